@@ -1,0 +1,28 @@
+//! The `pathozero` command line. It parses arguments and prints; the other crates do the work.
+
+mod commands;
+mod options;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Train, evaluate and run players for the board game Pathogen.
+#[derive(Parser)]
+#[command(name = "pathozero", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    match Cli::parse().command.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(if error.is::<options::BadUsage>() { 2 } else { 1 })
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Results go to standard output, and progress to standard error.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use pathozero_lab::Progress;
+
+/// Prints a line of results. Unlike `println!`, it does not panic when the reader has gone.
+pub fn print(line: impl std::fmt::Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{line}")
+}
+
+/// Prints a result as one line of JSON.
+pub fn print_json(result: &impl serde::Serialize) -> anyhow::Result<()> {
+    Ok(print(serde_json::to_string(result)?)?)
+}
+
+/// Whether the error is only that the reader, such as `head`, has seen enough.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// A progress bar that also listens for Ctrl-C and SIGTERM.
+pub struct Bar {
+    bar: ProgressBar,
+    interrupted: Arc<AtomicBool>,
+}
+
+impl Bar {
+    pub fn new() -> anyhow::Result<Self> {
+        let interrupted = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&interrupted);
+        ctrlc::set_handler(move || {
+            // A second signal does not wait for the work in hand.
+            if flag.swap(true, Ordering::Relaxed) {
+                std::process::exit(1);
+            }
+        })?;
+        let style = ProgressStyle::with_template("{msg:28} {wide_bar} {pos}/{len} {eta:>4}")?;
+        Ok(Self { bar: ProgressBar::new(0).with_style(style), interrupted })
+    }
+
+    /// Removes the bar, and fails if the job was cut short.
+    pub fn finish(self) -> anyhow::Result<()> {
+        anyhow::ensure!(!self.interrupted(), "interrupted");
+        Ok(())
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+impl Progress for Bar {
+    fn begin(&self, stage: &str, total: u64) {
+        self.bar.reset();
+        self.bar.set_length(total);
+        self.bar.set_message(stage.to_owned());
+    }
+
+    fn advance(&self, units: u64) {
+        self.bar.inc(units);
+    }
+
+    fn note(&self, line: &str) {
+        // Progress is not worth failing the job for.
+        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{line}"));
+    }
+
+    fn interrupted(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,59 @@
+//! What is stored about one position.
+
+use pathozero_rules::{Game, History, MoverValue, Outcome};
+
+/// Names the game that a sample came from, and so decides its side of a split.
+///
+/// It is a hash of the game's content, so the same game has the same id wherever it turns up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GameId(pub u64);
+
+impl GameId {
+    /// The id of a whole game.
+    ///
+    /// # Panics
+    /// If the game's own `Serialize` fails.
+    pub fn of<G: Game>(game: &History<G>) -> Self {
+        let content = postcard::to_stdvec(&(game.start(), game.moves())).expect("games serialise");
+        Self(xxhash_rust::xxh3::xxh3_64(&content))
+    }
+}
+
+/// A position, with what a network should learn about it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sample<G: Game> {
+    /// The game that it came from.
+    pub game: GameId,
+    /// A position in which the game is not over.
+    pub position: G,
+    /// Which moves are good.
+    pub policy: Policy<G::Move>,
+    /// The value target.
+    pub value: MoverValue,
+    /// How the game ended, or how a proved position ends under perfect play.
+    pub outcome: Outcome,
+    /// What the solver proved, for an endgame.
+    pub proved: Option<Proved>,
+}
+
+/// A policy target.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Policy<M> {
+    /// There is none, as in a lost position.
+    None,
+    /// Shares of probability. A move that is not listed has none.
+    Weighted(Vec<(M, f32)>),
+    /// Each of these moves is a right answer.
+    AnyOf(Vec<M>),
+    /// Each move that wins at once is a right answer. The rules list them, so shards need not.
+    WinsNow,
+}
+
+/// An exact result for the mover. The depth is the fewest turns of the winner's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Proved {
+    /// The mover wins within this many of its turns.
+    Win(u8),
+    /// The opponent wins within this many of its turns.
+    Loss(u8),
+}

@@ -1,0 +1,53 @@
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::{AtPath, FileError};
+
+/// Replaces the file with `bytes`, so that a reader sees all of the old content or all of the new.
+pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
+    write_atomically_with(path, |file| file.write_all(bytes.as_ref()))
+}
+
+/// Like [`write_atomically`], for content that is streamed. Missing parent folders are created.
+pub fn write_atomically_with(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> io::Result<()>,
+) -> Result<(), FileError> {
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+    let folder = folder.unwrap_or(Path::new("."));
+    fs::create_dir_all(folder).at(folder)?;
+    // Opened by hand, since tempfile's own files are readable by their owner alone.
+    let mut draft = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .make_in(folder, |draft| File::create_new(draft))
+        .at(path)?;
+    fill(draft.as_file_mut()).at(path)?;
+    draft.as_file().sync_data().at(path)?;
+    draft.persist(path).map(drop).map_err(|failure| FileError::new(path, failure.error))
+}
+
+/// Starts the name of a file that is still being written.
+pub(crate) const DRAFT_PREFIX: &str = ".pathozero-draft";
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_keeps_the_old_file_and_leaves_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        write_atomically(&path, "old").unwrap();
+
+        let error = write_atomically_with(&path, |file| {
+            file.write_all(b"new")?;
+            Err(io::Error::other("disk full"))
+        })
+        .unwrap_err();
+
+        assert_eq!(error, FileError::new(&path, "disk full"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -1,0 +1,95 @@
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use crate::atomic::DRAFT_PREFIX;
+use crate::{AtPath, FileError};
+
+/// The output folder of one job, locked against other processes until this is dropped.
+#[derive(Debug)]
+pub struct OwnedFolder {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl OwnedFolder {
+    /// Takes a folder that is new, empty, or left by the same kind of `job`, such as `"match"`.
+    pub fn claim(path: &Path, job: &str) -> Result<Self, FileError> {
+        fs::create_dir_all(path).at(path)?;
+        let marker = path.join(format!(".pathozero-{job}"));
+        let names = entries(path)?;
+        if !marker.exists() && !names.is_empty() {
+            let cause =
+                format!("holds files that `{job}` did not write; choose a new or empty folder");
+            return Err(FileError::new(path, cause));
+        }
+        let lock = File::options().create(true).append(true).open(&marker).at(&marker)?;
+        match lock.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => {
+                return Err(FileError::new(path, "another process is using this folder"));
+            }
+            Err(TryLockError::Error(error)) => return Err(FileError::new(&marker, error)),
+        }
+        for draft in names.iter().filter(|entry| name_starts_with(entry, DRAFT_PREFIX)) {
+            fs::remove_file(draft).at(draft)?;
+        }
+        Ok(Self { path: path.to_owned(), _lock: lock })
+    }
+
+    /// Where the folder is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+/// The files at or under `path`, in the order of their names, without hidden ones.
+pub fn files_in(path: &Path) -> Result<Vec<PathBuf>, FileError> {
+    if !fs::metadata(path).at(path)?.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = Vec::new();
+    for entry in entries(path)?.iter().filter(|entry| !name_starts_with(entry, ".")) {
+        files.extend(files_in(entry)?);
+    }
+    Ok(files)
+}
+
+fn entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let entries = fs::read_dir(folder).at(folder)?;
+    let mut paths =
+        entries.map(|entry| Ok(entry.at(folder)?.path())).collect::<Result<Vec<_>, _>>()?;
+    paths.sort();
+    Ok(paths)
+}
+
+fn name_starts_with(path: &Path, prefix: &str) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(prefix))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_serves_one_process_and_one_kind_of_job() {
+        let folder = tempfile::tempdir().unwrap();
+        let first = OwnedFolder::claim(folder.path(), "run").unwrap();
+        let busy = OwnedFolder::claim(folder.path(), "run").unwrap_err();
+        assert!(busy.cause.contains("another process"));
+
+        drop(first);
+        let foreign = OwnedFolder::claim(folder.path(), "match").unwrap_err();
+        assert!(foreign.cause.contains("did not write"));
+        assert!(OwnedFolder::claim(folder.path(), "run").is_ok());
+    }
+
+    #[test]
+    fn files_are_listed_in_order_without_hidden_ones() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["b/c", "a", ".hidden"] {
+            crate::write_atomically(&folder.path().join(name), "").unwrap();
+        }
+        let expected = ["a", "b/c"].map(|name| folder.path().join(name));
+        assert_eq!(files_in(folder.path()).unwrap(), expected);
+    }
+}

@@ -1,0 +1,11 @@
+//! Atomic writes, owned folders and errors that name their file.
+//!
+//! This crate is internal to Pathozero, and its API may change in any release.
+
+mod atomic;
+mod error;
+mod folder;
+
+pub use atomic::{write_atomically, write_atomically_with};
+pub use error::{AtPath, FileError};
+pub use folder::{OwnedFolder, files_in};

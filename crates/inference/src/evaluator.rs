@@ -1,0 +1,35 @@
+//! What search asks of a network, or of anything that stands in for one.
+
+use pathozero_rules::{Game, MoverValue};
+
+/// A position to be judged, in which the game is not over.
+#[derive(Debug)]
+pub struct Leaf<'a, G: Game> {
+    /// The position.
+    pub position: &'a G,
+    /// The moves that need a logit: all legal ones, or none if only the value is wanted.
+    pub moves: &'a [G::Move],
+}
+
+/// A judgement of one [`Leaf`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Evaluation {
+    /// The mover's expected result.
+    pub value: MoverValue,
+    /// One logit for each of the leaf's moves.
+    pub logits: Vec<f32>,
+}
+
+/// Judges positions.
+pub trait Evaluator<G: Game> {
+    /// Overwrites each of `evaluations` with the judgement of the leaf at the same place.
+    fn evaluate(&mut self, leaves: &[Leaf<'_, G>], evaluations: &mut [Evaluation]);
+
+    /// Restarts whatever is random in the judgements.
+    fn reseed(&mut self, _seed: u64) {}
+
+    /// Judges a batch of one.
+    fn evaluate_one(&mut self, position: &G, moves: &[G::Move], evaluation: &mut Evaluation) {
+        self.evaluate(&[Leaf { position, moves }], std::slice::from_mut(evaluation));
+    }
+}

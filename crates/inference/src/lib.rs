@@ -1,0 +1,9 @@
+//! Evaluators, search, the solver and players.
+//!
+//! This crate is internal to Pathozero, and its API may change in any release.
+
+mod evaluator;
+pub mod players;
+
+pub use evaluator::{Evaluation, Evaluator, Leaf};
+pub use players::{Choice, Player, PlayerError};

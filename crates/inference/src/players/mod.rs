@@ -1,0 +1,44 @@
+//! Everything that can choose a move.
+
+mod random;
+
+use std::time::Duration;
+
+use pathozero_rules::{Game, History, MoverValue};
+
+pub use random::RandomPlayer;
+
+/// Plays one game at a time, from either seat or both.
+pub trait Player<G: Game>: Send {
+    /// Forgets the last game. Unless its budget is time, a player's moves follow from the seed.
+    fn new_game(&mut self, seed: u64);
+
+    /// Chooses a legal move in a game that is not over.
+    fn choose(&mut self, game: &History<G>) -> Result<Choice<G::Move>, PlayerError>;
+
+    /// Caps the time for each coming move, as a game clock does. `None` lifts the cap.
+    fn limit_time(&mut self, _per_move: Option<Duration>) {}
+}
+
+/// A move, with whatever the player learnt while it chose.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice<M> {
+    /// The move to make.
+    pub chosen: M,
+    /// How good each move looked, as probabilities. Empty if the player has no such opinion.
+    pub policy: Vec<(M, f32)>,
+    /// The mover's expected result, if the player has an estimate.
+    pub value: Option<MoverValue>,
+}
+
+impl<M> Choice<M> {
+    /// A move and nothing more.
+    pub fn bare(chosen: M) -> Self {
+        Self { chosen, policy: Vec::new(), value: None }
+    }
+}
+
+/// Why a player gave no move: an outside engine crashed, hung or broke a rule.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct PlayerError(pub String);

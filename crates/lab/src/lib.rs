@@ -1,0 +1,8 @@
+//! Self-play, endgames, matches, ratings, training runs and reports.
+//!
+//! This crate is internal to Pathozero, and its API may change in any release.
+
+pub mod metrics;
+mod progress;
+
+pub use progress::{Progress, Silent};

@@ -1,0 +1,56 @@
+use serde::{Deserialize, Serialize};
+
+use super::Game;
+
+/// A game so far: where it started, and the moves since.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct History<G: Game> {
+    start: G,
+    moves: Vec<G::Move>,
+    current: G,
+}
+
+impl<G: Game> History<G> {
+    /// A game with no moves yet.
+    pub fn new(start: G) -> Self {
+        Self { current: start.clone(), start, moves: Vec::new() }
+    }
+
+    /// The first position.
+    pub fn start(&self) -> &G {
+        &self.start
+    }
+
+    /// The moves made.
+    pub fn moves(&self) -> &[G::Move] {
+        &self.moves
+    }
+
+    /// The position after the last move.
+    pub fn current(&self) -> &G {
+        &self.current
+    }
+
+    /// Adds a move that must be legal.
+    pub fn play_unchecked(&mut self, legal_move: G::Move) {
+        self.current.play_unchecked(legal_move);
+        self.moves.push(legal_move);
+    }
+
+    /// The game as it stood after `moves` moves, or all of it if it is shorter.
+    pub fn truncated(&self, moves: usize) -> Self {
+        let mut shorter = Self::new(self.start.clone());
+        self.moves.iter().take(moves).for_each(|&played| shorter.play_unchecked(played));
+        shorter
+    }
+
+    /// Each move, with the position in which it was made.
+    pub fn steps(&self) -> impl Iterator<Item = (G, G::Move)> {
+        let mut position = self.start.clone();
+        self.moves.iter().map(move |&played| {
+            let next = position.after(played);
+            (std::mem::replace(&mut position, next), played)
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! What search, data and training need to know about a game.
+
+mod encoding;
+mod history;
+mod seed;
+mod value;
+
+use std::fmt::Debug;
+use std::hash::{BuildHasher, Hash};
+
+use rand::seq::IndexedRandom;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use encoding::{Encoding, PolicyIndices};
+pub use history::History;
+pub use seed::{Rng, derive_seed, seeded_rng};
+pub use value::{FirstSeatValue, MoverValue, Outcome, Seat};
+
+/// A position in a two-player game of perfect information, played on a grid.
+///
+/// The seats need not alternate. A game that is not over has a legal move, and every game ends.
+pub trait Game:
+    Clone + Eq + Hash + Debug + Send + Sync + Serialize + DeserializeOwned + 'static
+{
+    /// One edge of the search tree. Shards store moves, so a move must describe itself, and not be
+    /// a place in a list.
+    type Move: Copy + Ord + Hash + Debug + Send + Sync + Serialize + DeserializeOwned + 'static;
+
+    /// Marks shards and weights as belonging to this game.
+    const NAME: &'static str;
+    /// The shape of a network's inputs and outputs.
+    const ENCODING: Encoding;
+    /// How many symmetries preserve the rules. Number 0 is the identity.
+    const SYMMETRIES: usize = 1;
+
+    /// A position from which to play a game.
+    fn start(rng: &mut Rng) -> Self;
+
+    /// Whose move it is. Once the game is over, either seat will do.
+    fn mover(&self) -> Seat;
+
+    /// How the game ended, if it has.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// How many turns the game has lasted.
+    fn turns_played(&self) -> u32;
+
+    /// Appends the legal moves, in an order that depends on the position alone.
+    fn append_moves(&self, moves: &mut Vec<Self::Move>);
+
+    /// Makes a move that must be legal.
+    fn play_unchecked(&mut self, legal_move: Self::Move);
+
+    /// Writes the network's inputs, from the mover's side, into buffers that hold zeros.
+    ///
+    /// `planes` is indexed `[cell][plane]`.
+    fn encode(&self, planes: &mut [f32], globals: &mut [f32]);
+
+    /// Appends, for each of `moves`, the policy outputs whose sum is its logit.
+    fn index_moves(&self, moves: &[Self::Move], indices: &mut PolicyIndices);
+
+    /// The position under a symmetry below [`Self::SYMMETRIES`].
+    fn transformed(&self, _symmetry: usize) -> Self {
+        self.clone()
+    }
+
+    /// What a move becomes when its position is [`transformed`](Self::transformed).
+    fn transformed_move(original: Self::Move, _symmetry: usize) -> Self::Move {
+        original
+    }
+
+    /// A move that wins at once, if there is one. Override it where a faster test exists.
+    fn winning_move(&self) -> Option<Self::Move> {
+        let win = Some(Outcome::Win(self.mover()));
+        self.legal_moves().into_iter().find(|&candidate| self.after(candidate).outcome() == win)
+    }
+
+    /// A move for a random playout, in a game that is not over.
+    fn random_move(&self, rng: &mut Rng) -> Self::Move {
+        *self.legal_moves().choose(rng).expect("a game that is not over has a legal move")
+    }
+
+    /// A hash that is equal for positions that count as the same one.
+    fn key(&self) -> u64 {
+        xxhash_rust::xxh3::Xxh3DefaultBuilder::new().hash_one(self)
+    }
+
+    /// A [`key`](Self::key) that all symmetric forms of the position share.
+    fn canonical_key(&self) -> u64 {
+        (1..Self::SYMMETRIES)
+            .map(|symmetry| self.transformed(symmetry).key())
+            .fold(self.key(), u64::min)
+    }
+
+    /// The legal moves: none once the game is over.
+    fn legal_moves(&self) -> Vec<Self::Move> {
+        let mut moves = Vec::new();
+        self.append_moves(&mut moves);
+        moves
+    }
+
+    /// The position after a move that must be legal.
+    fn after(&self, legal_move: Self::Move) -> Self {
+        let mut next = self.clone();
+        next.play_unchecked(legal_move);
+        next
+    }
+
+    /// Finishes the game with random moves.
+    fn playout(&self, rng: &mut Rng) -> Outcome {
+        let mut position = self.clone();
+        loop {
+            if let Some(outcome) = position.outcome() {
+                return outcome;
+            }
+            position.play_unchecked(position.random_move(rng));
+        }
+    }
+}

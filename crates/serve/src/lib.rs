@@ -1,0 +1,3 @@
+//! Protocol front ends.
+//!
+//! This crate is internal to Pathozero, and its API may change in any release.
