@@ -4,5 +4,6 @@
 
 pub mod metrics;
 mod progress;
+pub mod stats;
 
 pub use progress::{Progress, Silent};
