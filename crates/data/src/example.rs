@@ -1,6 +1,30 @@
 //! A sample as a network sees it.
 
-use pathozero_rules::{MoverValue, PolicyIndices};
+use pathozero_rules::{Game, MoverValue, Outcome, PolicyIndices};
+use serde::{Deserialize, Serialize};
+
+use crate::{Policy, Sample};
+
+/// The loss mask: which of a network's heads learn from a sample.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Heads {
+    /// Whether the moves are a target. Those of a random game are not.
+    pub policy: bool,
+    /// Whether the value is a target.
+    pub value: bool,
+}
+
+impl Heads {
+    /// Masks nothing.
+    pub const BOTH: Self = Self { policy: true, value: true };
+}
+
+impl Default for Heads {
+    fn default() -> Self {
+        Self::BOTH
+    }
+}
 
 /// One position's inputs and targets.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,4 +48,65 @@ pub enum MoveTarget {
     Distribution(Vec<f32>),
     /// The right answers. The loss is −ln of the probability that they have together.
     AnyOf(Vec<bool>),
+}
+
+impl<G: Game> Sample<G> {
+    /// The network's view of this sample under a symmetry below `G::SYMMETRIES`.
+    ///
+    /// Under every symmetry, the moves keep the order of the stored position's legal moves.
+    pub fn example(&self, symmetry: usize, heads: Heads) -> Example {
+        let mut legal = self.position.legal_moves();
+        let policy = heads.policy.then(|| self.move_target(&legal)).flatten();
+
+        let position = self.position.transformed(symmetry);
+        let mut planes = vec![0.0; G::ENCODING.planes_len()];
+        let mut globals = vec![0.0; G::ENCODING.globals];
+        position.encode(&mut planes, &mut globals);
+
+        for original in &mut legal {
+            *original = G::transformed_move(*original, symmetry);
+        }
+        let mut moves = PolicyIndices::default();
+        position.index_moves(&legal, &mut moves);
+        Example { planes, globals, moves, policy, value: heads.value.then_some(self.value) }
+    }
+
+    /// The policy target over the position's `legal` moves, unless it names none of them.
+    ///
+    /// A stored move that is not legal is passed over.
+    pub fn move_target(&self, legal: &[G::Move]) -> Option<MoveTarget> {
+        match &self.policy {
+            Policy::None => None,
+            Policy::Weighted(weighted) => {
+                let weight_of = |candidate: &G::Move| {
+                    let listed = weighted.iter().find(|(listed, _)| listed == candidate);
+                    listed.map_or(0.0, |&(_, weight)| weight.max(0.0))
+                };
+                MoveTarget::distribution(legal.iter().map(weight_of).collect())
+            }
+            Policy::AnyOf(answers) => {
+                MoveTarget::any_of(legal.iter().map(|candidate| answers.contains(candidate)))
+            }
+            Policy::WinsNow => {
+                let win = Some(Outcome::Win(self.position.mover()));
+                let wins = |&candidate| self.position.after(candidate).outcome() == win;
+                MoveTarget::any_of(legal.iter().map(wins))
+            }
+        }
+    }
+}
+
+impl MoveTarget {
+    fn distribution(mut weights: Vec<f32>) -> Option<Self> {
+        let total: f32 = weights.iter().sum();
+        for weight in &mut weights {
+            *weight /= total;
+        }
+        total.is_normal().then_some(Self::Distribution(weights))
+    }
+
+    fn any_of(is_right: impl Iterator<Item = bool>) -> Option<Self> {
+        let is_right: Vec<bool> = is_right.collect();
+        is_right.contains(&true).then_some(Self::AnyOf(is_right))
+    }
 }

@@ -2,8 +2,20 @@
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
 
+mod cache;
 mod example;
+mod mixing;
 mod sample;
+mod shard;
+mod split;
+mod targets;
+mod validation;
 
-pub use example::{Example, MoveTarget};
+pub use cache::{Loading, ShardCache};
+pub use example::{Example, Heads, MoveTarget};
+pub use mixing::{Draw, MixError, Mixer, Schedule, ScheduleError, Source};
 pub use sample::{GameId, Policy, Proved, Sample};
+pub use shard::{ShardHeader, ShardWriter, read_shard, shards_in, write_shard};
+pub use split::{Part, ShareError, Split};
+pub use targets::{Search, samples_of_game};
+pub use validation::{HeldOut, ValidationSet, ValidationSource};

@@ -1,6 +1,7 @@
 //! What is stored about one position.
 
 use pathozero_rules::{Game, History, MoverValue, Outcome};
+use serde::{Deserialize, Serialize};
 
 /// Names the game that a sample came from, and so decides its side of a split.
 ///
@@ -50,7 +51,7 @@ pub enum Policy<M> {
 }
 
 /// An exact result for the mover. The depth is the fewest turns of the winner's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Proved {
     /// The mover wins within this many of its turns.
     Win(u8),

@@ -1,0 +1,69 @@
+//! Files of samples: a [`ShardHeader`], and then one zstd frame.
+
+mod body;
+mod error;
+mod header;
+mod writer;
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use pathozero_files::{AtPath, FileError, files_in, write_atomically_with};
+use pathozero_rules::Game;
+
+use crate::Sample;
+use error::ShardError;
+pub use header::ShardHeader;
+pub use writer::ShardWriter;
+
+const EXTENSION: &str = "shard";
+const ZSTD_LEVEL: i32 = 6;
+
+/// Writes a shard atomically. The same samples always give the same bytes.
+///
+/// Values and weights are rounded, and a weighted policy keeps only its 24 likeliest moves.
+/// Reading a shard and writing it again changes nothing more.
+pub fn write_shard<G: Game>(path: &Path, samples: &[Sample<G>]) -> Result<(), FileError> {
+    let body = body::encode(samples).at(path)?;
+    let frame = zstd::bulk::compress(&body, ZSTD_LEVEL).at(path)?;
+    let header = ShardHeader::describing(G::NAME, samples.len(), &body, &frame).at(path)?;
+    write_atomically_with(path, |file| {
+        file.write_all(&header.to_bytes())?;
+        file.write_all(&frame)
+    })
+}
+
+/// Reads a whole shard, or says what is wrong with it.
+pub fn read_shard<G: Game>(path: &Path) -> Result<Vec<Sample<G>>, FileError> {
+    read_samples(path).at(path)
+}
+
+fn read_samples<G: Game>(path: &Path) -> Result<Vec<Sample<G>>, ShardError> {
+    let mut file = File::open(path)?;
+    let header = ShardHeader::read_from(&mut file)?;
+    if header.game != G::NAME {
+        return Err(ShardError::OtherGame { found: header.game, wanted: G::NAME });
+    }
+    let mut frame = Vec::new();
+    // One byte more than is due, to notice anything that was appended.
+    file.take(u64::from(header.frame_bytes) + 1).read_to_end(&mut frame)?;
+    header.check_frame(&frame)?;
+    let body = zstd::bulk::decompress(&frame, header.body_bytes as usize)
+        .map_err(|cause| ShardError::Malformed(cause.to_string()))?;
+    body::decode(&body, header.samples as usize)
+}
+
+/// The `*.shard` files under a folder, in the order of their names, or the one file that is given.
+pub fn shards_in(path: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let mut shards = files_in(path)?;
+    shards.retain(|file| file == path || is_shard(file));
+    if shards.is_empty() {
+        return Err(FileError::new(path, format!("holds no `*.{EXTENSION}` files")));
+    }
+    Ok(shards)
+}
+
+fn is_shard(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == EXTENSION)
+}
