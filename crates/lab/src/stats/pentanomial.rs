@@ -60,8 +60,9 @@ impl Pentanomial {
     pub fn score_interval(&self) -> (f64, f64) {
         const EDGE: f64 = 1e-12;
         let score = self.score();
+        let allowed = Z_95 * Z_95 / 2.0 * self.small_sample_factor();
         let plausible =
-            |mean: f64| 2.0 * likelihood_drop(self.0, mean.clamp(EDGE, 1.0 - EDGE)) <= Z_95 * Z_95;
+            |mean: f64| likelihood_drop(self.0, mean.clamp(EDGE, 1.0 - EDGE)) <= allowed;
         let end = |edge| if plausible(edge) { edge } else { boundary(score, edge, plausible) };
         (end(0.0), end(1.0))
     }
@@ -82,6 +83,14 @@ impl Pentanomial {
     pub(super) fn scatter(&self) -> f64 {
         let mean = self.score();
         self.sum(|score| (2.0 * (score - mean)).powi(2))
+    }
+
+    /// The leading term of Bartlett's correction, `1 + kurtosis / 2n`. Without it, a match with
+    /// only a handful of decisive pairs has an interval that is too narrow.
+    fn small_sample_factor(&self) -> f64 {
+        let mean = self.score();
+        let [second, fourth] = [2, 4].map(|power| self.sum(|score| (score - mean).powi(power)));
+        if second > 0.0 { 1.0 + fourth / (2.0 * second * second) } else { 1.0 }
     }
 
     fn sum(&self, term: impl Fn(f64) -> f64) -> f64 {
