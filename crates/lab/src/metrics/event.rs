@@ -115,3 +115,27 @@ pub struct Strength {
     /// The interval's upper end.
     pub elo_high: f64,
 }
+
+impl HeadLosses {
+    /// The name and loss of each head that has one.
+    pub(crate) fn by_head(self) -> impl Iterator<Item = (&'static str, f32)> {
+        let heads = [("policy", self.policy), ("value", self.value)];
+        heads.into_iter().filter_map(|(head, loss)| Some((head, loss?)))
+    }
+}
+
+impl GenerationSummary {
+    /// Self-play games a second, if any were played.
+    pub(crate) fn games_per_second(&self) -> Option<f64> {
+        rate(self.games, self.selfplay_seconds)
+    }
+
+    /// Training samples a second, if any were drawn.
+    pub(crate) fn trained_samples_per_second(&self) -> Option<f64> {
+        rate(self.trained_samples, self.train_seconds)
+    }
+}
+
+fn rate(count: u64, seconds: f64) -> Option<f64> {
+    (count > 0 && seconds > 0.0).then(|| count as f64 / seconds)
+}
