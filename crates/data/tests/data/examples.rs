@@ -1,0 +1,77 @@
+use pathozero_data::{GameId, Heads, MoveTarget, Policy, Sample, Search, samples_of_game};
+use pathozero_rules::toys::{DotsAndBoxes, TicTacToe};
+use pathozero_rules::{Game, History, MoverValue, Outcome, Seat};
+
+fn played<G: Game + Default>(moves: &[G::Move]) -> History<G> {
+    let mut game = History::new(G::default());
+    moves.iter().for_each(|&next| game.play_unchecked(next));
+    game
+}
+
+/// The first seat can win at 2, and the cells 5 to 8 are free too.
+fn about_to_win(policy: Policy<u8>) -> Sample<TicTacToe> {
+    Sample {
+        game: GameId(0),
+        position: *played(&[0, 3, 1, 4]).current(),
+        policy,
+        value: MoverValue(0.5),
+        outcome: Outcome::Win(Seat::First),
+        proved: None,
+    }
+}
+
+#[test]
+fn the_target_turns_with_the_position() {
+    for symmetry in 0..TicTacToe::SYMMETRIES {
+        let example = about_to_win(Policy::WinsNow).example(symmetry, Heads::BOTH);
+        let Some(MoveTarget::AnyOf(is_right)) = example.policy else { panic!("no answers") };
+        let answers = example.moves.moves().zip(is_right).filter(|&(_, is_right)| is_right);
+        let answers: Vec<u32> = answers.map(|(places, _)| places[0]).collect();
+
+        let turned = |cell| usize::from(TicTacToe::transformed_move(cell, symmetry));
+        assert_eq!(answers, [turned(2) as u32]);
+        // The planes are: the mover's, the opponent's, empty.
+        for (cell, plane) in [(0, 0), (1, 0), (3, 1), (2, 2)] {
+            assert!(example.planes[3 * turned(cell) + plane] > 0.5);
+        }
+    }
+}
+
+#[test]
+fn a_masked_head_has_no_target() {
+    let sample = about_to_win(Policy::AnyOf(vec![2]));
+    let value_only = sample.example(0, Heads { policy: false, value: true });
+    assert_eq!((value_only.policy, value_only.value), (None, Some(MoverValue(0.5))));
+    let policy_only = sample.example(0, Heads { policy: true, value: false });
+    assert_eq!((policy_only.policy.is_some(), policy_only.value), (true, None));
+}
+
+#[test]
+fn stored_moves_that_are_not_legal_are_passed_over() {
+    let target = |policy| about_to_win(policy).example(5, Heads::BOTH).policy;
+    assert_eq!(
+        target(Policy::Weighted(vec![(0, 0.5), (2, 0.375), (200, 0.5), (8, 0.125)])),
+        Some(MoveTarget::Distribution(vec![0.75, 0.0, 0.0, 0.0, 0.25]))
+    );
+    assert_eq!(target(Policy::Weighted(vec![(0, 1.0), (2, f32::NAN)])), None);
+    assert_eq!(target(Policy::AnyOf(vec![0, 200])), None);
+}
+
+#[test]
+fn values_blend_backwards_where_one_seat_moves_twice() {
+    // The second seat draws edge 7, 8 and 9, and so takes every box.
+    let game = played::<DotsAndBoxes>(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    let mut searches = vec![Search::default(); 9];
+    searches[8] = Search { policy: vec![(8, 0.5), (9, 0.5)], value: Some(MoverValue(0.0)) };
+    searches[6].value = Some(MoverValue(0.25));
+
+    let samples = samples_of_game(&game, &searches, 0.75);
+
+    let values: Vec<f32> = samples[5..].iter().map(|sample| sample.value.0).collect();
+    // At move 6 the first seat moves: 0.25 × 0.25 + 0.75 × −0.75.
+    assert_eq!(values, [0.5, -0.5, 0.75, 0.75, 1.0]);
+    assert_eq!(samples[8].policy, Policy::Weighted(searches[8].policy.clone()));
+    assert_eq!(samples[9].policy, Policy::Weighted(vec![(9, 1.0)]));
+    assert!(samples.iter().all(|sample| sample.outcome == Outcome::Win(Seat::Second)));
+    assert_eq!(samples_of_game(&game.truncated(9), &searches, 0.75), []);
+}
