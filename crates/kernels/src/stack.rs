@@ -1,0 +1,108 @@
+//! Matrices laid out for the multiplication kernel.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::vector::LANES;
+
+/// The numbers in a cache line.
+pub(crate) const LINE: usize = 2 * LANES;
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Line([f32; LINE]);
+
+/// The sizes of a stack of matrices, and how far apart neighbours are in memory.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Layout {
+    pub matrices: usize,
+    pub rows: usize,
+    pub columns: usize,
+    pub matrix_stride: usize,
+    pub row_stride: usize,
+    pub column_stride: usize,
+}
+
+/// Matrices of one size, whose rows are padded to whole cache lines. The padding holds anything.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stack {
+    lines: Vec<Line>,
+    layout: Layout,
+}
+
+impl Stack {
+    /// Changes the sizes, and leaves the content undefined. Memory only ever grows.
+    pub fn reshape(&mut self, matrices: usize, rows: usize, columns: usize) {
+        let row_lines = columns.div_ceil(LINE);
+        // An odd distance spreads the same place in each matrix over the cache's sets.
+        let matrix_lines = rows.strict_mul(row_lines) | 1;
+        let lines = matrices.strict_mul(matrix_lines);
+        if self.lines.len() < lines {
+            self.lines.resize(lines, Line::zeroed());
+        }
+        let (matrix_stride, row_stride) = (matrix_lines * LINE, row_lines * LINE);
+        self.layout =
+            Layout { matrices, rows, columns, matrix_stride, row_stride, column_stride: 1 };
+    }
+
+    /// Becomes a copy of one matrix.
+    pub fn assign(&mut self, matrix: View<'_>) {
+        let Layout { rows, columns, row_stride, column_stride, .. } = matrix.layout;
+        self.reshape(1, rows, columns);
+        let stride = self.layout.row_stride;
+        let values = self.values_mut();
+        for row in 0..rows {
+            for (column, value) in values[row * stride..][..columns].iter_mut().enumerate() {
+                *value = matrix.values[row * row_stride + column * column_stride];
+            }
+        }
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    pub fn values(&self) -> &[f32] {
+        bytemuck::cast_slice(&self.lines)
+    }
+
+    pub fn values_mut(&mut self) -> &mut [f32] {
+        bytemuck::cast_slice_mut(&mut self.lines)
+    }
+
+    pub fn view(&self) -> View<'_> {
+        View { values: self.values(), layout: self.layout }
+    }
+}
+
+/// Borrowed matrices. Every element that the layout describes is inside the slice.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct View<'a> {
+    values: &'a [f32],
+    layout: Layout,
+}
+
+impl<'a> View<'a> {
+    /// One matrix, stored row by row.
+    pub fn new(values: &'a [f32], rows: usize, columns: usize) -> Self {
+        assert_eq!(values.len(), rows.strict_mul(columns), "a matrix has the wrong length");
+        let (matrix_stride, row_stride) = (values.len(), columns);
+        let layout =
+            Layout { matrices: 1, rows, columns, matrix_stride, row_stride, column_stride: 1 };
+        Self { values, layout }
+    }
+
+    pub fn transposed(mut self) -> Self {
+        let layout = &mut self.layout;
+        std::mem::swap(&mut layout.rows, &mut layout.columns);
+        std::mem::swap(&mut layout.row_stride, &mut layout.column_stride);
+        self
+    }
+
+    pub fn layout(self) -> Layout {
+        self.layout
+    }
+
+    pub fn values(self) -> &'a [f32] {
+        self.values
+    }
+}

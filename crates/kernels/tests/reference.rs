@@ -1,0 +1,182 @@
+//! Both kernel paths against sums that are written out naively.
+
+use pathozero_kernels::{
+    Backward, Convolution, ConvolutionShape, Dense, DenseShape, Finish, KernelPath, Workspace,
+    bias_backward, pool, pool_backward, relu_backward,
+};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+/// One product in a layer, as places in its input, weights and output.
+type Term = [usize; 3];
+
+/// Random operands for a layer, and what its passes should make of them.
+struct Case {
+    input: Vec<f32>,
+    weights: Vec<f32>,
+    bias: Vec<f32>,
+    skip: Vec<f32>,
+    gradient: Vec<f32>,
+    /// The output, the input's gradient and the weights' gradient.
+    expected: [Vec<f32>; 3],
+}
+
+impl Case {
+    fn new(
+        [inputs, weights, outputs]: Term,
+        channels: usize,
+        bias_rows: usize,
+        terms: &[Term],
+    ) -> Self {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(terms.len() as u64);
+        let mut expected = [outputs, inputs, weights].map(|length| vec![0.0_f32; length]);
+        let [input, weights, bias, skip, gradient] =
+            [inputs, weights, bias_rows * channels, outputs, outputs].map(|length| {
+                (0..length).map(|_| rng.random_range(-1.0..1.0)).collect::<Vec<f32>>()
+            });
+        for &[from, weight, to] in terms {
+            expected[0][to] += input[from] * weights[weight];
+            expected[1][from] += gradient[to] * weights[weight];
+            expected[2][weight] += gradient[to] * input[from];
+        }
+        for (place, sum) in expected[0].iter_mut().enumerate() {
+            let bias = bias[place / (outputs / bias_rows) * channels + place % channels];
+            *sum = (*sum + bias + skip[place]).max(0.0);
+        }
+        Self { input, weights, bias, skip, gradient, expected }
+    }
+
+    fn check(
+        &self,
+        workspace: &mut Workspace,
+        forward: impl Fn(&mut Workspace, Finish<'_>, &mut [f32]),
+        backward: impl Fn(&mut Workspace, Backward<'_>),
+    ) {
+        let mut results = self.expected.each_ref().map(|values| vec![f32::NAN; values.len()]);
+        let [output, input_gradient, weight_gradient] = &mut results;
+        forward(
+            workspace,
+            Finish { bias: Some(&self.bias), skip: Some(&self.skip), relu: true },
+            output,
+        );
+        let Self { input, weights, gradient, .. } = self;
+        let input_gradient = Some(input_gradient.as_mut_slice());
+        backward(workspace, Backward { input, weights, gradient, input_gradient, weight_gradient });
+        for (pass, (result, expected)) in results.iter().zip(&self.expected).enumerate() {
+            let scale = expected.iter().fold(1.0_f32, |scale, value| scale.max(value.abs()));
+            for (result, expected) in result.iter().zip(expected) {
+                assert!(
+                    (result - expected).abs() < 1e-5 * scale,
+                    "{pass}: {result} for {expected}"
+                );
+            }
+        }
+    }
+}
+
+fn workspaces() -> [Workspace; 2] {
+    [KernelPath::PORTABLE, KernelPath::fastest()].map(Workspace::new)
+}
+
+fn convolution_terms(boards: usize, shape: ConvolutionShape) -> Vec<Term> {
+    let ConvolutionShape { height, width, inputs, outputs } = shape;
+    let mut terms = Vec::new();
+    for (cell, tap) in
+        (0..boards * height * width).flat_map(|cell| (0..9).map(move |tap| (cell, tap)))
+    {
+        let (row, column) = (cell / width % height + tap / 3, cell % width + tap % 3);
+        if (1..=height).contains(&row) && (1..=width).contains(&column) {
+            let source = cell + tap / 3 * width + tap % 3 - width - 1;
+            for input in 0..inputs {
+                let (from, filter) = (source * inputs + input, (input * 9 + tap) * outputs);
+                terms.extend(
+                    (0..outputs).map(|output| [from, filter + output, cell * outputs + output]),
+                );
+            }
+        }
+    }
+    terms
+}
+
+#[test]
+fn convolutions_match_the_definition() {
+    let mut workspaces = workspaces();
+    for [boards, height, width, inputs, outputs, bias_rows] in [
+        [1, 6, 6, 32, 32, 1],
+        [13, 6, 6, 16, 8, 13],
+        [2, 3, 3, 3, 16, 1],
+        [5, 1, 3, 4, 5, 5],
+        [3, 7, 4, 19, 41, 1],
+        [1, 1, 1, 1, 1, 1],
+    ] {
+        let shape = ConvolutionShape { height, width, inputs, outputs };
+        let cells = boards * height * width;
+        let lengths = [cells * inputs, 9 * inputs * outputs, cells * outputs];
+        let case = Case::new(lengths, outputs, bias_rows, &convolution_terms(boards, shape));
+        for workspace in &mut workspaces {
+            let layer = Convolution::new(workspace, shape, &case.weights);
+            case.check(
+                workspace,
+                |workspace, finish, output| layer.forward(workspace, &case.input, finish, output),
+                |workspace, pass| shape.backward(workspace, pass),
+            );
+        }
+    }
+}
+
+#[test]
+fn dense_layers_match_the_definition() {
+    let mut workspaces = workspaces();
+    for rows in 1..=14 {
+        for (inputs, outputs) in [(0, 7), (1, 1), (32, 16), (27, 64), (5, 107)] {
+            let shape = DenseShape { inputs, outputs };
+            let term = |place: usize| {
+                let (from, output) = (place / outputs, place % outputs);
+                [from, from % inputs * outputs + output, from / inputs * outputs + output]
+            };
+            let terms: Vec<_> = (0..rows * inputs * outputs).map(term).collect();
+            let case =
+                Case::new([rows * inputs, inputs * outputs, rows * outputs], outputs, 1, &terms);
+            let layer = Dense::new(shape, &case.weights);
+            for workspace in &mut workspaces {
+                case.check(
+                    workspace,
+                    |workspace, finish, output| {
+                        layer.forward(workspace, &case.input, finish, output);
+                    },
+                    |workspace, pass| shape.backward(workspace, pass),
+                );
+            }
+        }
+    }
+}
+
+#[test]
+#[should_panic(expected = "the input has the wrong length")]
+fn a_short_input_is_refused() {
+    let mut workspace = Workspace::default();
+    let shape = ConvolutionShape { height: 2, width: 2, inputs: 1, outputs: 1 };
+    let layer = Convolution::new(&workspace, shape, &[0.0; 9]);
+    layer.forward(&mut workspace, &[0.0; 3], Finish::default(), &mut [0.0; 4]);
+}
+
+#[test]
+fn pooling_gives_a_tied_maximum_to_the_first_cell() {
+    let board = [1.0, 3.0, 2.0, 3.0];
+    let (mut pooled, mut board_gradient) = (vec![0.0; 4], vec![0.0; 4]);
+    pool(&board, &mut pooled);
+    assert_eq!(pooled, [1.5, 3.0, 2.0, 3.0]);
+    pool_backward(&board, &pooled, &mut [2.0, 4.0, 10.0, 20.0], &mut board_gradient);
+    assert_eq!(board_gradient, [1.0, 22.0, 11.0, 2.0]);
+}
+
+#[test]
+fn a_bias_collects_the_gradient_of_the_active_outputs() {
+    let mut gradient = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0];
+    relu_backward(&[0.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0], &mut gradient);
+    for expected in [&[15.0, 12.0][..], &[3.0, 6.0, 12.0, 6.0]] {
+        let mut bias_gradient = vec![f32::NAN; expected.len()];
+        bias_backward(2, &gradient, &mut bias_gradient);
+        assert_eq!(bias_gradient, expected);
+    }
+}
