@@ -1,0 +1,95 @@
+use pathozero_rules::{Encoding, Game, seeded_rng};
+use rand::RngExt;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{Architecture, Layers, Provenance, Slot};
+
+/// Scales the first weights of the last layers, so that a new network has hardly any opinion.
+const HEAD_GAIN: f32 = 0.05;
+
+/// A network for one game: its shape, its parameters and where they came from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Weights {
+    pub(crate) game: &'static str,
+    pub(crate) encoding: Encoding,
+    pub(crate) architecture: Architecture,
+    pub(crate) parameters: Vec<f32>,
+    /// How the weights came to be.
+    pub provenance: Provenance,
+}
+
+impl Weights {
+    /// An untrained network, for an architecture that has been [validated](Architecture::validate).
+    ///
+    /// Weights are uniform with the variance of He et al. (2015). Each block's second convolution
+    /// is zero, so the block starts as the identity and trains without normalisation.
+    pub fn random<G: Game>(architecture: Architecture, seed: u64) -> Self {
+        const { assert!(G::ENCODING.planes_len() > 0 && G::ENCODING.cell_outputs > 0) };
+        let layout = Layers::new(architecture, G::ENCODING);
+        let mut parameters = vec![0.0; layout.parameter_count()];
+        let mut rng = seeded_rng(&[seed]);
+        let mut fill = |slot: &Slot, gain: f32| {
+            let fan_in: usize = slot.shape.iter().rev().skip(1).product();
+            let bound = gain * (6.0 / fan_in as f32).sqrt();
+            parameters[slot.range.clone()].fill_with(|| bound * rng.random_range(-1.0..1.0_f32));
+        };
+        fill(&layout.stem, 1.0);
+        fill(&layout.stem_bias.weight, 0.5);
+        for [first, _] in &layout.blocks {
+            fill(&first.weight, 1.0);
+        }
+        fill(&layout.policy.weight, HEAD_GAIN);
+        fill(&layout.hidden.weight, 1.0);
+        fill(&layout.output.weight, HEAD_GAIN);
+        let provenance = Provenance { seed, ..Provenance::default() };
+        Self { game: G::NAME, encoding: G::ENCODING, architecture, parameters, provenance }
+    }
+
+    /// The same network with other parameters.
+    ///
+    /// # Panics
+    /// If their number differs.
+    pub fn with_parameters(&self, parameters: Vec<f32>) -> Self {
+        assert_eq!(parameters.len(), self.parameters.len());
+        Self { parameters, provenance: self.provenance.clone(), ..*self }
+    }
+
+    /// The [name](Game::NAME) of the game.
+    pub fn game(&self) -> &'static str {
+        self.game
+    }
+
+    /// The shape of the inputs and the policy outputs.
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    /// The size of the network.
+    pub fn architecture(&self) -> Architecture {
+        self.architecture
+    }
+
+    /// All tensors, one after another.
+    pub fn parameters(&self) -> &[f32] {
+        &self.parameters
+    }
+
+    /// Where each tensor is in the [parameters](Self::parameters).
+    pub fn layout(&self) -> Layers<Slot> {
+        Layers::new(self.architecture, self.encoding)
+    }
+
+    /// The numbers of one tensor.
+    pub fn values(&self, slot: &Slot) -> &[f32] {
+        &self.parameters[slot.range.clone()]
+    }
+
+    /// A hash of the parameters alone, which tells one network from another.
+    pub fn fingerprint(&self) -> u64 {
+        xxh3_64(&little_endian(&self.parameters))
+    }
+}
+
+pub(crate) fn little_endian(values: &[f32]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
