@@ -2,8 +2,10 @@
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
 
+mod cpu;
 mod evaluator;
 pub mod players;
 
+pub use cpu::CpuEvaluator;
 pub use evaluator::{Evaluation, Evaluator, Leaf};
 pub use players::{Choice, Player, PlayerError};
