@@ -97,6 +97,14 @@ impl<G: Game> Sample<G> {
 }
 
 impl MoveTarget {
+    /// Whether the legal move at `place` is a right answer, or as likely as any.
+    pub fn is_best(&self, place: usize) -> bool {
+        match self {
+            Self::Distribution(shares) => shares.iter().all(|&share| share <= shares[place]),
+            Self::AnyOf(is_right) => is_right[place],
+        }
+    }
+
     fn distribution(mut weights: Vec<f32>) -> Option<Self> {
         let total: f32 = weights.iter().sum();
         for weight in &mut weights {

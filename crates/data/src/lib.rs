@@ -4,7 +4,9 @@
 
 mod cache;
 mod example;
+mod flaw;
 mod mixing;
+mod npz;
 mod sample;
 mod shard;
 mod split;
@@ -13,7 +15,9 @@ mod validation;
 
 pub use cache::{Loading, ShardCache};
 pub use example::{Example, Heads, MoveTarget};
+pub use flaw::Flaw;
 pub use mixing::{Draw, MixError, Mixer, Schedule, ScheduleError, Source};
+pub use npz::write_npz;
 pub use sample::{GameId, Policy, Proved, Sample};
 pub use shard::{ShardHeader, ShardWriter, read_shard, shards_in, write_shard};
 pub use split::{Part, ShareError, Split};

@@ -4,7 +4,9 @@ use pathozero_rules::{Game, History, MoverValue, Outcome, Seat};
 
 fn played<G: Game + Default>(moves: &[G::Move]) -> History<G> {
     let mut game = History::new(G::default());
-    moves.iter().for_each(|&next| game.play_unchecked(next));
+    for &next in moves {
+        game.play_unchecked(next);
+    }
     game
 }
 
