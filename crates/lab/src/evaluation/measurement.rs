@@ -1,0 +1,117 @@
+//! Judgements, summed up.
+
+use std::sync::Arc;
+
+use pathozero_data::{Heads, Sample};
+use pathozero_inference::CpuEvaluator;
+use pathozero_rules::Game;
+use pathozero_weights::Weights;
+use serde::Serialize;
+
+use super::judgement::{Judgement, judge_all};
+use crate::metrics::{CalibrationBin, HeadLosses};
+
+const CALIBRATION_BINS: usize = 10;
+
+/// How well a network predicts some samples. A mean over no samples is `None`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Measurement {
+    /// How many samples there are.
+    pub samples: u64,
+    /// How many of them have a policy target.
+    pub policy_samples: u64,
+    /// The mean losses, against the targets.
+    pub losses: HeadLosses,
+    /// How often the top move is a right answer, or the target's likeliest.
+    pub policy_accuracy: Option<f32>,
+    /// The mean gap between predicted and observed score in the bins, weighted by their counts.
+    pub calibration_error: Option<f32>,
+    /// Predictions against outcomes, by tenths of the predicted score. Empty bins are left out.
+    pub calibration: Vec<CalibrationBin>,
+}
+
+/// Measures a network on the samples as they are stored, with the same result on any number of threads.
+///
+/// # Panics
+/// If the weights are for another game.
+pub fn measure<G: Game>(weights: &Arc<Weights>, samples: &[Sample<G>]) -> Measurement {
+    let mut tally = Tally::default();
+    for judgement in judge_all(&CpuEvaluator::new(Arc::clone(weights)), samples) {
+        tally.add(judgement);
+    }
+    tally.measurement()
+}
+
+impl Measurement {
+    /// The losses of the heads that the mask leaves.
+    pub fn losses_of(&self, heads: Heads) -> HeadLosses {
+        HeadLosses {
+            policy: self.losses.policy.filter(|_| heads.policy),
+            value: self.losses.value.filter(|_| heads.value),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tally {
+    samples: u64,
+    value_loss: f64,
+    policy_samples: u64,
+    policy_loss: f64,
+    right_moves: u64,
+    bins: [BinTally; CALIBRATION_BINS],
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct BinTally {
+    count: u64,
+    predicted: f64,
+    observed: f64,
+}
+
+impl Tally {
+    pub fn add(&mut self, judgement: Judgement) {
+        self.samples += 1;
+        self.value_loss += judgement.value_loss;
+        if let Some(policy) = judgement.policy {
+            self.policy_samples += 1;
+            self.policy_loss += policy.loss;
+            self.right_moves += u64::from(policy.top_move_is_right);
+        }
+        let predicted = f64::from(judgement.predicted.score());
+        let tenth = (predicted * CALIBRATION_BINS as f64) as usize;
+        let bin = &mut self.bins[tenth.min(CALIBRATION_BINS - 1)];
+        bin.count += 1;
+        bin.predicted += predicted;
+        bin.observed += f64::from(judgement.observed);
+    }
+
+    pub fn measurement(&self) -> Measurement {
+        let gaps = self.bins.iter().map(|bin| (bin.predicted - bin.observed).abs());
+        Measurement {
+            samples: self.samples,
+            policy_samples: self.policy_samples,
+            losses: HeadLosses {
+                policy: mean(self.policy_loss, self.policy_samples),
+                value: mean(self.value_loss, self.samples),
+            },
+            policy_accuracy: mean(self.right_moves as f64, self.policy_samples),
+            calibration_error: mean(gaps.sum(), self.samples),
+            calibration: self.bins.iter().filter_map(BinTally::means).collect(),
+        }
+    }
+}
+
+impl BinTally {
+    fn means(&self) -> Option<CalibrationBin> {
+        Some(CalibrationBin {
+            predicted: mean(self.predicted, self.count)?,
+            observed: mean(self.observed, self.count)?,
+            count: self.count,
+        })
+    }
+}
+
+fn mean(sum: f64, count: u64) -> Option<f32> {
+    (count > 0).then(|| (sum / count as f64) as f32)
+}
