@@ -5,6 +5,7 @@
 pub mod evaluation;
 pub mod metrics;
 mod progress;
+pub mod report;
 pub mod stats;
 
 pub use progress::{Progress, Silent};

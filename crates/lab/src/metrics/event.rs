@@ -116,6 +116,17 @@ pub struct Strength {
     pub elo_high: f64,
 }
 
+impl Event {
+    /// The generation that it belongs to.
+    pub fn generation(&self) -> u32 {
+        match self {
+            Self::Validation(point) => point.generation,
+            Self::Kept(kept) => kept.generation,
+            Self::Generation(summary) => summary.generation,
+        }
+    }
+}
+
 impl HeadLosses {
     /// The name and loss of each head that has one.
     pub(crate) fn by_head(self) -> impl Iterator<Item = (&'static str, f32)> {

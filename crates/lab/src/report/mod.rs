@@ -1,0 +1,85 @@
+//! One self-contained HTML page about a run, or several side by side.
+
+mod chart;
+mod losses;
+mod page;
+mod run;
+mod strength;
+mod summary;
+mod trends;
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use pathozero_files::{FileError, write_atomically};
+
+use chart::Chart;
+use run::Run;
+
+/// What some run folders held when they were read. They may still be in use.
+pub struct Report {
+    runs: Vec<Run>,
+    sections: Vec<Section>,
+}
+
+/// The charts of one topic.
+struct Section {
+    title: &'static str,
+    explanation: &'static str,
+    charts: Vec<Chart>,
+}
+
+impl Report {
+    /// Reads folders that `run` or `train` wrote.
+    pub fn read(dirs: &[PathBuf]) -> Result<Self, FileError> {
+        let runs = run::read_all(dirs)?;
+        let mut sections = vec![
+            strength::section(&runs),
+            losses::section(&runs),
+            trends::calibration(&runs),
+            trends::selfplay(&runs),
+            trends::throughput(&runs),
+        ];
+        sections.retain_mut(|section| {
+            section.charts.retain(Chart::has_data);
+            !section.charts.is_empty()
+        });
+        Ok(Self { runs, sections })
+    }
+
+    /// Writes the page. It replaces an earlier page, but no other kind of file.
+    pub fn write_page(&self, path: &Path) -> Result<(), FileError> {
+        let is_page = path.extension().is_some_and(|end| end == "html" || end == "htm");
+        if !is_page && fs::metadata(path).is_ok_and(|old| !old.is_file() || old.len() > 0) {
+            return Err(FileError::new(
+                path,
+                "exists and is not an .html file; choose another name",
+            ));
+        }
+        write_atomically(path, page::render(self).into_string())
+    }
+
+    /// Writes each chart into `dir` as an SVG file of its own, and returns their paths.
+    pub fn write_charts(&self, dir: &Path) -> Result<Vec<PathBuf>, FileError> {
+        let mut taken = HashSet::new();
+        let mut paths = Vec::new();
+        for chart in self.sections.iter().flat_map(|section| &section.charts) {
+            let mut stem = file_stem(&chart.name);
+            while !taken.insert(stem.clone()) {
+                stem.push('_');
+            }
+            let path = dir.join(format!("{stem}.svg"));
+            write_atomically(&path, chart.svg(chart::WIDE).into_string())?;
+            paths.push(path);
+        }
+        Ok(paths)
+    }
+}
+
+/// A chart's name holds those of sources and players, which may be anything.
+fn file_stem(name: &str) -> String {
+    const LONGEST: usize = 60;
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(LONGEST).collect()
+}

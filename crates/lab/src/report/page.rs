@@ -1,0 +1,45 @@
+//! The HTML around the table and the charts.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::chart::{NARROW, WIDE};
+use super::{Report, summary};
+
+pub(super) fn render(report: &Report) -> Markup {
+    let title = match &report.runs[..] {
+        [run] => run.name.clone(),
+        runs => format!("{} runs side by side", runs.len()),
+    };
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) " · Pathozero" }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                header { p { "Pathozero report" } h1 { (title) } }
+                .card.summary { (summary::table(&report.runs)) }
+                @if report.sections.is_empty() {
+                    p { "Nothing has been measured yet. Make the report again in a little while." }
+                }
+                @for section in &report.sections {
+                    section {
+                        h2 { (section.title) }
+                        p { (section.explanation) }
+                        .charts { @for chart in &section.charts {
+                            // Drawn twice, since text that shrinks with a wide chart is too small
+                            // on a phone. The style sheet shows one.
+                            figure.card {
+                                .wide { (chart.svg(WIDE)) }
+                                .narrow { (chart.svg(NARROW)) }
+                            }
+                        } }
+                    }
+                }
+            }
+        }
+    }
+}
