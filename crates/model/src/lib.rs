@@ -1,3 +1,17 @@
-//! Networks and their training in burn.
+//! Networks and their training in Burn.
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
+
+mod gradient;
+mod learner;
+mod loss;
+mod network;
+mod operations;
+mod optimiser;
+mod tensors;
+#[cfg(test)]
+mod tests;
+
+pub use learner::{Learner, StepError};
+pub use loss::ExampleLoss;
+pub use optimiser::{OptimiserSettings, SettingError};

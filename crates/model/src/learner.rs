@@ -1,0 +1,120 @@
+//! A network in training.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use pathozero_data::Example;
+use pathozero_files::FileError;
+use pathozero_rules::Game;
+use pathozero_weights::{Format, Weights};
+
+use crate::gradient::Gradient;
+use crate::operations::Fused;
+use crate::optimiser::Adam;
+use crate::{ExampleLoss, OptimiserSettings};
+
+const CHECKPOINT: Format = Format { name: "checkpoint", version: 1 };
+const AVERAGE: &str = "average.";
+const FIRST_MOMENT: &str = "first_moment.";
+const SECOND_MOMENT: &str = "second_moment.";
+
+/// Weights, their moving average and the optimiser's state. A clone is a cheap snapshot.
+#[derive(Clone, Debug)]
+pub struct Learner {
+    weights: Arc<Weights>,
+    average: Arc<[f32]>,
+    adam: Adam,
+}
+
+/// Why a step was not taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StepError {
+    /// There was nothing to learn from.
+    #[error("a training batch is empty")]
+    EmptyBatch,
+    /// Training has diverged.
+    #[error("training diverged: {0} is not finite; try a lower learning rate")]
+    NotFinite(&'static str),
+}
+
+impl Learner {
+    /// Starts from `weights`, with an optimiser that has seen nothing.
+    pub fn new(weights: &Weights) -> Self {
+        let zeros = vec![0.0; weights.parameters().len()];
+        Self {
+            weights: Arc::new(weights.clone()),
+            average: weights.parameters().into(),
+            adam: Adam::new(0, [zeros.clone(), zeros]),
+        }
+    }
+
+    /// Learns from one batch, on all threads, and returns each example's losses before the step.
+    ///
+    /// After an error the learner is as it was.
+    ///
+    /// # Panics
+    /// If the examples are from another game.
+    pub fn step(
+        &mut self,
+        batch: &[Example],
+        learning_rate: f64,
+        settings: &OptimiserSettings,
+    ) -> Result<Vec<ExampleLoss>, StepError> {
+        let gradient = Gradient::of::<Fused>(&self.weights, batch, settings.value_weight as f32);
+        let Gradient { slopes, losses } = gradient.ok_or(StepError::EmptyBatch)?;
+        if !losses.iter().all(|loss| loss.is_finite()) {
+            return Err(StepError::NotFinite("a loss"));
+        }
+        let stepped = self.adam.step(self.weights.parameters(), slopes, learning_rate, settings);
+        let (adam, parameters) = stepped.ok_or(StepError::NotFinite("the gradient"))?;
+        // A fold, unlike `all`, is vectorised.
+        if !parameters.iter().fold(true, |finite, parameter| finite & parameter.is_finite()) {
+            return Err(StepError::NotFinite("a weight"));
+        }
+
+        let kept = warmed_up(settings.average_decay, self.steps()) as f32;
+        for (average, parameter) in Arc::make_mut(&mut self.average).iter_mut().zip(&parameters) {
+            *average = kept * *average + (1.0 - kept) * parameter;
+        }
+        self.weights = Arc::new(self.weights.with_parameters(parameters));
+        self.adam = adam;
+        Ok(losses)
+    }
+
+    /// The steps taken since [`new`](Self::new), across saving and loading.
+    pub fn steps(&self) -> u64 {
+        self.adam.steps()
+    }
+
+    /// The moving average of the weights, whose provenance is for the caller to set.
+    pub fn playing_weights(&self) -> Weights {
+        self.with_steps(&self.average)
+    }
+
+    /// Writes a checkpoint, atomically, from which training goes on bit for bit.
+    pub fn save(&self, path: &Path) -> Result<(), FileError> {
+        let [first, second] = self.adam.moments();
+        let state = [(AVERAGE, &*self.average), (FIRST_MOMENT, &first), (SECOND_MOMENT, &second)];
+        self.with_steps(self.weights.parameters()).save_with(path, CHECKPOINT, state)
+    }
+
+    /// Reads a checkpoint, which must be whole and be meant for the game `G`.
+    pub fn load<G: Game>(path: &Path) -> Result<Self, FileError> {
+        let (weights, [average, first, second]) =
+            Weights::load_with::<G, 3>(path, CHECKPOINT, [AVERAGE, FIRST_MOMENT, SECOND_MOMENT])?;
+        let adam = Adam::new(weights.provenance.steps, [first, second]);
+        Ok(Self { weights: Arc::new(weights), average: average.into(), adam })
+    }
+
+    fn with_steps(&self, parameters: &[f32]) -> Weights {
+        let mut weights = self.weights.with_parameters(parameters.to_vec());
+        weights.provenance.steps = self.steps();
+        weights
+    }
+}
+
+/// The decay of an average that spans about the newest tenth of its steps until it reaches its
+/// full length, and so soon forgets the first weights.
+fn warmed_up(decay: f64, steps: u64) -> f64 {
+    decay.min(steps as f64 / (steps as f64 + 9.0))
+}

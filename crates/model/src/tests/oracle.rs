@@ -1,0 +1,108 @@
+//! Our kernels and losses against Burn's own operations, on trained weights.
+
+use std::sync::Arc;
+
+use burn::tensor::Tensor;
+use burn::tensor::activation::{log_sigmoid, log_softmax};
+use pathozero_data::{Example, MoveTarget};
+use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator};
+use pathozero_rules::toys::{DotsAndBoxes, TicTacToe};
+use pathozero_rules::{Game, MoverValue};
+
+use super::{examples, positions, trained, untrained};
+use crate::gradient::Gradient;
+use crate::network::Network;
+use crate::operations::{Fused, Stock};
+use crate::tensors::{tensor, values};
+
+/// More than one micro-batch, and not a whole number of them.
+const COUNT: usize = 45;
+const VALUE_WEIGHT: f32 = 0.7;
+
+fn assert_close(what: &str, found: &[f32], expected: &[f32], tolerance: f32) {
+    assert_eq!(found.len(), expected.len(), "{what}");
+    let scale = expected.iter().fold(1e-2_f32, |scale, value| scale.max(value.abs()));
+    for (found, expected) in found.iter().zip(expected) {
+        assert!((found - expected).abs() <= tolerance * scale, "{what}: {found} is not {expected}");
+    }
+}
+
+/// An example's objective, from its row of outputs, with nothing but Burn's operations.
+fn objective(example: &Example, row: Tensor<2>) -> Tensor<1> {
+    let ([_, width], device) = (row.dims(), row.device());
+    let count = example.moves.moves().len();
+    let mut sums = vec![0.0; width * count];
+    for (column, places) in example.moves.moves().enumerate() {
+        for &place in places {
+            sums[place as usize * count + column] += 1.0;
+        }
+    }
+    let log_policy = log_softmax(row.clone().matmul(tensor(sums, [width, count], &device)), 1);
+    let by_move = |shares| tensor(shares, [1, count], &device);
+    let policy = match &example.policy {
+        None => log_policy.sum() * 0.0,
+        Some(MoveTarget::Distribution(shares)) => -(log_policy * by_move(shares.clone())).sum(),
+        Some(MoveTarget::AnyOf(right)) => {
+            let right = by_move(right.iter().map(|&right| f32::from(right)).collect());
+            -(log_policy.exp() * right).sum().log()
+        }
+    };
+    let Some(score) = example.value.map(MoverValue::score) else { return policy };
+    let logit = row.narrow(1, width - 1, 1).sum();
+    policy
+        - (log_sigmoid(logit.clone()) * score + log_sigmoid(-logit) * (1.0 - score)) * VALUE_WEIGHT
+}
+
+fn gradients_agree<G: Game>() {
+    let batch = examples::<G>(COUNT);
+    let weights = trained(untrained::<G>(), &batch, 20).playing_weights();
+    let ours = Gradient::of::<Fused>(&weights, &batch, VALUE_WEIGHT).unwrap();
+
+    let network = Network::new(&weights);
+    let rows = network.forward::<Stock>(&batch).chunk(COUNT, 0);
+    let objectives = batch.iter().zip(rows).map(|(example, row)| objective(example, row));
+    let objectives = Tensor::cat(objectives.collect(), 0);
+    let expected = network.flat_gradient(objectives.clone().mean().backward());
+
+    let totals = ours.losses.iter();
+    let totals =
+        totals.map(|loss| loss.policy.unwrap_or(0.0) + VALUE_WEIGHT * loss.value.unwrap_or(0.0));
+    assert_close("losses", &totals.collect::<Vec<_>>(), &values(objectives), 1e-4);
+    assert_eq!(ours.slopes.len(), weights.parameters().len());
+    for slot in weights.layout().tensors() {
+        let range = || slot.range.clone();
+        assert_close(&slot.name, &ours.slopes[range()], &expected[range()], 1e-3);
+    }
+}
+
+fn evaluations_agree<G: Game>() {
+    let batch = examples::<G>(COUNT);
+    let weights = trained(untrained::<G>(), &batch, 40).playing_weights();
+    let outputs = values(Network::new(&weights).forward::<Stock>(&batch));
+    let rows = outputs.chunks_exact(G::ENCODING.policy_len() + 1);
+
+    let mut evaluator = CpuEvaluator::<G>::new(Arc::new(weights));
+    let mut evaluation = Evaluation::default();
+    let (mut logits, mut scores) = ([vec![], vec![]], [vec![], vec![]]);
+    for ((position, example), row) in positions::<G>(COUNT).iter().zip(&batch).zip(rows) {
+        evaluator.evaluate_one(position, &position.legal_moves(), &mut evaluation);
+        logits[0].extend(&evaluation.logits);
+        logits[1].extend(example.moves.logits(row));
+        scores[0].push(evaluation.value.score());
+        scores[1].push((1.0 + (-row[row.len() - 1]).exp()).recip());
+    }
+    assert_close("logits", &logits[0], &logits[1], 1e-4);
+    assert_close("scores", &scores[0], &scores[1], 1e-4);
+}
+
+#[test]
+fn our_gradients_are_burns() {
+    gradients_agree::<TicTacToe>();
+    gradients_agree::<DotsAndBoxes>();
+}
+
+#[test]
+fn the_cpu_evaluator_judges_as_burn_does() {
+    evaluations_agree::<TicTacToe>();
+    evaluations_agree::<DotsAndBoxes>();
+}
