@@ -1,11 +1,37 @@
-//! The game trait and the rules of pathogen.
+//! The [`Game`] trait, and the rules of Pathogen.
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
+//!
+//! A [`Position`] is always legal. People and protocols change it one decision at a time, through
+//! a [`Turn`]; search changes it by whole [`Move`]s, through [`Game`].
 
+mod action;
+mod board;
+mod diagram;
+mod encoding;
 mod game;
+mod moves;
+mod packed;
+mod pathogen;
+mod position;
+mod setup;
+mod side;
+mod status;
+mod symmetry;
 pub mod toys;
+mod turn;
 
+pub use action::{Action, Actions, ParseActionError};
+pub use board::{Axis, Cell, Cells, PanelCell, Stack, Stacks, Terrain, World};
+pub use diagram::{Diagram, DiagramError};
 pub use game::{
     Encoding, FirstSeatValue, Game, History, MoverValue, Outcome, PolicyIndices, Rng, Seat,
     derive_seed, seeded_rng,
 };
+pub use moves::{Decisions, IllegalMove, Move, WholeTurn};
+pub use position::{Position, Rules};
+pub use setup::{SetupGenerator, SetupStep};
+pub use side::Side;
+pub use status::{Accepted, Refusal};
+pub use symmetry::Symmetry;
+pub use turn::{Phase, Turn};

@@ -1,0 +1,15 @@
+//! The material: the board, what stands on it, and the panel.
+
+mod cell;
+mod cells;
+mod crossing;
+mod panel;
+mod stacks;
+mod terrain;
+
+pub use cell::Cell;
+pub use cells::{Axis, Cells};
+pub use panel::PanelCell;
+pub(crate) use panel::Vector;
+pub use stacks::{Stack, Stacks};
+pub use terrain::{Terrain, World};

@@ -1,0 +1,102 @@
+use super::{Cell, Cells};
+use crate::Side;
+
+/// What one cell holds, apart from a piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stack {
+    /// Nothing.
+    Empty,
+    /// From 1 to 5 markers of one side.
+    Markers(Side, u8),
+    /// One side's settlement.
+    Settlement(Side),
+}
+
+/// The markers and settlements on the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Stacks {
+    held: [Cells; 2],
+    /// Each cell's height in binary, lowest bit first.
+    height_bits: [Cells; 3],
+}
+
+impl Stacks {
+    /// The height at which a stack is a settlement.
+    pub const SETTLED: u8 = 6;
+
+    /// What `cell` holds.
+    pub fn at(&self, cell: Cell) -> Stack {
+        let side = if self.held[Side::Plague].contains(cell) { Side::Plague } else { Side::Doctor };
+        match self.height(cell) {
+            0 => Stack::Empty,
+            Self::SETTLED => Stack::Settlement(side),
+            markers => Stack::Markers(side, markers),
+        }
+    }
+
+    /// The markers on `cell`, or [`Self::SETTLED`].
+    pub fn height(&self, cell: Cell) -> u8 {
+        let [ones, twos, fours] = self.height_bits.map(|bit| u8::from(bit.contains(cell)));
+        ones | twos << 1 | fours << 2
+    }
+
+    /// The cells with the side's markers or settlements.
+    pub fn held(&self, side: Side) -> Cells {
+        self.held[side]
+    }
+
+    /// The cells, of either side, whose [`height`](Self::height) is exactly this.
+    pub fn of_height(&self, height: u8) -> Cells {
+        let matching = |bit: usize| match height >> bit & 1 {
+            1 => self.height_bits[bit],
+            _ => !self.height_bits[bit],
+        };
+        matching(0) & matching(1) & matching(2)
+    }
+
+    /// The side's settlements: at most one in each quadrant.
+    pub fn settlements(&self, side: Side) -> Cells {
+        self.of_height(Self::SETTLED) & self.held[side]
+    }
+
+    /// The cells that could take a marker of the side, were they on its trail.
+    #[inline]
+    pub fn open(&self, side: Side) -> Cells {
+        let settled = self.of_height(Self::SETTLED);
+        let full = self.of_height(Self::SETTLED - 1) & self.held[side];
+        if full.is_empty() {
+            return !settled;
+        }
+        !settled - (full & self.settlements(side).quadrants())
+    }
+
+    /// Whether the side crosses the board or has four settlements.
+    pub fn is_won_by(&self, side: Side) -> bool {
+        self.held[side].crosses_the_board() || self.settlements(side).len() >= 4
+    }
+
+    /// Places one marker on an open cell.
+    #[inline]
+    pub(crate) fn mark(&mut self, side: Side, cell: Cell) {
+        let removing = self.held[side.opponent()].contains(cell);
+        let mut carry = Cells::from(cell);
+        for bit in &mut self.height_bits {
+            *bit ^= carry;
+            carry = if removing { carry & *bit } else { carry - *bit };
+        }
+        if !removing {
+            self.held[side] |= cell;
+        } else if self.height(cell) == 0 {
+            self.held[side.opponent()] ^= cell;
+        }
+    }
+
+    pub(crate) const fn height_bits(&self) -> [Cells; 3] {
+        self.height_bits
+    }
+
+    /// The stacks under a permutation of the cells.
+    pub(crate) fn mapped(&self, permute: impl Fn(Cells) -> Cells) -> Self {
+        Self { held: self.held.map(&permute), height_bits: self.height_bits.map(&permute) }
+    }
+}

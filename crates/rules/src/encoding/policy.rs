@@ -1,0 +1,123 @@
+//! A move's logit is the sum of the network's opinions of its effects, so one call serves a whole turn.
+
+use super::ENCODING;
+use crate::board::Vector;
+use crate::turn::Panel;
+use crate::{
+    Action, Cell, Cells, Move, PanelCell, PolicyIndices, Position, SetupStep, Side, Stacks,
+    WholeTurn,
+};
+
+/// What a move can do to one cell. The outputs for 1 to 5 markers come before these.
+#[derive(Clone, Copy)]
+enum Effect {
+    NewlyHeld = 5,
+    NewlySettled,
+    Cleared,
+    PieceLeaves,
+    PieceArrives,
+    ExposedToReply,
+    SetupMarker,
+    SetupPiece,
+}
+
+pub(super) const CELL_OUTPUTS: usize = Effect::SetupPiece as usize + 1;
+
+const TOKEN: usize = 0;
+const ROTATION: usize = TOKEN + PanelCell::COUNT;
+const PASS: usize = ROTATION + PanelCell::COUNT;
+pub(super) const GLOBAL_OUTPUTS: usize = PASS + 1;
+
+impl Effect {
+    const fn on(self, cell: Cell) -> u32 {
+        ENCODING.cell_output(cell.index(), self as usize)
+    }
+}
+
+pub(crate) fn index_moves(position: &Position, moves: &[Move], indices: &mut PolicyIndices) {
+    let mut replies = Replies::new(position);
+    for &whole in moves {
+        match whole {
+            Move::Setup(Action::Board(cell)) => indices.push(match position.setup_step() {
+                Some(SetupStep::Marker) => Effect::SetupMarker.on(cell),
+                _ => Effect::SetupPiece.on(cell),
+            }),
+            Move::Setup(Action::Panel(cell)) => {
+                indices.push(ENCODING.global_output(TOKEN + cell.index()));
+            }
+            Move::Pass => indices.push(ENCODING.global_output(PASS)),
+            Move::Turn(turn) => {
+                index_turn(position, turn, indices);
+                let exposed = replies.reach_after(turn) - turn.to;
+                exposed.iter().for_each(|cell| indices.push(Effect::ExposedToReply.on(cell)));
+            }
+        }
+        indices.end_move();
+    }
+}
+
+fn index_turn(position: &Position, turn: WholeTurn, indices: &mut PolicyIndices) {
+    let (panel, stacks) = (position.panel(), &position.stacks);
+    indices.push(ENCODING.global_output(TOKEN + turn.token.index()));
+    if panel.rotates(turn.token) {
+        indices.push(ENCODING.global_output(ROTATION + turn.opposing_token.index()));
+    }
+    indices.push(Effect::PieceLeaves.on(turn.from));
+    indices.push(Effect::PieceArrives.on(turn.to));
+    for (cell, markers) in turn.marks.counts() {
+        indices.push(ENCODING.cell_output(cell.index(), usize::from(markers) - 1));
+        // Heights count for the mover, so an opposing stack is negative.
+        let height = stacks.height(cell) as i8;
+        let before = if stacks.held(panel.side).contains(cell) { height } else { -height };
+        let after = before + markers as i8;
+        if before < 0 && after >= 0 {
+            indices.push(Effect::Cleared.on(cell));
+        }
+        if before <= 0 && after > 0 {
+            indices.push(Effect::NewlyHeld.on(cell));
+        }
+        if after == Stacks::SETTLED as i8 {
+            indices.push(Effect::NewlySettled.on(cell));
+        }
+    }
+}
+
+/// Where the opponent can mark after each placing of the tokens, on the board as it stands now.
+struct Replies<'a> {
+    position: &'a Position,
+    opponent: Side,
+    /// Indexed by a vector's two components plus 4.
+    trails: [[Option<Cells>; 9]; 9],
+    /// Moves come grouped by their tokens, so the last answer is usually the next.
+    last: Option<([PanelCell; 2], Cells)>,
+}
+
+impl<'a> Replies<'a> {
+    fn new(position: &'a Position) -> Self {
+        Self {
+            position,
+            opponent: position.side_to_move().opponent(),
+            trails: [[None; 9]; 9],
+            last: None,
+        }
+    }
+
+    fn reach_after(&mut self, turn: WholeTurn) -> Cells {
+        let tokens = [turn.token, turn.opposing_token];
+        if let Some((_, reach)) = self.last.filter(|&(known, _)| known == tokens) {
+            return reach;
+        }
+        let panel =
+            Panel { side: self.opponent, token: turn.opposing_token, opposing_token: turn.token };
+        let trails =
+            panel.moves().fold(Cells::NONE, |reach, reply| reach | self.along(reply.vector()));
+        let reach = trails & self.position.stacks.open(self.opponent);
+        self.last = Some((tokens, reach));
+        reach
+    }
+
+    fn along(&mut self, vector: Vector) -> Cells {
+        let known = &mut self.trails[(vector.dx + 4) as usize][(vector.dy + 4) as usize];
+        *known.get_or_insert_with(|| self.position.trails(self.opponent, vector))
+    }
+}

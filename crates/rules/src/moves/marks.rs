@@ -1,0 +1,59 @@
+use std::fmt;
+
+use crate::Cell;
+
+/// The cells of up to five markers, whatever their order.
+///
+/// Each takes six bits, as its index plus one, with the highest cell in the lowest bits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Marks(u32);
+
+const SLOT_BITS: u32 = 6;
+const SLOT: u32 = (1 << SLOT_BITS) - 1;
+
+impl Marks {
+    pub const NONE: Self = Self(0);
+    pub const CAPACITY: usize = 5;
+
+    #[inline]
+    pub const fn with(self, cell: Cell) -> Self {
+        let entry = cell.index() as u32 + 1;
+        let mut shift = 0;
+        while self.0 >> shift & SLOT > entry {
+            shift += SLOT_BITS;
+        }
+        let higher_cells = self.0 & ((1 << shift) - 1);
+        Self((self.0 ^ higher_cells) << SLOT_BITS | entry << shift | higher_cells)
+    }
+
+    /// The cell of each marker, from the highest down.
+    pub fn cells(mut self) -> impl Iterator<Item = Cell> {
+        std::iter::from_fn(move || {
+            let index = (self.0 & SLOT).checked_sub(1)?;
+            self.0 >>= SLOT_BITS;
+            Some(Cell(index as u8))
+        })
+    }
+
+    /// Each cell once, with its number of markers.
+    pub fn counts(self) -> impl Iterator<Item = (Cell, u8)> {
+        let mut cells = self.cells().peekable();
+        std::iter::from_fn(move || {
+            let cell = cells.next()?;
+            let repeats = std::iter::from_fn(|| cells.next_if_eq(&cell)).count();
+            Some((cell, 1 + repeats as u8))
+        })
+    }
+}
+
+impl FromIterator<Cell> for Marks {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
+        cells.into_iter().fold(Self::NONE, Self::with)
+    }
+}
+
+impl fmt::Debug for Marks {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.cells()).finish()
+    }
+}

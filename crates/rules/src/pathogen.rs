@@ -1,0 +1,102 @@
+//! Pathogen as a [`Game`].
+
+use crate::position::Stage;
+use crate::{
+    Cells, Encoding, Game, Move, Outcome, PolicyIndices, Position, Rng, Rules, Seat, Side,
+    Symmetry, Terrain, Turn, World, encoding,
+};
+
+impl Game for Position {
+    type Move = Move;
+
+    const NAME: &'static str = "pathogen";
+    const ENCODING: Encoding = encoding::ENCODING;
+    const SYMMETRIES: usize = Symmetry::COUNT;
+
+    /// A generated terrain, with a finished random set-up.
+    fn start(rng: &mut Rng) -> Self {
+        Self::new(Terrain::random(rng), Rules::default()).with_random_setup(rng)
+    }
+
+    fn mover(&self) -> Seat {
+        self.side_to_move().into()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        match self.stage {
+            Stage::Over(outcome) => Some(outcome),
+            _ => None,
+        }
+    }
+
+    fn turns_played(&self) -> u32 {
+        self.turns.into()
+    }
+
+    fn append_moves(&self, moves: &mut Vec<Move>) {
+        match self.stage {
+            Stage::Setup(_) => moves.extend(self.legal_choices().map(Move::Setup)),
+            Stage::Playing => self.append_turns(moves),
+            Stage::Over(_) => {}
+        }
+    }
+
+    fn play_unchecked(&mut self, legal_move: Move) {
+        match legal_move {
+            Move::Setup(choice) => {
+                let answer = self.choose(choice);
+                debug_assert_eq!(answer, Ok(()));
+            }
+            Move::Pass => self.end_turn(),
+            Move::Turn(turn) => self.take_turn(turn),
+        }
+    }
+
+    fn encode(&self, planes: &mut [f32], globals: &mut [f32]) {
+        encoding::write_planes(self, planes);
+        encoding::write_globals(self, globals);
+    }
+
+    fn index_moves(&self, moves: &[Move], indices: &mut PolicyIndices) {
+        encoding::index_moves(self, moves, indices);
+    }
+
+    fn transformed(&self, symmetry: usize) -> Self {
+        Symmetry::new(symmetry).position(self)
+    }
+
+    fn transformed_move(original: Move, symmetry: usize) -> Move {
+        Symmetry::new(symmetry).whole_move(original)
+    }
+
+    fn winning_move(&self) -> Option<Move> {
+        (self.stage == Stage::Playing).then(|| self.winning_turn())?.map(Move::Turn)
+    }
+
+    /// Uniform at each decision, and so not among whole turns.
+    fn random_move(&self, rng: &mut Rng) -> Move {
+        match Turn::new(self) {
+            Ok(turn) => turn.finish_at_random(rng),
+            Err(_) => self.legal_choices().take_random(rng).map_or(Move::Pass, Move::Setup),
+        }
+    }
+
+    /// Covers the side to move, but not the turn number or the rule options.
+    fn key(&self) -> u64 {
+        let [plague_token, doctor_token] =
+            Side::BOTH.map(|side| self.token(side).map_or(0, |token| token.index() as u64 + 1));
+        let [ones, twos, fours] = self.stacks.height_bits();
+        let sets = [
+            self.terrain.cells(World::White),
+            self.stacks.held(Side::Plague),
+            ones,
+            twos,
+            fours,
+            self.pieces[Side::Plague],
+            self.pieces[Side::Doctor],
+        ];
+        let mut words = sets.map(Cells::bits);
+        words[0] |= plague_token << 40 | doctor_token << 48 | (self.side_to_move() as u64) << 56;
+        xxhash_rust::xxh3::xxh3_64(words.map(u64::to_le_bytes).as_flattened())
+    }
+}
