@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use pathozero_data::{GameId, Heads, Policy, Sample};
-use pathozero_lab::evaluation::measure;
-use pathozero_rules::toys::TicTacToe;
-use pathozero_rules::{Game, MoverValue, Outcome, Seat};
+use pathozero_data::{GameId, Heads, Policy, Proved, Sample, write_shard};
+use pathozero_inference::{Choice, Player, PlayerError};
+use pathozero_lab::Silent;
+use pathozero_lab::dataset::{Dataset, Grouping, Stage};
+use pathozero_lab::evaluation::{Model, Searcher, assess, measure};
+use pathozero_rules::toys::{Minimax, TicTacToe};
+use pathozero_rules::{Game, History, MoverValue, Outcome, Seat};
 use pathozero_weights::{Architecture, Weights};
 
 /// A network that finds all moves alike, and every position even.
@@ -65,4 +68,50 @@ fn the_number_of_threads_changes_nothing() {
         pool.install(|| measure(&weights, &samples))
     });
     assert_eq!(one, five);
+}
+
+/// Stands in for search.
+#[derive(Default)]
+struct Perfect(Minimax<TicTacToe>);
+
+impl Player<TicTacToe> for Perfect {
+    fn new_game(&mut self, _seed: u64) {}
+
+    fn choose(&mut self, game: &History<TicTacToe>) -> Result<Choice<u8>, PlayerError> {
+        let position = game.current();
+        let chosen = position.winning_move().unwrap_or(self.0.best_moves(position)[0]);
+        let value = Some(self.0.value(position).for_mover(position.mover()));
+        Ok(Choice { value, ..Choice::bare(chosen) })
+    }
+}
+
+#[test]
+fn an_assessment_groups_the_samples_and_scores_the_puzzles() {
+    let puzzle = |cells, policy, proved| Sample { proved: Some(proved), ..sample(cells, policy) };
+    let samples = [
+        sample(&[], Policy::None),
+        puzzle(&[0, 3, 1, 4], Policy::WinsNow, Proved::Win(1)),
+        puzzle(&[6, 3, 7, 4], Policy::WinsNow, Proved::Win(1)),
+        puzzle(&[0, 1, 2, 3, 4], Policy::None, Proved::Loss(1)),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    write_shard(&folder.path().join("a.shard"), &samples[..2]).unwrap();
+    write_shard(&folder.path().join("b.shard"), &samples[2..]).unwrap();
+    indifferent().save(&folder.path().join("indifferent.safetensors")).unwrap();
+    let models = Model::load_all::<TicTacToe>(folder.path()).unwrap();
+    let data = Dataset::open(&[folder.path().to_owned()]).unwrap();
+    let grouping = Grouping { sides: ["x", "o"], in_setup: |at| *at == TicTacToe::default() };
+    let searcher = Searcher { player: &|_| Box::new(Perfect::default()), seed: 0 };
+
+    let assessed = &assess(&models, &data, &grouping, Some(&searcher), &Silent).unwrap()[0];
+
+    let weights = &models[0].weights;
+    assert_eq!(assessed.overall, measure(weights, &samples));
+    assert_eq!(assessed.by_side["o"], measure(weights, &samples[3..]));
+    assert_eq!(assessed.by_stage[&Stage::Opening], measure(weights, &samples[1..]));
+    let scores = assessed.puzzles.iter().map(|score| {
+        (score.kind.to_string(), score.count, score.solved, score.solved_by_search.unwrap())
+    });
+    let expected = [("win in 1".to_owned(), 2, 1, 2), ("loss in 1".to_owned(), 1, 0, 1)];
+    assert_eq!(scores.collect::<Vec<_>>(), expected);
 }

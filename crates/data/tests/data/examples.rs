@@ -1,4 +1,6 @@
-use pathozero_data::{GameId, Heads, MoveTarget, Policy, Sample, Search, samples_of_game};
+use pathozero_data::{
+    Flaw, GameId, Heads, MoveTarget, Policy, Proved, Sample, Search, samples_of_game,
+};
 use pathozero_rules::toys::{DotsAndBoxes, TicTacToe};
 use pathozero_rules::{Game, History, MoverValue, Outcome, Seat};
 
@@ -57,6 +59,15 @@ fn stored_moves_that_are_not_legal_are_passed_over() {
     );
     assert_eq!(target(Policy::Weighted(vec![(0, 1.0), (2, f32::NAN)])), None);
     assert_eq!(target(Policy::AnyOf(vec![0, 200])), None);
+}
+
+#[test]
+fn verifying_finds_targets_that_the_rules_contradict() {
+    let verdict = |policy, proved| Sample { proved, ..about_to_win(policy) }.verify();
+    assert_eq!(verdict(Policy::WinsNow, Some(Proved::Win(1))), Ok(()));
+    assert_eq!(verdict(Policy::AnyOf(vec![2, 4]), None), Err(Flaw::IllegalMove("4".to_owned())));
+    assert_eq!(verdict(Policy::Weighted(Vec::new()), None), Err(Flaw::NoAnswer));
+    assert_eq!(verdict(Policy::None, Some(Proved::Loss(1))), Err(Flaw::WrongOutcome));
 }
 
 #[test]

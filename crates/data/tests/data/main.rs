@@ -2,7 +2,9 @@
 
 mod examples;
 mod mixing;
+mod npz;
 mod shards;
+mod sizes;
 mod validation;
 
 use std::path::{Path, PathBuf};

@@ -1,0 +1,143 @@
+//! `pathozero data`
+
+use std::fmt::Display;
+use std::io;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use pathozero_data::Split;
+use pathozero_lab::dataset::{self, Amount, Dataset, Grouping, Statistics};
+use pathozero_rules::Position;
+
+use crate::options::{BadUsage, Threads};
+use crate::terminal::{Bar, print, print_json};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    job: Job,
+}
+
+#[derive(clap::Subcommand)]
+enum Job {
+    /// Count what a data set holds
+    Stats {
+        #[command(flatten)]
+        shards: Shards,
+        /// Print the counts as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Copy each game to OUT/training or OUT/validation
+    Split {
+        #[command(flatten)]
+        shards: Shards,
+        /// A new or empty folder
+        #[arg(long)]
+        out: PathBuf,
+        /// The share of games to hold out, from 0 to 1
+        #[arg(long, value_name = "SHARE", default_value_t = 0.1)]
+        validation_share: f64,
+    },
+    /// Check checksums and targets, and name each bad shard
+    Verify {
+        #[command(flatten)]
+        shards: Shards,
+    },
+    /// Write network inputs and targets as .npz files for numpy
+    Export {
+        #[command(flatten)]
+        shards: Shards,
+        /// A new or empty folder
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        /// Samples in each file, all of which are in memory at once
+        #[arg(long, value_name = "N", default_value = "8192")]
+        part_samples: NonZeroUsize,
+    },
+}
+
+#[derive(clap::Args)]
+struct Shards {
+    /// Folders of shards, or single shards
+    #[arg(required = true, value_name = "DATA")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Shards {
+    fn open(&self) -> anyhow::Result<Dataset> {
+        self.threads.install()?;
+        Ok(Dataset::open(&self.paths)?)
+    }
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self.job {
+            Job::Stats { shards, json } => stats(&shards, json),
+            Job::Split { shards, out, validation_share } => {
+                split(&shards, Split { validation_share }, &out)
+            }
+            Job::Verify { shards } => verify(&shards),
+            Job::Export { shards, out, part_samples } => export(&shards, part_samples, &out),
+        }
+    }
+}
+
+fn stats(shards: &Shards, json: bool) -> anyhow::Result<()> {
+    let counts = dataset::statistics(&shards.open()?, &Grouping::PATHOGEN, &Bar::new()?)?;
+    if json { print_json(&counts) } else { Ok(print_statistics(&counts)?) }
+}
+
+fn split(shards: &Shards, split: Split, out: &Path) -> anyhow::Result<()> {
+    split.validate().map_err(|error| BadUsage(error.to_string()))?;
+    let divided = dataset::split::<Position>(&shards.open()?, split, out, &Bar::new()?)?;
+    for (name, amount) in [("training", divided.training), ("validation", divided.validation)] {
+        let Amount { games, samples } = amount;
+        print(format!("{}: {games} games, {samples} samples", out.join(name).display()))?;
+    }
+    Ok(())
+}
+
+fn verify(shards: &Shards) -> anyhow::Result<()> {
+    let verified = dataset::verify::<Position>(&shards.open()?, &Bar::new()?)?;
+    verified.bad_shards.iter().try_for_each(print)?;
+    print(format!("{} good shards, with {} samples", verified.good_shards, verified.samples))?;
+    anyhow::ensure!(verified.bad_shards.is_empty(), "bad shards: {}", verified.bad_shards.len());
+    Ok(())
+}
+
+fn export(shards: &Shards, part_samples: NonZeroUsize, out: &Path) -> anyhow::Result<()> {
+    let exported = dataset::export::<Position>(&shards.open()?, part_samples, out, &Bar::new()?)?;
+    Ok(print(format!(
+        "{}: {} samples in {} files",
+        out.display(),
+        exported.samples,
+        exported.parts
+    ))?)
+}
+
+fn print_statistics(counts: &Statistics) -> io::Result<()> {
+    let bytes_a_sample = counts.bytes as f64 / counts.samples.max(1) as f64;
+    print_line("shards", format!("{}, {} bytes", counts.shards, counts.bytes))?;
+    print_line("samples", format!("{}, {bytes_a_sample:.1} bytes each", counts.samples))?;
+    print_line("games", counts.games)?;
+    print_line("positions", counts.positions)?;
+    print_line("to move", listed(&counts.by_side))?;
+    print_line("stage", listed(&counts.by_stage))?;
+    print_line("outcome", listed(&counts.by_outcome))?;
+    print_line("policy", listed(&counts.by_policy))?;
+    print_line("proved", listed(counts.proved.iter().map(|proof| (proof.kind, proof.count))))
+}
+
+fn print_line(heading: &str, content: impl Display) -> io::Result<()> {
+    print(format!("{heading:<11}{content}"))
+}
+
+fn listed(counts: impl IntoIterator<Item = (impl Display, impl Display)>) -> String {
+    let items: Vec<_> =
+        counts.into_iter().map(|(group, count)| format!("{group}: {count}")).collect();
+    if items.is_empty() { "none".to_owned() } else { items.join(", ") }
+}

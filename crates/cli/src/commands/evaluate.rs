@@ -1,0 +1,99 @@
+//! `pathozero evaluate`
+
+use std::fmt::Display;
+use std::io;
+use std::path::PathBuf;
+
+use pathozero_lab::dataset::{Dataset, Grouping};
+use pathozero_lab::evaluation::{Assessment, Measurement, Model, PuzzleScore, assess};
+use pathozero_rules::Position;
+
+use crate::options::{Device, Threads};
+use crate::terminal::{Bar, print, print_json};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Weights files, or folders of them
+    #[arg(required = true, value_name = "MODEL")]
+    models: Vec<PathBuf>,
+    /// A folder of shards, or one shard; may be given more than once
+    #[arg(long, required = true, value_name = "DIR")]
+    data: Vec<PathBuf>,
+    /// Print a line of JSON for each model
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    device: Device,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        self.device.check()?;
+        self.threads.install()?;
+        let models = self.models.iter().map(|path| Model::load_all::<Position>(path));
+        let models = models.collect::<Result<Vec<_>, _>>()?.concat();
+        let data = Dataset::open(&self.data)?;
+        let assessments = assess(&models, &data, &Grouping::PATHOGEN, None, &Bar::new()?)?;
+        for assessment in &assessments {
+            if self.json {
+                print_json(assessment)?;
+            } else {
+                print_tables(assessment)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn print_tables(assessment: &Assessment) -> io::Result<()> {
+    let Assessment { model, generation, steps, overall, by_side, by_stage, puzzles } = assessment;
+    print(format!("{model} (generation {generation}, {steps} steps)\n"))?;
+
+    print_row("", &["samples", "policy loss", "accuracy", "value loss", "calib. error"])?;
+    print_measurement("all", overall)?;
+    by_side.iter().try_for_each(|(side, measured)| print_measurement(side, measured))?;
+    by_stage.iter().try_for_each(|(stage, measured)| print_measurement(stage, measured))?;
+
+    print("")?;
+    print_row("calibration", &["samples", "predicted", "observed"])?;
+    for bin in &overall.calibration {
+        let [predicted, observed] = [bin.predicted, bin.observed].map(|score| percent(Some(score)));
+        print_row("", &[bin.count.to_string(), predicted, observed])?;
+    }
+
+    if !puzzles.is_empty() {
+        print("")?;
+        print_row("puzzles", &["count", "solved", "by search"])?;
+        puzzles.iter().try_for_each(print_puzzles)?;
+    }
+    print("")
+}
+
+fn print_measurement(group: impl Display, measured: &Measurement) -> io::Result<()> {
+    let nats = |loss: Option<f32>| loss.map_or("-".to_owned(), |loss| format!("{loss:.4}"));
+    let cells = [
+        measured.samples.to_string(),
+        nats(measured.losses.policy),
+        percent(measured.policy_accuracy),
+        nats(measured.losses.value),
+        percent(measured.calibration_error),
+    ];
+    print_row(group, &cells)
+}
+
+fn print_puzzles(score: &PuzzleScore) -> io::Result<()> {
+    let [solved, by_search] = [Some(score.solved), score.solved_by_search]
+        .map(|solved| percent(solved.map(|solved| solved as f32 / score.count as f32)));
+    print_row(score.kind, &[score.count.to_string(), solved, by_search])
+}
+
+fn print_row(heading: impl Display, cells: &[impl Display]) -> io::Result<()> {
+    let cells: Vec<String> = cells.iter().map(|cell| format!("{cell:>13}")).collect();
+    print(format!("{heading:<12}{}", cells.concat()))
+}
+
+fn percent(share: Option<f32>) -> String {
+    share.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share))
+}

@@ -1,0 +1,123 @@
+//! Networks measured on a whole data set, group by group.
+
+use std::collections::BTreeMap;
+
+use pathozero_data::{Proved, Sample};
+use pathozero_files::AtPath;
+use pathozero_inference::CpuEvaluator;
+use pathozero_rules::Game;
+use serde::Serialize;
+
+use super::judgement::judge_all;
+use super::measurement::Tally;
+use super::{Measurement, Model, PuzzleScore, Searcher};
+use crate::Progress;
+use crate::dataset::{Dataset, DatasetError, Grouping, Stage, stop_if_asked};
+
+/// Few enough that an interruption is noticed soon, even with search.
+const SAMPLES_AT_ONCE: usize = 1024;
+
+/// How one network did on a data set.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Assessment {
+    /// The network's file.
+    pub model: String,
+    /// The generations of self-play behind it.
+    pub generation: u32,
+    /// The training steps behind it.
+    pub steps: u64,
+    /// On all samples.
+    pub overall: Measurement,
+    /// By the side to move.
+    pub by_side: BTreeMap<&'static str, Measurement>,
+    /// By stage of the game.
+    pub by_stage: BTreeMap<Stage, Measurement>,
+    /// On the proved samples, by result and depth.
+    pub puzzles: Vec<PuzzleScore>,
+}
+
+/// Assesses each model, in one pass over the data.
+pub fn assess<G: Game>(
+    models: &[Model],
+    data: &Dataset,
+    grouping: &Grouping<G>,
+    searcher: Option<&Searcher<'_, G>>,
+    progress: &dyn Progress,
+) -> Result<Vec<Assessment>, DatasetError> {
+    let mut examinations: Vec<_> = models.iter().map(Examination::new).collect();
+    data.for_each_shard("Evaluating", progress, |_, samples| {
+        for examination in &mut examinations {
+            for samples in samples.chunks(SAMPLES_AT_ONCE) {
+                stop_if_asked(progress)?;
+                examination.add(samples, grouping, searcher)?;
+            }
+        }
+        Ok(())
+    })?;
+    Ok(examinations.into_iter().map(Examination::finish).collect())
+}
+
+/// An assessment that is under way.
+struct Examination<'a, G> {
+    model: &'a Model,
+    evaluator: CpuEvaluator<G>,
+    overall: Tally,
+    by_side: BTreeMap<&'static str, Tally>,
+    by_stage: BTreeMap<Stage, Tally>,
+    puzzles: BTreeMap<Proved, PuzzleScore>,
+}
+
+impl<'a, G: Game> Examination<'a, G> {
+    fn new(model: &'a Model) -> Self {
+        Self {
+            model,
+            evaluator: CpuEvaluator::new(model.weights.clone()),
+            overall: Tally::default(),
+            by_side: BTreeMap::new(),
+            by_stage: BTreeMap::new(),
+            puzzles: BTreeMap::new(),
+        }
+    }
+
+    fn add(
+        &mut self,
+        samples: &[Sample<G>],
+        grouping: &Grouping<G>,
+        searcher: Option<&Searcher<'_, G>>,
+    ) -> Result<(), DatasetError> {
+        let by_search = match searcher {
+            Some(searcher) => {
+                searcher.try_all(&self.model.weights, samples).at(&self.model.path)?
+            }
+            None => vec![None; samples.len()],
+        };
+        let judged = judge_all(&self.evaluator, samples).into_iter().zip(by_search);
+        for (sample, (judgement, by_search)) in samples.iter().zip(judged) {
+            self.overall.add(judgement);
+            self.by_side.entry(grouping.side(sample.position.mover())).or_default().add(judgement);
+            self.by_stage.entry(grouping.stage(&sample.position)).or_default().add(judgement);
+            if let Some(proved) = sample.proved {
+                let score = self.puzzles.entry(proved).or_insert_with(|| PuzzleScore::new(proved));
+                score.add(proved, judgement, by_search);
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Assessment {
+        let provenance = &self.model.weights.provenance;
+        Assessment {
+            model: self.model.path.display().to_string(),
+            generation: provenance.generation,
+            steps: provenance.steps,
+            overall: self.overall.measurement(),
+            by_side: measurements(self.by_side),
+            by_stage: measurements(self.by_stage),
+            puzzles: self.puzzles.into_values().collect(),
+        }
+    }
+}
+
+fn measurements<Group: Ord>(tallies: BTreeMap<Group, Tally>) -> BTreeMap<Group, Measurement> {
+    tallies.into_iter().map(|(group, tally)| (group, tally.measurement())).collect()
+}
