@@ -38,13 +38,18 @@ pub struct Convolution {
 }
 
 impl Convolution {
-    /// Transforms the weights.
-    ///
-    /// # Panics
-    /// If they do not fit the shape.
+    /// Transforms weights that fit the shape.
     pub fn new(workspace: &Workspace, shape: ConvolutionShape, weights: &[f32]) -> Self {
+        Self::in_memory(Stack::default(), workspace, shape, weights)
+    }
+
+    fn in_memory(
+        mut filters: Stack,
+        workspace: &Workspace,
+        shape: ConvolutionShape,
+        weights: &[f32],
+    ) -> Self {
         assert_eq!(weights.len(), shape.weights(), "the weights have the wrong length");
-        let mut filters = Stack::default();
         spread_filters(
             workspace.path,
             &filter_tiles(shape.inputs, shape.outputs),
@@ -83,6 +88,21 @@ impl Convolution {
 }
 
 impl ConvolutionShape {
+    /// Like [`Convolution::forward`], for weights that are used only once.
+    pub fn forward(
+        self,
+        workspace: &mut Workspace,
+        weights: &[f32],
+        input: &[f32],
+        finish: Finish<'_>,
+        output: &mut [f32],
+    ) {
+        let memory = std::mem::take(&mut workspace.weights);
+        let layer = Convolution::in_memory(memory, workspace, self, weights);
+        layer.forward(workspace, input, finish, output);
+        workspace.weights = layer.filters;
+    }
+
     /// Writes the gradients of a convolution of this shape.
     ///
     /// The input's gradient is the output's, convolved with mirrored and transposed filters. The

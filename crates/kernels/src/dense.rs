@@ -72,13 +72,19 @@ vectorised!(fn finish_rows(sums: &Stack, finish: Finish<'_>, output: &mut [f32])
 
 #[inline(always)]
 fn finish_each<V: Vector>(sums: &Stack, finish: Finish<'_>, output: &mut [f32]) {
-    let Layout { rows, columns, row_stride, .. } = sums.layout();
+    let Layout { rows, columns, .. } = sums.layout();
     assert_eq!(output.len(), rows * columns, "the output is not whole rows");
     for row in 0..rows {
+        let finish = finish.for_board(row, columns);
         for column in (0..columns).step_by(LANES) {
-            let sums = V::load(&sums.values()[row * row_stride + column..]);
-            let biased = sums.add(finish.bias_at(row, columns, column));
-            finish.store(biased, output, row * columns + column, LANES.min(columns - column));
+            let lanes = LANES.min(columns - column);
+            let [sums]: [V; 1] = sums.load_across([0, row, column]);
+            finish.store(
+                sums.add(finish.bias_at(column, lanes)),
+                output,
+                row * columns + column,
+                lanes,
+            );
         }
     }
 }

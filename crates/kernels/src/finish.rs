@@ -23,12 +23,20 @@ impl Finish<'_> {
         );
     }
 
-    /// A board's biases, from `channel` on.
+    /// Keeps one board's row of the bias.
     #[inline(always)]
-    pub(crate) fn bias_at<V: Vector>(self, board: usize, channels: usize, channel: usize) -> V {
+    pub(crate) fn for_board(mut self, board: usize, channels: usize) -> Self {
+        if let Some(bias) = self.bias.filter(|bias| bias.len() > channels) {
+            self.bias = Some(&bias[board * channels..][..channels]);
+        }
+        self
+    }
+
+    /// The biases of `lanes` channels, from a bias of one row.
+    #[inline(always)]
+    pub(crate) fn bias_at<V: Vector>(self, channel: usize, lanes: usize) -> V {
         match self.bias {
-            Some(bias) if bias.len() == channels => V::load(&bias[channel..]),
-            Some(bias) => V::load(&bias[board * channels + channel..]),
+            Some(bias) => V::load(&bias[channel..channel + lanes]),
             None => V::splat(0.0),
         }
     }
@@ -43,10 +51,10 @@ impl Finish<'_> {
         lanes: usize,
     ) {
         if let Some(skip) = self.skip {
-            sums = sums.add(V::load(&skip[place..][..lanes]));
+            sums = sums.add(V::load(&skip[place..place + lanes]));
         }
         let floor = V::splat(if self.relu { 0.0 } else { f32::NEG_INFINITY });
-        sums.at_least(floor).store(&mut output[place..][..lanes]);
+        sums.at_least(floor).store(&mut output[place..place + lanes]);
     }
 }
 

@@ -37,6 +37,7 @@ fn multiply_stacks<V: Vector, const ADD: bool>(left: View<'_>, right: &Stack, pr
             right: right.values().as_ptr().wrapping_add(matrix * right.layout().matrix_stride),
             product: product.wrapping_add(matrix * product_stride),
             left_layout: left.layout(),
+            right_stride: right.layout().matrix_stride,
             width,
         };
         let mut rows_left = rows;
@@ -63,6 +64,8 @@ struct Band {
     right: *const f32,
     product: *mut f32,
     left_layout: Layout,
+    /// The distance from `right` to the next matrix of its stack.
+    right_stride: usize,
     /// The padded length of a row of `right` and of `product`.
     width: usize,
 }
@@ -109,6 +112,8 @@ impl Band {
         let place = |row: usize, vector: usize| row * self.width + column + vector * LANES;
         let mut sums = [[V::splat(0.0); VECTORS]; ROWS];
         for step in 0..steps {
+            // A network's filters outgrow the nearest caches, so the next matrix is fetched early.
+            V::prefetch(self.right.wrapping_add(self.right_stride + place(step, 0)));
             for row in 0..ROWS {
                 // SAFETY: `left` has this row, and `steps` columns.
                 let factor =

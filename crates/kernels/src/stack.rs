@@ -1,8 +1,10 @@
 //! Matrices laid out for the multiplication kernel.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
-use crate::vector::LANES;
+use crate::vector::{LANES, Vector};
 
 /// The numbers in a cache line.
 pub(crate) const LINE: usize = 2 * LANES;
@@ -51,10 +53,49 @@ impl Stack {
         let stride = self.layout.row_stride;
         let values = self.values_mut();
         for row in 0..rows {
-            for (column, value) in values[row * stride..][..columns].iter_mut().enumerate() {
-                *value = matrix.values[row * row_stride + column * column_stride];
+            let copy = &mut values[row * stride..][..columns];
+            if column_stride == 1 {
+                copy.copy_from_slice(&matrix.values[row * row_stride..][..columns]);
+            } else {
+                for (column, value) in copy.iter_mut().enumerate() {
+                    *value = matrix.values[row * row_stride + column * column_stride];
+                }
             }
         }
+    }
+
+    /// The vector at a place in its matrix, and those at that place in the next `N − 1`.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn load_across<V: Vector, const N: usize>(&self, place: [usize; 3]) -> [V; N] {
+        let span = &self.values()[self.span::<N>(place)];
+        let mut vectors = [V::splat(0.0); N];
+        for matrix in 0..N {
+            let start = matrix * self.layout.matrix_stride;
+            // SAFETY: the span ends with the last matrix's vector.
+            vectors[matrix] = V::load(unsafe { span.get_unchecked(start..start + LANES) });
+        }
+        vectors
+    }
+
+    /// Sets what [`Self::load_across`] reads.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn store_across<V: Vector, const N: usize>(&mut self, place: [usize; 3], vectors: [V; N]) {
+        let (span, stride) = (self.span::<N>(place), self.layout.matrix_stride);
+        let span = &mut self.values_mut()[span];
+        for matrix in 0..N {
+            let start = matrix * stride;
+            // SAFETY: the span ends with the last matrix's vector.
+            vectors[matrix].store(unsafe { span.get_unchecked_mut(start..start + LANES) });
+        }
+    }
+
+    #[inline(always)]
+    fn span<const N: usize>(&self, [matrix, row, column]: [usize; 3]) -> Range<usize> {
+        let Layout { matrix_stride, row_stride, .. } = self.layout;
+        let start = matrix * matrix_stride + row * row_stride + column;
+        start..start + (N - 1) * matrix_stride + LANES
     }
 
     pub fn layout(&self) -> Layout {

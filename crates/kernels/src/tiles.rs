@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::Finish;
 use crate::path::vectorised;
-use crate::stack::{Layout, Stack};
+use crate::stack::Stack;
 use crate::vector::{LANES, Vector};
 use crate::winograd::{self, PATCH, POINTS, TILE, Transform};
 
@@ -21,12 +21,15 @@ pub(crate) struct Tiles {
     pub numbers: Range<usize>,
 }
 
-/// A tile's board and its top left cell.
-#[derive(Clone, Copy)]
-struct Corner {
+/// Stands for a row or column that is off the board. No slice of `f32` is this long, so one
+/// comparison checks both the board's edge and the slice's end.
+const OFF_BOARD: usize = usize::MAX / 4;
+
+/// The square of cells that is centred on a tile. A cell's offset is its row's plus its column's.
+struct Square<const N: usize> {
     board: usize,
-    row: usize,
-    column: usize,
+    rows: [usize; N],
+    columns: [usize; N],
 }
 
 impl Tiles {
@@ -36,29 +39,24 @@ impl Tiles {
     }
 
     #[inline(always)]
-    fn corner(&self, tile: usize) -> Corner {
-        let (across, per_board) =
-            (self.width.div_ceil(TILE), Self::per_board(self.height, self.width));
+    fn square<const N: usize>(&self, tile: usize) -> Square<N> {
+        let Self { height, width, channels, .. } = *self;
+        let (per_row, per_board) = (width.div_ceil(TILE), Self::per_board(height, width));
         let (board, place) = (tile / per_board, tile % per_board);
-        Corner { board, row: place / across * TILE, column: place % across * TILE }
-    }
-
-    /// Where each cell starts in the square of side `N` that is centred on a tile, if on the board.
-    #[inline(always)]
-    fn cells<const N: usize>(&self, corner: Corner) -> [[Option<usize>; N]; N] {
+        let (top, left) = (place / per_row * TILE, place % per_row * TILE);
         let margin = (N - TILE) / 2;
-        let mut cells = [[None; N]; N];
-        for down in 0..N {
-            for across in 0..N {
-                let row = (corner.row + down).wrapping_sub(margin);
-                let column = (corner.column + across).wrapping_sub(margin);
-                if row < self.height && column < self.width {
-                    let cell = (corner.board * self.height + row) * self.width + column;
-                    cells[down][across] = Some(cell * self.channels);
-                }
+        let mut square = Square { board, rows: [OFF_BOARD; N], columns: [OFF_BOARD; N] };
+        for step in 0..N {
+            let (row, column) =
+                ((top + step).wrapping_sub(margin), (left + step).wrapping_sub(margin));
+            if row < height {
+                square.rows[step] = (board * height + row) * width * channels;
+            }
+            if column < width {
+                square.columns[step] = column * channels;
             }
         }
-        cells
+        square
     }
 }
 
@@ -99,34 +97,48 @@ fn spread<V: Vector, T: Transform<N, PATCH>, const N: usize>(
     points: &mut Stack,
 ) {
     points.reshape(POINTS, tiles.numbers.len(), tiles.channels);
-    let Layout { matrix_stride, row_stride, .. } = points.layout();
-    let points = points.values_mut();
+    let (whole, rest) = (tiles.channels / LANES, tiles.channels % LANES);
     for (row, tile) in tiles.numbers.clone().enumerate() {
-        let cells = tiles.cells::<N>(tiles.corner(tile));
-        for channel in (0..tiles.channels).step_by(LANES) {
-            let lanes = LANES.min(tiles.channels - channel);
-            let mut halfway = [[V::splat(0.0); N]; PATCH];
-            for across in 0..N {
-                let mut column = [V::splat(0.0); N];
-                for down in 0..N {
-                    if let Some(cell) = cells[down][across] {
-                        column[down] = V::load(&boards[cell + channel..][..lanes]);
-                    }
-                }
-                let column = T::times(column);
-                for down in 0..PATCH {
-                    halfway[down][across] = column[down];
-                }
-            }
-            for down in 0..PATCH {
-                let line = T::times(halfway[down]);
-                for across in 0..PATCH {
-                    let place =
-                        (down * PATCH + across) * matrix_stride + row * row_stride + channel;
-                    line[across].store(&mut points[place..][..LANES]);
-                }
+        let square = tiles.square::<N>(tile);
+        // With the length a constant, the usual case has no masks.
+        for vector in 0..whole {
+            spread_vector::<V, T, N>(&square, boards, points, row, vector * LANES, LANES);
+        }
+        if rest > 0 {
+            spread_vector::<V, T, N>(&square, boards, points, row, whole * LANES, rest);
+        }
+    }
+}
+
+#[inline(always)]
+#[allow(unsafe_code)]
+fn spread_vector<V: Vector, T: Transform<N, PATCH>, const N: usize>(
+    square: &Square<N>,
+    boards: &[f32],
+    points: &mut Stack,
+    row: usize,
+    channel: usize,
+    lanes: usize,
+) {
+    let boards = &boards[channel..];
+    let last = boards.len().strict_sub(lanes);
+    let mut halfway = [[V::splat(0.0); N]; PATCH];
+    for across in 0..N {
+        let mut column = [V::splat(0.0); N];
+        for down in 0..N {
+            let cell = square.rows[down] + square.columns[across];
+            if cell <= last {
+                // SAFETY: `lanes` numbers follow each offset up to `last`.
+                column[down] = V::load(unsafe { boards.get_unchecked(cell..cell + lanes) });
             }
         }
+        let column = T::times(column);
+        for down in 0..PATCH {
+            halfway[down][across] = column[down];
+        }
+    }
+    for down in 0..PATCH {
+        points.store_across([down * PATCH, row, channel], T::times(halfway[down]));
     }
 }
 
@@ -137,34 +149,43 @@ fn gather<V: Vector, T: Transform<PATCH, TILE>>(
     finish: Finish<'_>,
     boards: &mut [f32],
 ) {
-    let Layout { matrix_stride, row_stride, .. } = points.layout();
-    let points = points.values();
+    let (whole, rest) = (tiles.channels / LANES, tiles.channels % LANES);
     for (row, tile) in tiles.numbers.clone().enumerate() {
-        let corner = tiles.corner(tile);
-        let cells = tiles.cells::<TILE>(corner);
-        for channel in (0..tiles.channels).step_by(LANES) {
-            let lanes = LANES.min(tiles.channels - channel);
-            let bias: V = finish.bias_at(corner.board, tiles.channels, channel);
-            let mut halfway = [[V::splat(0.0); PATCH]; TILE];
-            for across in 0..PATCH {
-                let mut column = [V::splat(0.0); PATCH];
-                for down in 0..PATCH {
-                    let place =
-                        (down * PATCH + across) * matrix_stride + row * row_stride + channel;
-                    column[down] = V::load(&points[place..][..LANES]);
-                }
-                let column = T::times(column);
-                for down in 0..TILE {
-                    halfway[down][across] = column[down];
-                }
-            }
-            for down in 0..TILE {
-                let line = T::times(halfway[down]);
-                for across in 0..TILE {
-                    if let Some(cell) = cells[down][across] {
-                        finish.store(line[across].add(bias), boards, cell + channel, lanes);
-                    }
-                }
+        let square = tiles.square::<TILE>(tile);
+        let finish = finish.for_board(square.board, tiles.channels);
+        for vector in 0..whole {
+            gather_vector::<V, T>(&square, points, finish, boards, row, vector * LANES, LANES);
+        }
+        if rest > 0 {
+            gather_vector::<V, T>(&square, points, finish, boards, row, whole * LANES, rest);
+        }
+    }
+}
+
+#[inline(always)]
+fn gather_vector<V: Vector, T: Transform<PATCH, TILE>>(
+    square: &Square<TILE>,
+    points: &Stack,
+    finish: Finish<'_>,
+    boards: &mut [f32],
+    row: usize,
+    channel: usize,
+    lanes: usize,
+) {
+    let mut halfway = [[V::splat(0.0); PATCH]; TILE];
+    for down in 0..PATCH {
+        let line = T::times(points.load_across([down * PATCH, row, channel]));
+        for across in 0..TILE {
+            halfway[across][down] = line[across];
+        }
+    }
+    let bias: V = finish.bias_at(channel, lanes);
+    for across in 0..TILE {
+        let column = T::times(halfway[across]);
+        for down in 0..TILE {
+            let cell = square.rows[down] + square.columns[across];
+            if cell < OFF_BOARD {
+                finish.store(column[down].add(bias), boards, cell + channel, lanes);
             }
         }
     }

@@ -1,5 +1,8 @@
 //! The gradient of a batch's mean loss.
 
+use std::hint::black_box;
+use std::sync::Once;
+
 use pathozero_data::Example;
 use pathozero_weights::Weights;
 use rayon::prelude::*;
@@ -29,6 +32,7 @@ impl Gradient {
         batch: &[Example],
         value_weight: f32,
     ) -> Option<Self> {
+        keep_freed_memory();
         let share = (batch.len() as f32).recip();
         let loss_weights = LossWeights { policy: share, value: share * value_weight };
         let parts = batch
@@ -62,4 +66,12 @@ impl Gradient {
         self.losses.extend(other.losses);
         self
     }
+}
+
+/// Stops glibc from returning a step's tensors to the system, only to fault them in again for the
+/// next step. It keeps twice the size of the largest block that has been freed: see
+/// `M_MMAP_THRESHOLD` in mallopt(3). This block is never touched, so it costs nothing.
+fn keep_freed_memory() {
+    static DONE: Once = Once::new();
+    DONE.call_once(|| drop(black_box(Vec::<u8>::with_capacity(16 << 20))));
 }

@@ -26,6 +26,10 @@ pub(crate) trait Vector: Copy {
     /// Raises each lane to `floor`. A NaN stays, so that a broken network shows.
     fn at_least(self, floor: Self) -> Self;
 
+    /// Asks for the cache line at `address`, which need not be valid.
+    #[inline(always)]
+    fn prefetch(_address: *const f32) {}
+
     /// `self + factor × other`.
     #[inline(always)]
     fn add_scaled(self, factor: f32, other: Self) -> Self {

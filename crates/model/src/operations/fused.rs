@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use burn::backend::flex::FlexTensor;
 use burn::tensor::{Tensor, TensorData};
 use pathozero_kernels::{
-    Backward, Convolution, ConvolutionShape, Dense, DenseShape, Finish, Workspace, bias_backward,
-    pool, pool_backward, relu_backward,
+    Backward, ConvolutionShape, Dense, DenseShape, Finish, Workspace, bias_backward, pool,
+    pool_backward, relu_backward,
 };
 
 use super::Operations;
@@ -78,9 +78,7 @@ impl<const N: usize> Differentiable<N> for Layer {
         let mut output = zeros(&shape);
         let sums = output.storage_mut();
         WORKSPACE.with_borrow_mut(|workspace| match *self {
-            Self::Convolution(shape) => {
-                Convolution::new(workspace, shape, weights).forward(workspace, input, finish, sums);
-            }
+            Self::Convolution(shape) => shape.forward(workspace, weights, input, finish, sums),
             Self::Dense(shape) => {
                 Dense::new(shape, weights).forward(workspace, input, finish, sums)
             }
