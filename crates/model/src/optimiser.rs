@@ -1,4 +1,4 @@
-//! AdamW over one flat vector of parameters.
+//! `AdamW` over one flat vector of parameters.
 
 use burn::optim::{AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
 use burn::tensor::{Device, Tensor};
@@ -61,7 +61,7 @@ impl OptimiserSettings {
     }
 }
 
-/// What AdamW remembers. Clones share their tensors until one of them steps.
+/// What `AdamW` remembers. Clones share their tensors until one of them steps.
 #[derive(Clone, Debug)]
 pub(crate) struct Adam {
     steps: u64,

@@ -1,4 +1,4 @@
-//! The operations on our own kernels, each one pass over its output.
+//! The operations on our own kernels, with the bias, skip connection and rectifier fused in.
 
 use std::cell::RefCell;
 

@@ -1,4 +1,4 @@
-//! The operations as Burn itself has them, on any device. Ours are tested against these.
+//! The operations as Burn itself has them. Ours are tested against these.
 
 use burn::tensor::Tensor;
 use burn::tensor::activation::relu;

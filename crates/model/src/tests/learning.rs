@@ -1,6 +1,7 @@
 //! The learner, through its public methods.
 
 use std::fs;
+use std::path::Path;
 
 use pathozero_data::{Example, MoveTarget};
 use pathozero_rules::toys::{DotsAndBoxes, TicTacToe};
@@ -36,6 +37,32 @@ fn both_losses_of_the_playing_weights_fall() {
         assert_eq!(example.policy.is_some(), loss.policy.is_some());
         assert_eq!(example.value.is_some(), loss.value.is_some());
     }
+}
+
+#[test]
+fn the_playing_weights_lag_behind_the_newest_unless_the_average_is_off() {
+    let batch = examples::<TicTacToe>(8);
+    let start = trained(untrained::<TicTacToe>(), &batch, 20);
+    let [newest, blend] = [0.0, 0.25].map(|average_decay| {
+        let settings = OptimiserSettings { average_decay, ..OptimiserSettings::default() };
+        let mut learner = start.clone();
+        learner.step(&batch, LEARNING_RATE, &settings).unwrap();
+        learner.playing_weights()
+    });
+    let old = start.playing_weights();
+    assert_ne!(newest.fingerprint(), blend.fingerprint());
+    for ((old, newest), blend) in
+        old.parameters().iter().zip(newest.parameters()).zip(blend.parameters())
+    {
+        assert!((0.25 * old + 0.75 * newest - blend).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn a_checkpoint_of_version_1_still_opens_and_trains() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/tests/checkpoint-v1.safetensors");
+    let learner = Learner::load::<TicTacToe>(&path).unwrap();
+    assert_eq!(trained(learner, &examples::<TicTacToe>(8), 1).steps(), 4);
 }
 
 #[test]

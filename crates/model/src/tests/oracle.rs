@@ -7,7 +7,7 @@ use burn::tensor::activation::{log_sigmoid, log_softmax};
 use pathozero_data::{Example, MoveTarget};
 use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator};
 use pathozero_rules::toys::{DotsAndBoxes, TicTacToe};
-use pathozero_rules::{Game, MoverValue};
+use pathozero_rules::{Game, MoverValue, Position};
 
 use super::{examples, positions, trained, untrained};
 use crate::gradient::Gradient;
@@ -53,7 +53,7 @@ fn objective(example: &Example, row: Tensor<2>) -> Tensor<1> {
         - (log_sigmoid(logit.clone()) * score + log_sigmoid(-logit) * (1.0 - score)) * VALUE_WEIGHT
 }
 
-fn gradients_agree<G: Game>() {
+fn gradients_agree<G: Game>(tolerance: f32) {
     let batch = examples::<G>(COUNT);
     let weights = trained(untrained::<G>(), &batch, 20).playing_weights();
     let ours = Gradient::of::<Fused>(&weights, &batch, VALUE_WEIGHT).unwrap();
@@ -71,7 +71,7 @@ fn gradients_agree<G: Game>() {
     assert_eq!(ours.slopes.len(), weights.parameters().len());
     for slot in weights.layout().tensors() {
         let range = || slot.range.clone();
-        assert_close(&slot.name, &ours.slopes[range()], &expected[range()], 1e-3);
+        assert_close(&slot.name, &ours.slopes[range()], &expected[range()], tolerance);
     }
 }
 
@@ -97,12 +97,15 @@ fn evaluations_agree<G: Game>() {
 
 #[test]
 fn our_gradients_are_burns() {
-    gradients_agree::<TicTacToe>();
-    gradients_agree::<DotsAndBoxes>();
+    gradients_agree::<TicTacToe>(1e-3);
+    gradients_agree::<DotsAndBoxes>(1e-3);
+    // Among this many rectifiers, rounding may put one on the other side of zero.
+    gradients_agree::<Position>(2e-2);
 }
 
 #[test]
 fn the_cpu_evaluator_judges_as_burn_does() {
     evaluations_agree::<TicTacToe>();
     evaluations_agree::<DotsAndBoxes>();
+    evaluations_agree::<Position>();
 }
