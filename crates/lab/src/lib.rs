@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
 
+pub mod arena;
 pub mod dataset;
 pub mod evaluation;
 pub mod metrics;
