@@ -4,8 +4,11 @@
 
 mod cpu;
 mod evaluator;
+pub mod mcts;
 pub mod players;
+mod playouts;
 
 pub use cpu::CpuEvaluator;
 pub use evaluator::{Evaluation, Evaluator, Leaf};
-pub use players::{Choice, Player, PlayerError};
+pub use players::{Choice, MctsPlayer, Player, PlayerError, PlayerFactory, PlayerSpec};
+pub use playouts::Playout;

@@ -1,12 +1,20 @@
 //! Everything that can choose a move.
 
+mod factory;
+mod options;
 mod random;
+mod searcher;
+mod spec;
 
 use std::time::Duration;
 
 use pathozero_rules::{Game, History, MoverValue};
 
+pub use factory::{LoadPlayerError, PlayerFactory};
+pub use options::{ParsePlayerError, nearest};
 pub use random::RandomPlayer;
+pub use searcher::MctsPlayer;
+pub use spec::PlayerSpec;
 
 /// Plays one game at a time, from either seat or both.
 pub trait Player<G: Game>: Send {

@@ -1,0 +1,121 @@
+//! The root of a self-play search: moves sampled without replacement, then sequential halving.
+
+use pathozero_rules::{Game, Rng};
+use rand::RngExt;
+use rand::distr::Open01;
+
+use super::completed::CompletedValues;
+use super::formulas::{argmax, visits_per_round};
+use super::tree::{ROOT, Tree};
+
+/// The size of a Gumbel search.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gumbel {
+    /// Calls to the evaluator below the root. A line that ends in a win or a loss is free.
+    pub simulations: u32,
+    /// How many moves are sampled, not counting those that turn out to lose by force.
+    pub candidates: usize,
+    /// The scale of σ: how far values outweigh the prior.
+    pub value_scale: f32,
+}
+
+impl Default for Gumbel {
+    fn default() -> Self {
+        Self { simulations: 32, candidates: 16, value_scale: 0.2 }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Candidate<M> {
+    choice: M,
+    noisy_logit: f32,
+    /// The simulations still due to it in this round.
+    due: u32,
+}
+
+/// Sequential halving in progress.
+#[derive(Debug)]
+pub(super) struct Halving<G: Game> {
+    settings: Gumbel,
+    candidates: Vec<Candidate<G::Move>>,
+    /// The moves that are yet to be sampled, the next one last.
+    reserve: Vec<Candidate<G::Move>>,
+    /// How many candidates the first round has.
+    entrants: usize,
+    first_round: bool,
+    /// The place of the candidate that is being simulated.
+    latest: usize,
+}
+
+impl<G: Game> Halving<G> {
+    pub fn new(settings: Gumbel, tree: &Tree<G>, rng: &mut Rng) -> Self {
+        let edges = tree.edges(ROOT);
+        let entrants = settings.candidates.min(edges.len()).max(1);
+        let due = visits_per_round(settings.simulations, entrants, entrants);
+        let mut noise = || -(-rng.sample::<f32, _>(Open01).ln()).ln();
+        let sampled = edges.iter().map(|edge| Candidate {
+            choice: edge.choice,
+            noisy_logit: edge.prior.ln() + noise(),
+            due,
+        });
+        let mut reserve: Vec<_> = sampled.collect();
+        reserve.sort_by(|a, b| a.noisy_logit.total_cmp(&b.noisy_logit));
+        Self { settings, candidates: Vec::new(), reserve, entrants, first_round: true, latest: 0 }
+    }
+
+    /// The move to simulate next, at a root that is not proven.
+    pub fn next(&mut self, tree: &Tree<G>) -> G::Move {
+        self.replace_refuted(tree);
+        if self.candidates.iter().all(|candidate| candidate.due == 0) {
+            self.halve(tree);
+        }
+        let place = argmax(self.candidates.iter().map(|candidate| candidate.due as f32));
+        self.latest = place.expect("a root that is not proven has a candidate");
+        self.candidates[self.latest].due -= 1;
+        self.candidates[self.latest].choice
+    }
+
+    /// Gives back the simulation that [`next`](Self::next) just handed out.
+    pub fn refund(&mut self) {
+        self.candidates[self.latest].due += 1;
+    }
+
+    /// The move to play, at a root that is not proven.
+    pub fn winner(&mut self, tree: &Tree<G>) -> G::Move {
+        self.replace_refuted(tree);
+        self.rank(tree);
+        self.candidates[0].choice
+    }
+
+    fn replace_refuted(&mut self, tree: &Tree<G>) {
+        let mover = tree[ROOT].position.mover();
+        let survives = |candidate: &Candidate<G::Move>| {
+            !tree.root_child(candidate.choice).is_some_and(|child| child.refutes(mover))
+        };
+        self.candidates.retain(survives);
+        let wanted = if self.first_round { self.entrants } else { 1 };
+        while self.candidates.len() < wanted
+            && let Some(candidate) = self.reserve.pop()
+        {
+            self.candidates.push(candidate);
+        }
+    }
+
+    fn halve(&mut self, tree: &Tree<G>) {
+        self.first_round = false;
+        self.rank(tree);
+        let width = self.candidates.len().div_ceil(2).max(2);
+        // The losers come back, best first, if all the rest are refuted.
+        self.reserve.extend(self.candidates.drain(width.min(self.candidates.len())..).rev());
+        let due = visits_per_round(self.settings.simulations, self.entrants, self.candidates.len());
+        self.candidates.iter_mut().for_each(|candidate| candidate.due = due);
+    }
+
+    fn rank(&mut self, tree: &Tree<G>) {
+        let values = CompletedValues::new(tree, self.settings.value_scale);
+        let score = |candidate: &Candidate<G::Move>| {
+            candidate.noisy_logit + values.bonus(tree.root_child(candidate.choice))
+        };
+        self.candidates.sort_by(|a, b| score(b).total_cmp(&score(a)));
+    }
+}

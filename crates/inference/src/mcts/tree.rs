@@ -1,0 +1,250 @@
+//! The search tree, and how values and proofs rise through it.
+
+use std::ops::{Index, Range};
+
+use pathozero_rules::{FirstSeatValue, Game, MoverValue, Outcome, Seat};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct NodeId(u32);
+
+/// The result of perfect play, and the moves that it takes along the line that was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Proof {
+    pub outcome: Outcome,
+    pub plies: u16,
+}
+
+impl Proof {
+    /// Orders proofs as `seat` likes them: quick wins first, and quick losses last.
+    pub fn preference(self, seat: Seat) -> i32 {
+        let sign = self.outcome.value().for_mover(seat).0 as i32;
+        sign * (i32::from(u16::MAX) + 1 - i32::from(self.plies))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Node<G> {
+    pub position: G,
+    pub proof: Option<Proof>,
+    /// The evaluator's own judgement.
+    pub estimate: MoverValue,
+    /// The mean over this node and the moves that are not refuted.
+    pub value: FirstSeatValue,
+    /// The weight behind that mean.
+    pub visits: u32,
+    edges: Range<u32>,
+    /// This many of the edges have a child, and they come first.
+    opened: u32,
+}
+
+impl<G: Game> Node<G> {
+    /// Whether moving here is a proven loss for `seat`.
+    pub fn refutes(&self, seat: Seat) -> bool {
+        self.proof.is_some_and(|proof| proof.outcome == Outcome::Win(seat.opponent()))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge<M> {
+    pub choice: M,
+    pub prior: f32,
+    child: Option<NodeId>,
+}
+
+/// Nodes and edges in two arenas, the root first.
+#[derive(Debug)]
+pub(super) struct Tree<G: Game> {
+    nodes: Vec<Node<G>>,
+    edges: Vec<Edge<G::Move>>,
+}
+
+impl<G: Game> Default for Tree<G> {
+    fn default() -> Self {
+        Self { nodes: Vec::new(), edges: Vec::new() }
+    }
+}
+
+impl<G: Game> Index<NodeId> for Tree<G> {
+    type Output = Node<G>;
+
+    fn index(&self, id: NodeId) -> &Node<G> {
+        &self.nodes[id.0 as usize]
+    }
+}
+
+pub(super) const ROOT: NodeId = NodeId(0);
+
+impl<G: Game> Tree<G> {
+    /// About 700 MB for Pathogen.
+    const MOST_EDGES: usize = 1 << 25;
+
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.edges.len() >= Self::MOST_EDGES
+    }
+
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.edges.clear();
+    }
+
+    pub fn edges(&self, id: NodeId) -> &[Edge<G::Move>] {
+        let Range { start, end } = self[id].edges;
+        &self.edges[start as usize..end as usize]
+    }
+
+    /// The edges that have no child yet, the likeliest first.
+    pub fn unopened(&self, id: NodeId) -> &[Edge<G::Move>] {
+        &self.edges(id)[self[id].opened as usize..]
+    }
+
+    fn unopened_mut(&mut self, id: NodeId) -> &mut [Edge<G::Move>] {
+        let Node { edges: Range { start, end }, opened, .. } = self[id];
+        &mut self.edges[(start + opened) as usize..end as usize]
+    }
+
+    /// The opened edges, each with its child.
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = (&Edge<G::Move>, &Node<G>)> {
+        self.edges(id).iter().map_while(|edge| Some((edge, &self[edge.child?])))
+    }
+
+    pub fn child(&self, id: NodeId, edge: usize) -> Option<NodeId> {
+        self.edges(id)[edge].child
+    }
+
+    /// Where a move from the root leads, if it has been opened.
+    pub fn root_child(&self, choice: G::Move) -> Option<&Node<G>> {
+        self.children(ROOT).find(|(edge, _)| edge.choice == choice).map(|(_, child)| child)
+    }
+
+    /// Adds a node, proven if the game is over or the mover wins at once.
+    pub fn add(&mut self, position: G) -> NodeId {
+        let proof = match position.outcome() {
+            Some(outcome) => Some(Proof { outcome, plies: 0 }),
+            None => position
+                .winning_move()
+                .map(|_| Proof { outcome: Outcome::Win(position.mover()), plies: 1 }),
+        };
+        let value = proof.map(|proof| proof.outcome.value()).unwrap_or_default();
+        let estimate = value.for_mover(position.mover());
+        self.nodes.push(Node {
+            position,
+            proof,
+            estimate,
+            value,
+            visits: 1,
+            edges: 0..0,
+            opened: 0,
+        });
+        NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    /// The place of a move among the node's edges.
+    pub fn find(&self, id: NodeId, choice: G::Move) -> Option<usize> {
+        self.edges(id).iter().position(|edge| edge.choice == choice)
+    }
+
+    /// Adds the child of an unopened edge, and moves that edge up to join the opened ones.
+    pub fn open(&mut self, id: NodeId, edge: usize) -> NodeId {
+        let child = self.add(self[id].position.after(self.edges(id)[edge].choice));
+        let place = edge - self[id].opened as usize;
+        let unopened = self.unopened_mut(id);
+        unopened.swap(0, place);
+        unopened[0].child = Some(child);
+        self.node_mut(id).opened += 1;
+        self.bring_likeliest_forward(id);
+        child
+    }
+
+    /// Gives a new node its value and its moves.
+    pub fn expand(&mut self, id: NodeId, estimate: MoverValue, moves: &[G::Move], priors: &[f32]) {
+        let start = self.edges.len() as u32;
+        self.edges.extend(moves.iter().zip(priors).map(|(&choice, &prior)| Edge {
+            choice,
+            prior,
+            child: None,
+        }));
+        let end = self.edges.len() as u32;
+        let node = self.node_mut(id);
+        (node.estimate, node.edges) = (estimate, start..end);
+        node.value = estimate.for_first_seat(node.position.mover());
+        self.bring_likeliest_forward(id);
+    }
+
+    /// Most nodes open few edges, so finding each in turn is cheaper than a sort.
+    fn bring_likeliest_forward(&mut self, id: NodeId) {
+        let unopened = self.unopened_mut(id);
+        if let Some(likeliest) = super::formulas::argmax(unopened.iter().map(|edge| edge.prior)) {
+            unopened.swap(0, likeliest);
+        }
+    }
+
+    /// Counts another visit to a proven node.
+    pub fn revisit(&mut self, id: NodeId) {
+        self.node_mut(id).visits += 1;
+    }
+
+    /// Recomputes a node from its children.
+    ///
+    /// A refuted move will never be played, so it leaves the mean. It only discounts the node's
+    /// own estimate, by the share of the prior that relied on it.
+    pub fn refresh(&mut self, id: NodeId) {
+        let node = &self[id];
+        let mover = node.position.mover();
+        let (mut visits, mut total, mut refuted_prior) = (1, 0.0, 0.0);
+        for (edge, child) in self.children(id) {
+            if child.refutes(mover) {
+                refuted_prior += edge.prior;
+            } else {
+                visits += child.visits;
+                total += child.visits as f32 * child.value.for_mover(mover).0;
+            }
+        }
+        total += node.estimate.0 - refuted_prior * (1.0 + node.estimate.0);
+        let proof = self.prove(id);
+        let mean = MoverValue(total / visits as f32).for_first_seat(mover);
+        let node = self.node_mut(id);
+        (node.proof, node.visits) = (proof, visits);
+        node.value = proof.map_or(mean, |proof| proof.outcome.value());
+    }
+
+    /// One winning move proves a node. Anything less needs all of them proven.
+    fn prove(&self, id: NodeId) -> Option<Proof> {
+        let mover = self[id].position.mover();
+        let proofs = || self.children(id).filter_map(|(_, child)| child.proof);
+        let best = proofs().max_by_key(|proof| proof.preference(mover))?;
+        (best.outcome == Outcome::Win(mover) || proofs().count() == self.edges(id).len())
+            .then_some(Proof { plies: best.plies.saturating_add(1), ..best })
+    }
+
+    /// Keeps just what is known from `position` on, which may be nothing.
+    pub fn keep_subtree(&mut self, position: &G) {
+        let old = std::mem::take(self);
+        let found = old
+            .nodes
+            .iter()
+            .filter(|node| node.position == *position)
+            .max_by_key(|node| node.visits);
+        self.nodes.extend(found.cloned());
+        let mut next = 0;
+        while let Some(node) = self.nodes.get_mut(next) {
+            let Range { start, end } = node.edges;
+            node.edges = self.edges.len() as u32..self.edges.len() as u32 + end - start;
+            for edge in &old.edges[start as usize..end as usize] {
+                let child = edge.child.map(|child| {
+                    self.nodes.push(old[child].clone());
+                    NodeId(self.nodes.len() as u32 - 1)
+                });
+                self.edges.push(Edge { child, ..*edge });
+            }
+            next += 1;
+        }
+    }
+
+    fn node_mut(&mut self, id: NodeId) -> &mut Node<G> {
+        &mut self.nodes[id.0 as usize]
+    }
+}

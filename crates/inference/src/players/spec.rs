@@ -1,0 +1,112 @@
+//! Pathogen players by name, such as `net:model=best.safetensors,nodes=200`.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use super::options::{Options, ParsePlayerError};
+use crate::mcts::Budget;
+
+/// A player as a user names it. [`load`](Self::load) makes it ready to play.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PlayerSpec {
+    /// Uniform at each decision.
+    Random,
+    /// UCT with random playouts.
+    Rollout(Budget),
+    /// PUCT with a network.
+    Net {
+        /// The weights file, or `None` for the bundled network.
+        model: Option<PathBuf>,
+        /// The search for each turn.
+        budget: Budget,
+    },
+}
+
+const KINDS: &[&str] = &["random", "rollout", "net"];
+const DEFAULT_NODES: u32 = 1000;
+
+impl FromStr for PlayerSpec {
+    type Err = ParsePlayerError;
+
+    fn from_str(name: &str) -> Result<Self, ParsePlayerError> {
+        let (kind, rest) = name.split_once(':').unwrap_or((name, ""));
+        match kind.trim() {
+            "random" => Options::parse(rest, &[]).map(|_| Self::Random),
+            "rollout" => budget(&Options::parse(rest, &["nodes", "ms"])?).map(Self::Rollout),
+            "net" => {
+                let options = Options::parse(rest, &["model", "nodes", "ms"])?;
+                Ok(Self::Net {
+                    model: options.text("model").map(PathBuf::from),
+                    budget: budget(&options)?,
+                })
+            }
+            _ => Err(ParsePlayerError::unknown("player", kind, KINDS)),
+        }
+    }
+}
+
+fn time(options: &Options<'_>) -> Result<Option<Duration>, ParsePlayerError> {
+    Ok(options.number("ms", 1..=86_400_000)?.map(Duration::from_millis))
+}
+
+fn budget(options: &Options<'_>) -> Result<Budget, ParsePlayerError> {
+    let (nodes, time) = (options.number("nodes", 1..=100_000_000)?, time(options)?);
+    Ok(Budget { nodes: nodes.or(time.is_none().then_some(DEFAULT_NODES)), time })
+}
+
+/// The full name, which parses back to the same player.
+impl fmt::Display for PlayerSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Random => write!(f, "random"),
+            Self::Rollout(budget) => write!(f, "rollout:{budget}"),
+            Self::Net { model: None, budget } => write!(f, "net:{budget}"),
+            Self::Net { model: Some(model), budget } => {
+                write!(f, "net:model={},{budget}", model.display())
+            }
+        }
+    }
+}
+
+impl fmt::Display for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let nodes = self.nodes.map(|nodes| format!("nodes={nodes}"));
+        let time = self.time.map(|time| format!("ms={}", time.as_millis()));
+        f.write_str(&nodes.into_iter().chain(time).collect::<Vec<_>>().join(","))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn full_names_parse_back() {
+        for name in [
+            "random",
+            "rollout:nodes=5",
+            "net:ms=100",
+            "net:model=a b/疫途.safetensors,nodes=2,ms=9",
+        ] {
+            assert_eq!(name.parse::<PlayerSpec>().unwrap().to_string(), name);
+        }
+        assert_eq!("net".parse::<PlayerSpec>().unwrap().to_string(), "net:nodes=1000");
+    }
+
+    #[test]
+    fn mistakes_are_explained() {
+        for (name, hint) in [
+            ("rolout", "did you mean `rollout`"),
+            ("net:node=3", "did you mean `nodes`"),
+            ("net:nodes=0", "from 1 to"),
+            ("net:nodes", "needs a value"),
+            ("net:ms=1,ms=2", "twice"),
+            ("random:nodes=1", "valid: none"),
+        ] {
+            let message = name.parse::<PlayerSpec>().unwrap_err().to_string();
+            assert!(message.contains(hint), "{name}: {message}");
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Tree search against exhaustive minimax, and against its own promises.
+
+use pathozero_inference::mcts::{Budget, Goal, Gumbel, Search, Selection};
+use pathozero_inference::{Evaluation, Evaluator, Leaf, Playout};
+use pathozero_rules::toys::{DotsAndBoxes, Minimax, TicTacToe};
+use pathozero_rules::{Game, MoverValue, Position, seeded_rng};
+
+fn nodes(nodes: u32) -> Goal {
+    Goal::Play(Budget { nodes: Some(nodes), time: None })
+}
+
+/// The unfinished positions of seeded random games, from the given turn on.
+fn positions<G: Game>(games: u64, first_turn: u32) -> Vec<G> {
+    let game = |seed| {
+        let mut rng = seeded_rng(&[seed]);
+        std::iter::successors(Some(G::start(&mut rng)), move |position: &G| {
+            Some(position.after(position.random_move(&mut rng)))
+                .filter(|next| next.outcome().is_none())
+        })
+    };
+    (0..games).flat_map(game).filter(|position| position.turns_played() >= first_turn).collect()
+}
+
+fn assert_agrees_with_minimax<G: Game>(positions: &[G]) {
+    let mut minimax = Minimax::default();
+    let explore = Goal::Explore(Gumbel { simulations: 200_000, ..Gumbel::default() });
+    for position in positions {
+        for (selection, goal) in [
+            (Selection::PUCT, nodes(200_000)),
+            (Selection::UCT, nodes(200_000)),
+            (Selection::PUCT, explore),
+        ] {
+            let choice = Search::new(selection, 1).run(position, goal, &mut Playout::default());
+            let exact = minimax.value(position).for_mover(position.mover());
+            assert!(minimax.best_moves(position).contains(&choice.chosen), "{position:?} {goal:?}");
+            assert!(
+                (choice.value.unwrap().0 - exact.0).abs() < 0.05,
+                "{position:?} {goal:?} {choice:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn search_agrees_with_minimax_where_one_side_moves_twice_running() {
+    let positions = positions::<DotsAndBoxes>(30, 3);
+    let best_move_keeps_the_turn = |position: &&DotsAndBoxes| {
+        let best = Minimax::default().best_moves(*position);
+        best.iter().all(|&edge| position.after(edge).mover() == position.mover())
+    };
+    assert!(positions.iter().filter(best_move_keeps_the_turn).count() > 20);
+    assert_agrees_with_minimax(&positions);
+}
+
+#[test]
+fn search_agrees_with_minimax_where_games_are_drawn() {
+    assert_agrees_with_minimax(&positions::<TicTacToe>(4, 3));
+}
+
+/// Counts its calls, and gives every position the same value.
+struct Constant {
+    value: f32,
+    calls: u32,
+}
+
+impl<G: Game> Evaluator<G> for Constant {
+    fn evaluate(&mut self, leaves: &[Leaf<'_, G>], evaluations: &mut [Evaluation]) {
+        for (leaf, evaluation) in leaves.iter().zip(evaluations) {
+            self.calls += 1;
+            *evaluation = Evaluation {
+                value: MoverValue(self.value),
+                logits: vec![self.value; leaf.moves.len()],
+            };
+        }
+    }
+}
+
+#[test]
+fn a_node_budget_counts_the_root_and_a_reused_tree_saves_it() {
+    let start = Position::start(&mut seeded_rng(&[1]));
+    let mut evaluator = Constant { value: 0.0, calls: 0 };
+    let mut search = Search::new(Selection::PUCT, 1);
+    let first = search.run(&start, nodes(50), &mut evaluator);
+    assert_eq!(evaluator.calls, 50);
+
+    search.run(&start.after(first.chosen), nodes(50), &mut evaluator);
+    assert_eq!(evaluator.calls, 99);
+}
+
+#[test]
+fn every_budget_gives_a_legal_move_and_a_policy_even_from_a_broken_evaluator() {
+    let explore = |simulations| Goal::Explore(Gumbel { simulations, ..Gumbel::default() });
+    for position in positions::<Position>(3, 0) {
+        for (goal, value) in [
+            (nodes(1), 0.0),
+            (nodes(20), f32::NAN),
+            (explore(1), f32::INFINITY),
+            (explore(32), 0.3),
+        ] {
+            let mut evaluator = Constant { value, calls: 0 };
+            let choice = Search::new(Selection::PUCT, 1).run(&position, goal, &mut evaluator);
+            assert!(position.legal_moves().contains(&choice.chosen));
+            assert!((choice.policy.iter().map(|(_, share)| share).sum::<f32>() - 1.0).abs() < 1e-3);
+            assert!(evaluator.calls <= 33);
+            if position.winning_move().is_some() {
+                assert_eq!((evaluator.calls, choice.value), (0, Some(MoverValue(1.0))));
+            }
+        }
+    }
+}
+
+#[test]
+fn self_play_never_allows_a_win_in_one_that_it_could_prevent() {
+    let mut threatened = 0;
+    for position in positions::<Position>(20, 10) {
+        let is_safe = |&choice: &_| position.after(choice).winning_move().is_none();
+        let moves = position.legal_moves();
+        if moves.iter().any(is_safe) && !moves.iter().all(is_safe) {
+            threatened += 1;
+            let mut search = Search::new(Selection::PUCT, 1);
+            let choice =
+                search.run(&position, Goal::Explore(Gumbel::default()), &mut Playout::default());
+            assert!(is_safe(&choice.chosen), "{position:?}");
+        }
+    }
+    assert!(threatened > 20);
+}
