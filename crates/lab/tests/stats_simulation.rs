@@ -50,7 +50,7 @@ fn the_interval_covers_the_true_elo_95_times_in_100() {
             let coverage = mean_of([seat_score, elo, pairs.into()], |rng| {
                 covers(play_match(elo, seat_score, pairs, rng).elo(), elo)
             });
-            println!("interval: seat {seat_score}, {elo} Elo, {pairs} pairs: {coverage}");
+            println!("interval: seat {seat_score}, {elo} Elo, {pairs} pairs: {coverage:.4}");
             assert!((0.93..=0.97).contains(&coverage));
         }
     }
@@ -93,7 +93,7 @@ fn fitted_ratings_cover_the_true_ones_95_times_in_100() {
                 let rated = ratings.into_iter().zip(ELOS).skip(1);
                 rated.map(|(found, elo)| covers(found, elo)).sum::<f64>() / (ELOS.len() - 1) as f64
             });
-            println!("ratings: seat {seat_score}, {design} of {pairs} pairs: {coverage}");
+            println!("ratings: seat {seat_score}, {design} of {pairs} pairs: {coverage:.4}");
             assert!((0.93..=0.97).contains(&coverage));
         }
     }

@@ -17,13 +17,13 @@ pub(super) fn section(runs: &[Run]) -> Section {
             let labelled = |style, label: &str| Series::new(style, Some(label.to_owned()));
             let series = vec![
                 curves(labelled(Style::FAINT, "training"), run, training),
-                with_kept(labelled(run.style, "validation"), run, validation),
+                kept(curves(labelled(run.style, "validation"), run, validation), run, validation),
             ];
             charts.push(chart(name, title, series));
         } else {
-            let series = runs.iter().map(|run| with_kept(run.series(runs), run, validation));
+            let series = runs.iter().map(|run| compared(runs, run, validation));
             charts.push(chart(name.clone(), format!("validation {title}"), series.collect()));
-            let series = runs.iter().map(|run| with_kept(run.series(runs), run, training));
+            let series = runs.iter().map(|run| compared(runs, run, training));
             charts.push(chart(name + "-training", format!("training {title}"), series.collect()));
         }
     }
@@ -31,15 +31,16 @@ pub(super) fn section(runs: &[Run]) -> Section {
         title: "Losses",
         explanation: "Cross-entropy in nats. A mark shows the checkpoint that was kept, at the \
             minimum of the validation loss; it is hollow if nothing beat the starting weights. \
-            Each generation is a separate line, since it is validated on different data: a rise \
-            from one to the next does not mean a weaker player.",
+            Generations are not joined up, since each is validated on different data: a rise \
+            from one to the next does not mean a weaker player. Likewise, compare two runs' \
+            losses only if they were validated on the same data.",
         charts,
     }
 }
 
 fn followed(runs: &[Run]) -> Chart {
     let series = runs.iter().map(|run| {
-        let mut series = with_kept(run.series(runs), run, |point| Some(point.followed));
+        let mut series = compared(runs, run, |point| Some(point.followed));
         if let (Some(kept), 1) = (run.kept().next(), run.generations.len()) {
             series.figure = Some(format!("{:.3}", kept.loss));
         }
@@ -66,6 +67,13 @@ fn loss(sources: &BTreeMap<String, HeadLosses>, source: &str, head: &str) -> Opt
     sources.get(source)?.by_head().find(|(name, _)| *name == head).map(|(_, loss)| loss)
 }
 
+/// A run among others. Where all their short lines would tangle, only the marks are drawn.
+fn compared(runs: &[Run], run: &Run, loss: impl Fn(&ValidationPoint) -> Option<f32>) -> Series {
+    let is_crowded = runs.len() > 2 && run.generations.len() > 4;
+    let series = run.series(runs);
+    kept(if is_crowded { series } else { curves(series, run, &loss) }, run, loss)
+}
+
 fn curves(mut series: Series, run: &Run, loss: impl Fn(&ValidationPoint) -> Option<f32>) -> Series {
     const ENOUGH_POINTS: usize = 4;
     // The untrained network's loss is so high that it would flatten the rest.
@@ -77,8 +85,7 @@ fn curves(mut series: Series, run: &Run, loss: impl Fn(&ValidationPoint) -> Opti
     series
 }
 
-fn with_kept(series: Series, run: &Run, loss: impl Fn(&ValidationPoint) -> Option<f32>) -> Series {
-    let mut series = curves(series, run, &loss);
+fn kept(mut series: Series, run: &Run, loss: impl Fn(&ValidationPoint) -> Option<f32>) -> Series {
     for generation in run.generations.values() {
         let Some(kept) = &generation.kept else { continue };
         let point = generation.points.iter().find(|point| point.step == kept.step);

@@ -37,9 +37,9 @@ impl Report {
         let mut sections = vec![
             strength::section(&runs),
             losses::section(&runs),
-            trends::calibration(&runs),
             trends::selfplay(&runs),
             trends::throughput(&runs),
+            trends::calibration(&runs),
         ];
         sections.retain_mut(|section| {
             section.charts.retain(Chart::has_data);
@@ -70,7 +70,7 @@ impl Report {
                 stem.push('_');
             }
             let path = dir.join(format!("{stem}.svg"));
-            write_atomically(&path, chart.svg(chart::WIDE).into_string())?;
+            write_atomically(&path, chart.svg(chart::STANDALONE).into_string())?;
             paths.push(path);
         }
         Ok(paths)
@@ -79,7 +79,8 @@ impl Report {
 
 /// A chart's name holds those of sources and players, which may be anything.
 fn file_stem(name: &str) -> String {
-    const LONGEST: usize = 60;
+    // Of up to four bytes each, which every file system has room for.
+    const LONGEST: usize = 56;
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(LONGEST).collect()
 }

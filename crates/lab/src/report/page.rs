@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::chart::{NARROW, WIDE};
+use super::chart::{BROAD, Chart, NARROW, WIDE};
 use super::{Report, summary};
 
 pub(super) fn render(report: &Report) -> Markup {
@@ -29,17 +29,26 @@ pub(super) fn render(report: &Report) -> Markup {
                     section {
                         h2 { (section.title) }
                         p { (section.explanation) }
-                        .charts { @for chart in &section.charts {
-                            // Drawn twice, since text that shrinks with a wide chart is too small
-                            // on a phone. The style sheet shows one.
-                            figure.card {
-                                .wide { (chart.svg(WIDE)) }
-                                .narrow { (chart.svg(NARROW)) }
-                            }
-                        } }
+                        (grid(&section.charts))
                     }
                 }
             }
         }
+    }
+}
+
+/// Two charts a row. Where that would leave a gap, the first has a row to itself.
+fn grid(charts: &[Chart]) -> Markup {
+    html! {
+        .charts { @for (index, chart) in charts.iter().enumerate() {
+            @let alone = index == 0 && charts.len() % 2 == 1 && chart.is_history();
+            // Text that shrinks with its chart is too small on a phone. So the chart is drawn
+            // at each size, and the style sheet shows one.
+            figure.card.alone[alone] {
+                @if alone { .broad { (chart.svg(BROAD)) } }
+                .wide { (chart.svg(WIDE)) }
+                .narrow { (chart.svg(NARROW)) }
+            }
+        } }
     }
 }

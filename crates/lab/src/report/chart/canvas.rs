@@ -9,19 +9,21 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::{Fill, Point, Size, Style};
 
 /// Plotters rounds to whole units, which makes lines wobble. So a pixel is this many units.
-pub(super) const UNITS: f64 = 5.0;
+const UNITS: f64 = 5.0;
 /// Plotters divides a font's size by this.
 const LINE_HEIGHT: f64 = 1.24;
 const FONT: &str = "system-ui, sans-serif";
 pub(super) const TEXT_SIZE: f64 = 12.0;
 const HEADING_SIZE: f64 = 14.0;
+/// How much wider bold text is.
+const BOLDNESS: f64 = 1.05;
 const INK: RGBColor = RGBColor(0x1f, 0x29, 0x33);
 const SOFT_INK: RGBColor = RGBColor(0x52, 0x60, 0x6d);
 
 pub(super) type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
 pub(super) struct Canvas<'a> {
-    pub area: DrawingArea<SVGBackend<'a>, Shift>,
+    area: DrawingArea<SVGBackend<'a>, Shift>,
 }
 
 impl Canvas<'_> {
@@ -42,12 +44,18 @@ impl Canvas<'_> {
     pub fn heading(&self, text: &str, at: Point, room: f64) -> Drawn {
         let font = (FONT, HEADING_SIZE * LINE_HEIGHT * UNITS, FontStyle::Bold).into_font();
         let style = font.color(&INK).pos(Pos::new(HPos::Left, VPos::Center));
-        self.area.draw_text(&fit(text, room * TEXT_SIZE / HEADING_SIZE), &style, place(at))
+        self.area.draw_text(
+            &fit(text, room * TEXT_SIZE / HEADING_SIZE / BOLDNESS),
+            &style,
+            place(at),
+        )
     }
 
-    /// Writes text that has been [`fit`], with its left edge at the point.
-    pub fn text(&self, text: &str, at: Point) -> Drawn {
-        self.area.draw_text(text, &text_style().pos(Pos::new(HPos::Left, VPos::Center)), place(at))
+    /// Text from a file must have been through [`fit`].
+    pub fn text(&self, text: &str, at: Point, anchor: HPos) -> Drawn {
+        let font = (FONT, TEXT_SIZE * LINE_HEIGHT * UNITS).into_font();
+        let style = font.color(&SOFT_INK).pos(Pos::new(anchor, VPos::Center));
+        self.area.draw_text(text, &style, place(at))
     }
 
     pub fn line(&self, points: impl IntoIterator<Item = Point>, style: Style) -> Drawn {
@@ -73,11 +81,7 @@ impl Canvas<'_> {
     }
 }
 
-pub(super) fn text_style() -> TextStyle<'static> {
-    (FONT, TEXT_SIZE * LINE_HEIGHT * UNITS).into_font().color(&SOFT_INK)
-}
-
-pub(super) fn units(pixels: f64) -> u32 {
+fn units(pixels: f64) -> u32 {
     (pixels * UNITS).round() as u32
 }
 

@@ -1,10 +1,12 @@
 //! The key to a chart's series, in columns between its title and its plot.
 
+use plotters::style::text_anchor::HPos;
+
 use super::canvas::{Canvas, Drawn, fit, text_width};
 use super::{Fill, Point, Series};
 
 const ROW_HEIGHT: f64 = 18.0;
-const SWATCH_WIDTH: f64 = 28.0;
+const SWATCH_WIDTH: f64 = 26.0;
 const GAP: f64 = 6.0;
 
 pub(super) struct Legend<'a> {
@@ -42,7 +44,7 @@ impl<'a> Legend<'a> {
             if !series.marks.is_empty() {
                 canvas.mark((x + SWATCH_WIDTH / 2.0, y), 3.6, series.style, Fill::Solid)?;
             }
-            canvas.text(text, (x + SWATCH_WIDTH + GAP, y))?;
+            canvas.text(text, (x + SWATCH_WIDTH + GAP, y), HPos::Left)?;
         }
         Ok(())
     }

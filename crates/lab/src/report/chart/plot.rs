@@ -2,145 +2,138 @@
 
 use std::ops::Range;
 
-use plotters::coord::types::RangedCoordf64;
-use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
+use plotters::style::{Color, RGBColor};
 
-use super::canvas::{Canvas, Drawn, TEXT_SIZE, UNITS, fit, text_style, text_width, units};
+use super::canvas::{Canvas, Drawn};
 use super::series::is_drawable;
-use super::{Chart, Guide, MARGIN, Point, Series, Style};
+use super::{Chart, Fill, Guide, Point, Series, Style, levels};
 
-const MOST_TICKS: usize = 8;
-const GRID: RGBColor = RGBColor(0xe8, 0xeb, 0xee);
+const GRID: Style = Style { colour: RGBColor(0xe8, 0xeb, 0xee), dash: None, ..Style::GUIDE };
 
-/// Draws the axes and the data, from `top` down to the foot of the canvas.
-pub(super) fn draw(chart: &Chart, canvas: &Canvas, top: f64, width: f64) -> Drawn {
-    let levels = levels(chart);
-    let points = || chart.series.iter().flat_map(Series::points);
-    let x = chart.x.range(points().map(|(x, _)| x));
-    let y = chart.y.range(points().map(|(_, y)| y).chain(levels.iter().map(|(y, _)| *y)));
-
-    let mut axes = ChartBuilder::on(&canvas.area)
-        .margin_top(units(top + 6.0))
-        .margin_right(units(MARGIN + 8.0))
-        .margin_bottom(units(6.0))
-        .x_label_area_size(units(38.0))
-        .y_label_area_size(units(52.0))
-        .build_cartesian_2d(x.clone(), y.clone())?;
-    let (x_spacing, y_spacing) = (tick_spacing(&x), tick_spacing(&y));
-    axes.configure_mesh()
-        .x_labels(MOST_TICKS)
-        .y_labels(MOST_TICKS)
-        .x_label_formatter(&|&value| chart.x.tick_label(value, x_spacing))
-        .y_label_formatter(&|&value| chart.y.tick_label(value, y_spacing))
-        .x_desc(chart.x.caption())
-        .label_style(text_style())
-        .max_light_lines(0)
-        .light_line_style(TRANSPARENT)
-        .bold_line_style(GRID.stroke_width(units(1.0)))
-        .axis_style(TRANSPARENT)
-        .set_all_tick_mark_size(units(4.0))
-        .draw()?;
-
-    let locate = |(across, up): Point| {
-        let inside = (across.clamp(x.start, x.end), up.clamp(y.start, y.end));
-        let (across, down) = axes.backend_coord(&inside);
-        (f64::from(across) / UNITS, f64::from(down) / UNITS)
-    };
-    let plot = Plot { canvas, locate: &locate, width, series: &chart.series };
-    plot.bands()?;
-    if chart.guides.iter().any(|guide| matches!(guide, Guide::Diagonal)) {
-        canvas.line([(x.start, y.start), (x.end, y.end)].map(locate), Style::GUIDE)?;
-    }
-    plot.levels(&levels, &x)?;
-    plot.lines()?;
-    plot.marks()
+pub(super) struct Plot<'a> {
+    chart: &'a Chart,
+    x: Range<f64>,
+    y: Range<f64>,
+    /// Where the two ranges lie on the canvas, so that `up` runs from the foot to the top.
+    across: Range<f64>,
+    up: Range<f64>,
 }
 
-/// The chart's levels, lowest first.
-fn levels(chart: &Chart) -> Vec<(f64, &str)> {
-    let levels = chart.guides.iter().filter_map(|guide| match guide {
+impl<'a> Plot<'a> {
+    pub fn new(chart: &'a Chart, across: Range<f64>, up: Range<f64>) -> Self {
+        let points = || chart.series.iter().flat_map(Series::points);
+        let x = chart.x.range(points().map(|(x, _)| x));
+        let y = chart.y.range(points().map(|(_, y)| y).chain(levels_of(chart).map(|(y, _)| y)));
+        Self { chart, x, y, across, up }
+    }
+
+    pub fn draw(&self, canvas: &Canvas) -> Drawn {
+        self.grid(canvas)?;
+        self.bands(canvas)?;
+        self.guides(canvas)?;
+        self.lines(canvas)?;
+        self.marks(canvas)
+    }
+
+    /// From the data to the canvas. What lies outside goes to the edge.
+    fn locate(&self, (x, y): Point) -> Point {
+        let map = |value: f64, from: &Range<f64>, to: &Range<f64>| {
+            let share = ((value - from.start) / (from.end - from.start)).clamp(0.0, 1.0);
+            to.start + share * (to.end - to.start)
+        };
+        (map(x, &self.x, &self.across), map(y, &self.y, &self.up))
+    }
+
+    fn height_of(&self, y: f64) -> f64 {
+        self.locate((0.0, y)).1
+    }
+
+    /// The width that there is for each item, in the series that has the most.
+    fn spacing(&self, items: fn(&Series) -> usize) -> f64 {
+        let most = self.chart.series.iter().map(items).fold(1, usize::max);
+        (self.across.end - self.across.start) / most as f64
+    }
+
+    fn grid(&self, canvas: &Canvas) -> Drawn {
+        let (left, right) = (self.across.start, self.across.end);
+        let (foot, top) = (self.up.start, self.up.end);
+        for (value, label) in self.chart.x.ticks(&self.x, (right - left) / 44.0) {
+            let (x, _) = self.locate((value, 0.0));
+            canvas.line([(x, foot), (x, top)], GRID)?;
+            canvas.text(&label, (x, foot + 13.0), HPos::Center)?;
+        }
+        for (value, label) in self.chart.y.ticks(&self.y, (foot - top) / 24.0) {
+            let y = self.height_of(value);
+            canvas.line([(left, y), (right, y)], GRID)?;
+            canvas.text(&label, (left - 6.0, y), HPos::Right)?;
+        }
+        canvas.text(self.chart.x.caption(), (left.midpoint(right), foot + 30.0), HPos::Center)
+    }
+
+    fn bands(&self, canvas: &Canvas) -> Drawn {
+        let opacity = 0.2 / (self.chart.series.len() as f64).sqrt();
+        for Series { band, style, .. } in &self.chart.series {
+            let edge = |end: usize| band.iter().map(move |&(x, ends)| self.locate((x, ends[end])));
+            let outline = edge(0).chain(edge(1).rev());
+            match band.len() {
+                0 => {}
+                1 => canvas.line(outline, *style)?,
+                _ => canvas.shade(outline, style.colour.mix(opacity))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn guides(&self, canvas: &Canvas) -> Drawn {
+        if self.chart.guides.iter().any(|guide| matches!(guide, Guide::Diagonal)) {
+            let corners = [(self.across.start, self.up.start), (self.across.end, self.up.end)];
+            canvas.line(corners, Style::GUIDE)?;
+        }
+        let levels: Vec<_> =
+            levels_of(self.chart).map(|(y, label)| (self.height_of(y), label)).collect();
+        let lines = self.chart.series.iter().flat_map(|series| &series.lines);
+        let segments = lines.flat_map(|line| line.iter().zip(&line[1..]));
+        let segments = segments.map(|(&from, &to)| [self.locate(from), self.locate(to)]);
+        levels::draw(canvas, &levels, &self.across, segments.collect())
+    }
+
+    /// The closer the lines of a series are, the thinner, so that their marks still stand out.
+    fn lines(&self, canvas: &Canvas) -> Drawn {
+        for series in &self.chart.series {
+            let width = series.style.width.min((self.spacing(|it| it.lines.len()) / 10.0).max(0.7));
+            let style = Style { width, ..series.style };
+            for line in &series.lines {
+                if let [point] = line[..] {
+                    canvas.mark(
+                        self.locate(point),
+                        series.style.width,
+                        series.style,
+                        Fill::Solid,
+                    )?;
+                } else {
+                    canvas.line(line.iter().map(|&point| self.locate(point)), style)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The closer the marks of a series are, the smaller.
+    fn marks(&self, canvas: &Canvas) -> Drawn {
+        let size = (0.75 * self.spacing(|series| series.marks.len()).sqrt()).clamp(1.6, 4.2);
+        for series in &self.chart.series {
+            for &(point, fill) in &series.marks {
+                canvas.mark(self.locate(point), size, series.style, fill)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn levels_of(chart: &Chart) -> impl Iterator<Item = (f64, &str)> {
+    chart.guides.iter().filter_map(|guide| match guide {
         Guide::Level(y, label) => is_drawable((0.0, *y)).then_some((*y, label.as_str())),
         Guide::Diagonal => None,
-    });
-    let mut levels: Vec<_> = levels.collect();
-    levels.sort_by(|a, b| a.0.total_cmp(&b.0));
-    levels
-}
-
-fn tick_spacing(range: &Range<f64>) -> f64 {
-    match RangedCoordf64::from(range.clone()).key_points(MOST_TICKS)[..] {
-        [first, second, ..] => second - first,
-        _ => (range.end - range.start) / MOST_TICKS as f64,
-    }
-}
-
-struct Plot<'a, 'b> {
-    canvas: &'a Canvas<'b>,
-    /// From the data to the canvas.
-    locate: &'a dyn Fn(Point) -> Point,
-    width: f64,
-    series: &'a [Series],
-}
-
-impl Plot<'_, '_> {
-    fn bands(&self) -> Drawn {
-        let opacity = 0.2 / (self.series.len() as f64).sqrt();
-        for series in self.series {
-            let edge = |end: usize| {
-                series.band.iter().map(move |&(x, ends)| (self.locate)((x, ends[end])))
-            };
-            match series.band.len() {
-                0 => {}
-                1 => self.canvas.line(edge(0).chain(edge(1)), series.style)?,
-                _ => {
-                    let outline = edge(0).chain(edge(1).rev());
-                    self.canvas.shade(outline, series.style.colour.mix(opacity))?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Each label ends at the right edge, or where a label just below it begins.
-    fn levels(&self, levels: &[(f64, &str)], x: &Range<f64>) -> Drawn {
-        let mut labelled: Vec<Point> = Vec::new();
-        for &(level, label) in levels {
-            let [(left, y), (right, _)] = [(x.start, level), (x.end, level)].map(self.locate);
-            self.canvas.line([(left, y), (right, y)], Style::GUIDE)?;
-            let label = fit(label, (right - left) / 2.0);
-            let in_the_way = labelled.iter().filter(|(_, below)| below - y < TEXT_SIZE);
-            let end = in_the_way.map(|(start, _)| start - MARGIN).fold(right, f64::min);
-            let start = (end - text_width(&label)).max(left);
-            self.canvas.text(&label, (start, y - 0.65 * TEXT_SIZE))?;
-            labelled.push((start, y));
-        }
-        Ok(())
-    }
-
-    fn lines(&self) -> Drawn {
-        for series in self.series {
-            for line in &series.lines {
-                match line[..] {
-                    [point] => {
-                        let (x, y) = (self.locate)(point);
-                        self.canvas.line([(x - 1.5, y), (x + 1.5, y)], series.style)?;
-                    }
-                    _ => self.canvas.line(line.iter().copied().map(self.locate), series.style)?,
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// The more marks there are, the smaller.
-    fn marks(&self) -> Drawn {
-        let count: usize = self.series.iter().map(|series| series.marks.len()).sum();
-        let size = (0.6 * (self.width / count.max(1) as f64).sqrt()).clamp(2.0, 4.2);
-        for series in self.series {
-            for &(point, fill) in &series.marks {
-                self.canvas.mark((self.locate)(point), size, series.style, fill)?;
-            }
-        }
-        Ok(())
-    }
+    })
 }

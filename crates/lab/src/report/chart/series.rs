@@ -53,7 +53,14 @@ impl Series {
 
     pub(super) fn points(&self) -> impl Iterator<Item = Point> {
         let band = self.band.iter().flat_map(|&(x, ends)| ends.map(|y| (x, y)));
-        self.lines.iter().flatten().copied().chain(band).filter(|&point| is_drawable(point))
+        let marks = self.marks.iter().map(|&(point, _)| point);
+        self.lines
+            .iter()
+            .flatten()
+            .copied()
+            .chain(marks)
+            .chain(band)
+            .filter(|&point| is_drawable(point))
     }
 }
 
