@@ -16,9 +16,11 @@ fn golden_events() -> Vec<Event> {
     metrics::read(Path::new(GOLDEN)).unwrap()
 }
 
-/// The one event file that a folder should have.
+/// The one event file of a folder that should hold anything.
 fn event_file(dir: impl AsRef<Path>) -> PathBuf {
-    let [file] = files_in(&dir.as_ref().join("tensorboard")).unwrap().try_into().unwrap();
+    let mut files = files_in(&dir.as_ref().join("tensorboard")).unwrap();
+    files.retain(|file| fs::metadata(file).unwrap().len() > 0);
+    let [file] = files.try_into().unwrap();
     file
 }
 
@@ -69,6 +71,7 @@ fn a_resumed_run_leaves_no_stale_events() {
     }
     assert_eq!(metrics::read(resumed.path()).unwrap(), events[..4]);
     assert!(event_file(&resumed) > stale, "a live TensorBoard only moves on to later names");
+    assert!(stale.exists(), "and only from a file that is still there");
     let size = |dir| fs::metadata(event_file(dir)).unwrap().len();
     assert_eq!(size(&resumed), size(&fresh));
 }
@@ -79,8 +82,9 @@ fn a_damaged_event_file_is_replaced_and_other_files_are_left_alone() {
     let foreign = damaged.with_extension("laptop");
     fs::write(&foreign, "theirs").unwrap();
     metrics::write(dir.path(), &golden_events()).unwrap();
-    assert!(!damaged.exists() && foreign.exists());
-    assert_eq!(files_in(&dir.path().join("tensorboard")).unwrap().len(), 2);
+    assert_eq!(fs::read(&foreign).unwrap(), b"theirs");
+    fs::remove_file(foreign).unwrap();
+    assert!(event_file(&dir) > damaged);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use super::scalars::{Scalars, scalars};
 const PREFIX: &str = "events.out.tfevents.";
 const SUFFIX: &str = ".pathozero";
 
-/// Leaves one event file of ours in `dir`, holding exactly `events`.
+/// Leaves exactly `events` in the newest of our files in `dir`, and nothing in the others.
 pub(super) fn write(dir: &Path, events: &[Event]) -> Result<(), FileError> {
     fs::create_dir_all(dir).at(dir)?;
     let scalars: Vec<Scalars> = scalars(events).collect();
@@ -32,8 +32,9 @@ pub(super) fn write(dir: &Path, events: &[Event]) -> Result<(), FileError> {
         let path = file_at(dir, current);
         fs::write(&path, encode(current, &scalars)).at(&path)?;
     }
+    // Emptied, since `TensorBoard`'s Python loader never gets past a file that has vanished.
     let mut stale = starts.iter().filter(|&&start| start != current).map(|&at| file_at(dir, at));
-    stale.try_for_each(|path| fs::remove_file(&path).at(&path))
+    stale.try_for_each(|path| fs::write(&path, "").at(&path))
 }
 
 /// Completes a file that holds the beginning of `bytes`, even one cut off within a record.
