@@ -24,6 +24,12 @@ pub enum Action {
 }
 
 impl Action {
+    /// The cells of a list that commas or spaces separate.
+    pub fn parse_list(text: &str) -> Result<Vec<Self>, ParseActionError> {
+        let names = text.split(|c: char| c == ',' || c.is_whitespace());
+        names.filter(|name| !name.is_empty()).map(str::parse).collect()
+    }
+
     /// The action with this [`number`](Self::number), if there is one.
     pub fn from_number(number: u8) -> Option<Self> {
         let number = usize::from(number);

@@ -13,8 +13,10 @@ mod game;
 mod moves;
 mod packed;
 mod pathogen;
+mod picture;
 mod position;
 mod setup;
+pub mod sgf;
 mod side;
 mod status;
 mod symmetry;
@@ -28,7 +30,7 @@ pub use game::{
     Encoding, FirstSeatValue, Game, History, MoverValue, Outcome, PolicyIndices, Rng, Seat,
     derive_seed, seeded_rng,
 };
-pub use moves::{Decisions, IllegalMove, Move, WholeTurn};
+pub use moves::{Decisions, IllegalMove, Move, ParseMoveError, WholeTurn};
 pub use position::{Position, Rules};
 pub use setup::{SetupGenerator, SetupStep};
 pub use side::Side;

@@ -8,7 +8,7 @@ mod stored;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use marks::Marks;
-pub use notation::{Decisions, IllegalMove};
+pub use notation::{Decisions, IllegalMove, ParseMoveError};
 
 use crate::turn::TokenMove;
 use crate::{Action, Cell, PanelCell};

@@ -3,13 +3,14 @@
 use arrayvec::ArrayVec;
 
 use super::{Move, WholeTurn};
-use crate::{Action, Game, Phase, Position, Refusal, Side, Turn};
+use crate::{Action, Game, ParseActionError, Phase, Position, Refusal, Side, Turn};
 
 /// The decisions of one move.
-pub type Decisions = ArrayVec<Action, 12>;
+pub type Decisions = ArrayVec<Action, { Turn::MOST_DECISIONS }>;
 
 /// Decisions that are not a legal move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{} {refusal}", refusal.code())]
 pub struct IllegalMove {
     /// The rule that was broken.
     pub refusal: Refusal,
@@ -23,7 +24,29 @@ impl From<Refusal> for IllegalMove {
     }
 }
 
+/// Why text is no legal move.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ParseMoveError {
+    /// Part of it names no cell.
+    #[error(transparent)]
+    NotACell(#[from] ParseActionError),
+    /// It breaks a rule.
+    #[error(transparent)]
+    Illegal(#[from] IllegalMove),
+}
+
 impl Position {
+    /// A move as GTP writes it, such as `hj,ea,da,ea,ea,ea,ea`, if it is legal.
+    pub fn move_text(&self, wanted: Move) -> Option<String> {
+        let cells: Vec<_> = self.decisions(wanted)?.iter().map(Action::to_string).collect();
+        Some(cells.join(","))
+    }
+
+    /// The legal move of `side` that `text` spells: the inverse of [`move_text`](Self::move_text).
+    pub fn parse_move(&self, side: Side, text: &str) -> Result<Move, ParseMoveError> {
+        Ok({ *self }.play(side, &Action::parse_list(text)?)?)
+    }
+
     /// Makes the move that `decisions` spell: a set-up choice or a whole turn. An illegal one changes nothing.
     pub fn play(&mut self, side: Side, decisions: &[Action]) -> Result<Move, IllegalMove> {
         Refusal::GameOver.when(self.outcome().is_some())?;
@@ -49,14 +72,14 @@ impl Position {
         let decisions = match wanted {
             Move::Setup(choice) => Decisions::from_iter([choice]),
             Move::Pass => Decisions::from_iter([Action::Panel(self.panel().token)]),
-            Move::Turn(whole) => spell(&Turn::new(self).ok()?, whole, &Decisions::new())?,
+            Move::Turn(whole) => spell(&Turn::new(self).ok()?, whole)?,
         };
         ({ *self }.play(self.side_to_move(), &decisions) == Ok(wanted)).then_some(decisions)
     }
 }
 
 /// Searches for the decisions that finish `turn` as `wanted`.
-fn spell(turn: &Turn, wanted: WholeTurn, so_far: &Decisions) -> Option<Decisions> {
+fn spell(turn: &Turn, wanted: WholeTurn) -> Option<Decisions> {
     let fits = |&action: &Action| match turn.phase() {
         Phase::Panel => action == Action::Panel(wanted.token),
         Phase::Rotation => action == Action::Panel(wanted.opposing_token),
@@ -65,12 +88,11 @@ fn spell(turn: &Turn, wanted: WholeTurn, so_far: &Decisions) -> Option<Decisions
         Phase::Step | Phase::Over => true,
     };
     if let Some(whole) = turn.finished() {
-        return (whole == Move::Turn(wanted)).then(|| so_far.clone());
+        return (whole == Move::Turn(wanted)).then(|| turn.decisions().iter().copied().collect());
     }
     turn.legal().filter(fits).find_map(|action| {
-        let (mut turn, mut so_far) = (*turn, so_far.clone());
+        let mut turn = *turn;
         turn.decide(action).ok()?;
-        so_far.push(action);
-        spell(&turn, wanted, &so_far)
+        spell(&turn, wanted)
     })
 }

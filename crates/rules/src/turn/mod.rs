@@ -2,6 +2,7 @@
 
 mod markers;
 mod route;
+mod tensor;
 mod tokens;
 
 pub(crate) use markers::Placement;
@@ -68,16 +69,32 @@ struct Walk {
 pub struct Turn {
     position: Position,
     state: State,
+    /// The first `made` of these are the decisions so far.
+    decisions: [Action; Self::MOST_DECISIONS],
+    made: u8,
 }
 
 impl Turn {
+    /// The length of the longest turn.
+    pub const MOST_DECISIONS: usize = 12;
+
     /// The mover's turn, before its first decision.
     pub fn new(position: &Position) -> Result<Self, Refusal> {
         match position.stage {
             Stage::Setup(_) => Err(Refusal::SetupUnfinished),
             Stage::Over(_) => Err(Refusal::GameOver),
-            Stage::Playing => Ok(Self { position: *position, state: State::Panel }),
+            Stage::Playing => Ok(Self::begin(*position)),
         }
+    }
+
+    const fn begin(position: Position) -> Self {
+        let decisions = [Action::Panel(PanelCell::CENTRE); Self::MOST_DECISIONS];
+        Self { position, state: State::Panel, decisions, made: 0 }
+    }
+
+    /// The decisions made so far.
+    pub fn decisions(&self) -> &[Action] {
+        &self.decisions[..self.made.into()]
     }
 
     /// The position as it was when the turn began.
@@ -129,6 +146,8 @@ impl Turn {
     pub fn decide(&mut self, action: Action) -> Result<Accepted, Refusal> {
         self.check(action)?;
         self.advance(action);
+        self.decisions[usize::from(self.made)] = action;
+        self.made += 1;
         Ok(match self.state {
             State::Over(Move::Pass) => Accepted::Passed,
             State::Over(_) => Accepted::TurnOver,

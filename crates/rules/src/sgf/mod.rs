@@ -1,0 +1,75 @@
+//! Game records in the Smart Game Format, as PathogenEngine uses it.
+//!
+//! ```
+//! use pathozero_rules::{Game, History, Position, Rules, seeded_rng, sgf};
+//!
+//! let mut game = History::new(Position::start(&mut seeded_rng(&[1])));
+//! game.play_unchecked(game.current().legal_moves()[0]);
+//! let text = sgf::write(&game).unwrap();
+//!
+//! let record = sgf::read(text.as_bytes(), Rules::default()).remove(0).unwrap();
+//! assert_eq!(record.game.current(), game.current());
+//! ```
+
+mod error;
+mod files;
+mod replay;
+mod syntax;
+mod text;
+mod writer;
+
+pub use error::{Fault, Place, ReadError};
+pub use files::{files_in, read_file, read_first};
+pub use writer::{WriteError, write};
+
+use crate::{History, Position, Rules, Side};
+
+/// The most bytes in a file.
+pub const MAX_FILE_BYTES: usize = 256 << 20;
+/// The most games in a file.
+pub const MAX_GAMES: usize = 250_000;
+/// The most bytes in one game, with its comments and variations.
+pub const MAX_GAME_BYTES: usize = 8 << 20;
+/// The most brackets open at once.
+pub const MAX_NESTING: usize = 100_000;
+
+/// A game, and what a record says about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    /// The moves. A game that was read starts on the empty board, with its set-up choices as moves.
+    pub game: History<Position>,
+    /// The players' names, the Plague's first.
+    pub players: [Option<String>; 2],
+    /// A comment on the game as a whole.
+    pub comment: Option<String>,
+    /// The side that won because the other forfeited. It counts only while the game is unfinished.
+    pub won_by_forfeit: Option<Side>,
+}
+
+impl Record {
+    /// A record of the moves and nothing else.
+    pub fn new(game: History<Position>) -> Self {
+        Self { game, players: [None, None], comment: None, won_by_forfeit: None }
+    }
+}
+
+/// Replays each game in a file's content. The list is never empty: no game is an error.
+pub fn read(bytes: &[u8], rules: Rules) -> Vec<Result<Record, ReadError>> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return vec![Err(Fault::FileTooLarge.into())];
+    }
+    let bytes = text::without_utf16(bytes);
+    let mut parser = syntax::Parser::new(&bytes);
+    let mut games = Vec::new();
+    while let Some(line) = parser.next_game() {
+        if games.len() == MAX_GAMES {
+            return vec![Err(Fault::TooManyGames.into())];
+        }
+        let game = Some(games.len() + 1);
+        games.push(replay::replay(line, rules).map_err(|error| ReadError { game, ..error }));
+    }
+    if games.is_empty() {
+        games.push(Err(Fault::NoGame.into()));
+    }
+    games
+}

@@ -1,0 +1,3 @@
+//! The rules and the records, through the crate's public interface.
+
+mod vectors;

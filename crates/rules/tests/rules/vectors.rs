@@ -1,0 +1,97 @@
+//! Agreement with PathogenEngine's server, and with an independent search.
+
+use std::collections::{BTreeMap, HashSet};
+use std::io::{BufRead, BufReader};
+
+use flate2::read::GzDecoder;
+use pathozero_rules::{Action, Game, Outcome, Phase, Position, Rules, Side, Turn, sgf};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+#[derive(Deserialize)]
+struct GameVector {
+    sgf: String,
+    winner: Option<String>,
+    turns: Vec<Vec<Decision>>,
+}
+
+#[derive(Deserialize)]
+struct Decision {
+    play: String,
+    status: String,
+    legal: String,
+    crc32: u32,
+    refused: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+struct PositionVector {
+    sgf: String,
+    successors: usize,
+    proof: String,
+}
+
+fn lines<T: DeserializeOwned>(gzipped: &[u8]) -> Vec<T> {
+    let lines = BufReader::new(GzDecoder::new(gzipped)).lines();
+    lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()
+}
+
+fn read(text: &str) -> sgf::Record {
+    sgf::read(text.as_bytes(), Rules::default()).remove(0).unwrap()
+}
+
+fn check_decision(turn: &mut Turn, expected: &Decision) {
+    let context = format!("after {:?} in\n{}", turn.decisions(), turn.position());
+    let cells = |list: &str| Action::parse_list(list).unwrap();
+    assert_eq!(turn.legal().collect::<Vec<_>>(), cells(&expected.legal), "{context}");
+    let tensor = turn.reference_tensor().to_vec();
+    assert_eq!(crc32fast::hash(&tensor), expected.crc32, "{context}");
+    for (code, refused) in &expected.refused {
+        for cell in cells(refused) {
+            let answer = turn.decide(cell).map_err(|refusal| refusal.code().to_owned());
+            assert_eq!(answer, Err(code.clone()), "{cell} {context}");
+        }
+    }
+    let status = turn.decide(expected.play.parse().unwrap()).unwrap();
+    assert_eq!(status.code(), expected.status, "{context}");
+}
+
+#[test]
+fn every_decision_is_answered_as_the_reference_answers_it() {
+    let mut decisions = 0;
+    for vector in lines::<GameVector>(include_bytes!("../vectors/games.jsonl.gz")) {
+        let game = read(&vector.sgf).game;
+        let turns: Vec<_> = game.steps().filter(|(from, _)| from.setup_step().is_none()).collect();
+        assert_eq!(turns.len(), vector.turns.len());
+        for ((position, played), expected) in turns.into_iter().zip(&vector.turns) {
+            let mut turn = Turn::new(&position).unwrap();
+            for decision in expected {
+                check_decision(&mut turn, decision);
+            }
+            assert_eq!((turn.phase(), turn.finished()), (Phase::Over, Some(played)));
+            decisions += expected.len();
+        }
+        let winner = match game.current().outcome().unwrap() {
+            Outcome::Win(seat) => Some(Side::from(seat).to_string().to_lowercase()),
+            Outcome::Draw => None,
+        };
+        assert_eq!(winner, vector.winner);
+    }
+    assert_eq!(decisions, 40_090);
+}
+
+#[test]
+fn every_position_has_the_known_successors_and_immediate_wins() {
+    let vectors = lines::<PositionVector>(include_bytes!("../vectors/positions.jsonl.gz"));
+    assert_eq!(vectors.len(), 300);
+    for vector in vectors {
+        let position = *read(&vector.sgf).game.current();
+        let moves = position.legal_moves();
+        let successors: HashSet<Position> = moves.iter().map(|&m| position.after(m)).collect();
+        assert_eq!([moves.len(), successors.len()], [vector.successors; 2], "{position}");
+
+        let wins = position.winning_move().is_some();
+        let loses = successors.iter().all(|next| next.winning_move().is_some());
+        assert_eq!((wins, loses), (vector.proof == "win1", vector.proof == "loss1"), "{position}");
+    }
+}
