@@ -1,6 +1,6 @@
 //! What is stored about one position.
 
-use pathozero_rules::{Game, History, MoverValue, Outcome};
+use pathozero_rules::{Game, History, MoverValue, Outcome, derive_seed};
 use serde::{Deserialize, Serialize};
 
 /// Names the game that a sample came from, and so decides its side of a split.
@@ -12,11 +12,13 @@ pub struct GameId(pub u64);
 impl GameId {
     /// The id of a whole game.
     ///
-    /// # Panics
-    /// If the game's own `Serialize` fails.
+    /// It covers the positions from the first turn on, so a game that starts from a finished set-up
+    /// has the id of its record, which starts before the set-up.
     pub fn of<G: Game>(game: &History<G>) -> Self {
-        let content = postcard::to_stdvec(&(game.start(), game.moves())).expect("games serialise");
-        Self(xxhash_rust::xxh3::xxh3_64(&content))
+        let positions = game.steps().map(|(position, _)| position);
+        let in_play = positions.filter(|position| position.turns_played() > 0);
+        let keys = in_play.map(|position| position.key()).chain([game.current().key()]);
+        Self(derive_seed(&keys.collect::<Vec<_>>()))
     }
 }
 

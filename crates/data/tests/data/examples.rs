@@ -2,7 +2,9 @@ use pathozero_data::{
     Flaw, GameId, Heads, MoveTarget, Policy, Proved, Sample, Search, samples_of_game,
 };
 use pathozero_rules::toys::{DotsAndBoxes, TicTacToe};
-use pathozero_rules::{Game, History, MoverValue, Outcome, Seat};
+use pathozero_rules::{Game, History, Move, MoverValue, Outcome, Position, Rules, Seat};
+
+use crate::random_game;
 
 fn played<G: Game + Default>(moves: &[G::Move]) -> History<G> {
     let mut game = History::new(G::default());
@@ -68,6 +70,18 @@ fn verifying_finds_targets_that_the_rules_contradict() {
     assert_eq!(verdict(Policy::AnyOf(vec![2, 4]), None), Err(Flaw::IllegalMove("4".to_owned())));
     assert_eq!(verdict(Policy::Weighted(Vec::new()), None), Err(Flaw::NoAnswer));
     assert_eq!(verdict(Policy::None, Some(Proved::Loss(1))), Err(Flaw::WrongOutcome));
+}
+
+#[test]
+fn a_game_has_one_id_whether_or_not_its_set_up_is_among_its_moves() {
+    let game = random_game::<Position>(0);
+    let rules = Rules { voluntary_pass: true, ..game.start().rules() };
+    let mut record = History::new(Position::new(game.start().terrain(), rules));
+    let setup = game.start().setup_choices().unwrap().into_iter().map(Move::Setup);
+    setup.chain(game.moves().iter().copied()).for_each(|next| record.play_unchecked(next));
+
+    assert_eq!(GameId::of(&record), GameId::of(&game));
+    assert_ne!(GameId::of(&random_game::<Position>(1)), GameId::of(&game));
 }
 
 #[test]
