@@ -125,7 +125,7 @@ fn evaluate_gives_a_line_for_each_checkpoint() {
         Weights::random::<Position>(tiny, seed).save(&path).unwrap();
     }
 
-    let lines = desk.json("evaluate nets --data puzzles --data games/a.shard --json");
+    let lines = desk.json("evaluate nets --data puzzles --data games/a.shard --nodes 8 --json");
 
     assert_eq!(lines.len(), 2);
     assert_ne!(lines[0]["overall"]["losses"], lines[1]["overall"]["losses"]);
@@ -133,6 +133,7 @@ fn evaluate_gives_a_line_for_each_checkpoint() {
     let sides = ["plague", "doctor"].map(|side| samples_in(&lines[0]["by_side"][side]));
     assert_eq!(sides[0] + sides[1], samples_in(&lines[0]["overall"]));
     assert_eq!(lines[0]["puzzles"][0]["count"], 12);
+    assert_eq!(lines[0]["puzzles"][0]["solved_by_search"], 12);
 
     assert!(desk.run(0, "evaluate nets/0.safetensors --data puzzles").0.contains("win in 1"));
     assert!(desk.run(1, "evaluate games --data games").1.contains("no `*.safetensors` files"));

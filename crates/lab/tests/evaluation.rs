@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use pathozero_data::{GameId, Heads, Policy, Proved, Sample, write_shard};
-use pathozero_inference::{Choice, Player, PlayerError};
 use pathozero_lab::Silent;
 use pathozero_lab::dataset::{Dataset, Grouping, Stage};
-use pathozero_lab::evaluation::{Model, Searcher, assess, measure};
-use pathozero_rules::toys::{Minimax, TicTacToe};
-use pathozero_rules::{Game, History, MoverValue, Outcome, Seat};
+use pathozero_lab::evaluation::{Model, PuzzleSearch, assess, measure};
+use pathozero_rules::toys::TicTacToe;
+use pathozero_rules::{Game, MoverValue, Outcome, Seat};
 use pathozero_weights::{Architecture, Weights};
 
 /// A network that finds all moves alike, and every position even.
@@ -70,21 +69,6 @@ fn the_number_of_threads_changes_nothing() {
     assert_eq!(one, five);
 }
 
-/// Stands in for search.
-#[derive(Default)]
-struct Perfect(Minimax<TicTacToe>);
-
-impl Player<TicTacToe> for Perfect {
-    fn new_game(&mut self, _seed: u64) {}
-
-    fn choose(&mut self, game: &History<TicTacToe>) -> Result<Choice<u8>, PlayerError> {
-        let position = game.current();
-        let chosen = position.winning_move().unwrap_or(self.0.best_moves(position)[0]);
-        let value = Some(self.0.value(position).for_mover(position.mover()));
-        Ok(Choice { value, ..Choice::bare(chosen) })
-    }
-}
-
 #[test]
 fn an_assessment_groups_the_samples_and_scores_the_puzzles() {
     let puzzle = |cells, policy, proved| Sample { proved: Some(proved), ..sample(cells, policy) };
@@ -100,10 +84,10 @@ fn an_assessment_groups_the_samples_and_scores_the_puzzles() {
     indifferent().save(&folder.path().join("indifferent.safetensors")).unwrap();
     let models = Model::load_all::<TicTacToe>(folder.path()).unwrap();
     let data = Dataset::open(&[folder.path().to_owned()]).unwrap();
-    let grouping = Grouping { sides: ["x", "o"], in_setup: |at| *at == TicTacToe::default() };
-    let searcher = Searcher { player: &|_| Box::new(Perfect::default()), seed: 0 };
+    let grouping = Grouping::<TicTacToe> { sides: ["x", "o"], in_setup: |at| *at == TicTacToe::default() };
+    let search = PuzzleSearch { nodes: 50, seed: 0 };
 
-    let assessed = &assess(&models, &data, &grouping, Some(&searcher), &Silent).unwrap()[0];
+    let assessed = &assess(&models, &data, &grouping, Some(search), &Silent).unwrap()[0];
 
     let weights = &models[0].weights;
     assert_eq!(assessed.overall, measure(weights, &samples));

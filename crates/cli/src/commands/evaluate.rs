@@ -5,7 +5,9 @@ use std::io;
 use std::path::PathBuf;
 
 use pathozero_lab::dataset::{Dataset, Grouping};
-use pathozero_lab::evaluation::{Assessment, Measurement, Model, PuzzleScore, assess};
+use pathozero_lab::evaluation::{
+    Assessment, Measurement, Model, PuzzleScore, PuzzleSearch, assess,
+};
 use pathozero_rules::Position;
 
 use crate::options::{Device, Threads};
@@ -19,6 +21,12 @@ pub struct Args {
     /// A folder of shards, or one shard; may be given more than once
     #[arg(long, required = true, value_name = "DIR")]
     data: Vec<PathBuf>,
+    /// Also try each proved position with a search of this many nodes
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
+    nodes: Option<u32>,
+    /// Seeds that search
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
     /// Print a line of JSON for each model
     #[arg(long)]
     json: bool,
@@ -35,7 +43,8 @@ impl Args {
         let models = self.models.iter().map(|path| Model::load_all::<Position>(path));
         let models = models.collect::<Result<Vec<_>, _>>()?.concat();
         let data = Dataset::open(&self.data)?;
-        let assessments = assess(&models, &data, &Grouping::PATHOGEN, None, &Bar::new()?)?;
+        let search = self.nodes.map(|nodes| PuzzleSearch { nodes, seed: self.seed });
+        let assessments = assess(&models, &data, &Grouping::PATHOGEN, search, &Bar::new()?)?;
         for assessment in &assessments {
             if self.json {
                 print_json(assessment)?;

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::judgement::judge_all;
 use super::measurement::Tally;
-use super::{Measurement, Model, PuzzleScore, Searcher};
+use super::{Measurement, Model, PuzzleScore, PuzzleSearch};
 use crate::Progress;
 use crate::dataset::{Dataset, DatasetError, Grouping, Stage, stop_if_asked};
 
@@ -41,7 +41,7 @@ pub fn assess<G: Game>(
     models: &[Model],
     data: &Dataset,
     grouping: &Grouping<G>,
-    searcher: Option<&Searcher<'_, G>>,
+    search: Option<PuzzleSearch>,
     progress: &dyn Progress,
 ) -> Result<Vec<Assessment>, DatasetError> {
     let mut examinations: Vec<_> = models.iter().map(Examination::new).collect();
@@ -49,7 +49,7 @@ pub fn assess<G: Game>(
         for examination in &mut examinations {
             for samples in samples.chunks(SAMPLES_AT_ONCE) {
                 stop_if_asked(progress)?;
-                examination.add(samples, grouping, searcher)?;
+                examination.add(samples, grouping, search)?;
             }
         }
         Ok(())
@@ -83,12 +83,10 @@ impl<'a, G: Game> Examination<'a, G> {
         &mut self,
         samples: &[Sample<G>],
         grouping: &Grouping<G>,
-        searcher: Option<&Searcher<'_, G>>,
+        search: Option<PuzzleSearch>,
     ) -> Result<(), DatasetError> {
-        let by_search = match searcher {
-            Some(searcher) => {
-                searcher.try_all(&self.model.weights, samples).at(&self.model.path)?
-            }
+        let by_search = match search {
+            Some(search) => search.try_all(&self.model.weights, samples).at(&self.model.path)?,
             None => vec![None; samples.len()],
         };
         let judged = judge_all(&self.evaluator, samples).into_iter().zip(by_search);

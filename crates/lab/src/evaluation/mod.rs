@@ -9,4 +9,4 @@ mod puzzles;
 pub use assessment::{Assessment, assess};
 pub use measurement::{Measurement, measure};
 pub use model::Model;
-pub use puzzles::{PuzzleScore, Searcher};
+pub use puzzles::{PuzzleScore, PuzzleSearch};

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use pathozero_data::{Proved, Sample};
-use pathozero_inference::{Player, PlayerError};
+use pathozero_inference::mcts::{Budget, Goal};
+use pathozero_inference::{MctsPlayer, Player, PlayerError};
 use pathozero_rules::{Game, History, MoverValue, derive_seed};
 use pathozero_weights::Weights;
 use rayon::prelude::*;
@@ -26,15 +27,14 @@ pub struct PuzzleScore {
     pub solved_by_search: Option<u64>,
 }
 
-/// Turns a network into a player that tries the puzzles too.
-pub struct Searcher<'a, G> {
-    /// Makes the player.
-    pub player: &'a MakePlayer<G>,
-    /// With a puzzle's position, it decides the player's seed.
+/// The search that tries the puzzles too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PuzzleSearch {
+    /// The budget for each puzzle.
+    pub nodes: u32,
+    /// With a puzzle's position, it decides the search's seed.
     pub seed: u64,
 }
-
-type MakePlayer<G> = dyn Fn(&Arc<Weights>) -> Box<dyn Player<G>> + Sync;
 
 impl PuzzleScore {
     pub(super) fn new(proved: Proved) -> Self {
@@ -51,14 +51,14 @@ impl PuzzleScore {
     }
 }
 
-impl<G: Game> Searcher<'_, G> {
+impl PuzzleSearch {
     /// For each sample that is a puzzle, whether search solves it.
-    pub(super) fn try_all(
-        &self,
+    pub(super) fn try_all<G: Game>(
+        self,
         weights: &Arc<Weights>,
         samples: &[Sample<G>],
     ) -> Result<Vec<Option<bool>>, PlayerError> {
-        let attempt = |player: &mut Box<dyn Player<G>>, sample: &Sample<G>| {
+        let attempt = |player: &mut MctsPlayer<G, _>, sample: &Sample<G>| {
             let Some(proved) = sample.proved else { return Ok(None) };
             player.new_game(derive_seed(&[self.seed, sample.position.key()]));
             let choice = player.choose(&History::new(sample.position.clone()))?;
@@ -68,7 +68,8 @@ impl<G: Game> Searcher<'_, G> {
             let move_is_right = answer.is_some_and(|(target, place)| target.is_best(place));
             Ok(Some(is_solved(proved, move_is_right, choice.value)))
         };
-        samples.par_iter().map_init(|| (self.player)(weights), attempt).collect()
+        let goal = Goal::Play(Budget { nodes: Some(self.nodes), time: None });
+        samples.par_iter().map_init(|| MctsPlayer::network(weights, goal), attempt).collect()
     }
 }
 
