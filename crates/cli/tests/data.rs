@@ -5,7 +5,8 @@ use std::path::Path;
 
 use assert_cmd::Command;
 use pathozero_data::{Policy, Proved, Sample, read_shard, samples_of_game, write_shard};
-use pathozero_rules::{Game, History, Position, seeded_rng};
+use pathozero_files::write_atomically;
+use pathozero_rules::{Game, History, Move, Position, Rules, seeded_rng, sgf};
 use pathozero_weights::{Architecture, Weights};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -48,6 +49,49 @@ fn random_game(seed: u64) -> History<Position> {
         game.play_unchecked(game.current().random_move(&mut rng));
     }
     game
+}
+
+#[test]
+fn an_import_gives_the_samples_of_each_finished_game_once_and_lists_bad_records() {
+    let (desk, samples) = Desk::with_games();
+    let record = |game: &History<Position>| sgf::write(game).unwrap();
+    let all: Vec<_> = (0..12).map(|seed| record(&random_game(seed))).collect();
+    let files = [
+        ("a.sgf", all[..11].concat()),
+        ("b-go.sgf", "(;FF[4]GM[1]SZ[19];B[pd])".to_owned()),
+        ("c-unfinished.sgf", record(&random_game(20).truncated(3))),
+        ("deeper/again.sgf.3", all[10..].concat()),
+    ];
+    for (name, text) in files {
+        write_atomically(&desk.path("records").join(name), text).unwrap();
+    }
+
+    let (listed, _) = desk.run(0, "data import records --out imported");
+
+    assert!(listed.contains("b-go.sgf: game 1: not a record of Pathogen"), "{listed}");
+    assert!(listed.contains("1 unfinished, 1 repeated, 1 bad"));
+    assert_eq!(read_shard(&desk.path("imported/000000.shard")).unwrap(), samples);
+
+    desk.run(0, "data import records --out all --with-setup");
+    assert_eq!(desk.json("data stats all --json")[0]["by_stage"]["setup"], 12 * 9);
+    assert!(desk.run(1, "data import records/b-go.sgf --out none").1.contains("no finished game"));
+}
+
+#[test]
+fn a_voluntary_pass_is_imported_only_when_it_is_allowed() {
+    let desk = Desk(tempfile::tempdir().unwrap());
+    let mut rng = seeded_rng(&[0]);
+    let rules = Rules { voluntary_pass: true, ..Rules::default() };
+    let mut game = History::new(Position::new(Position::start(&mut rng).terrain(), rules));
+    while game.current().outcome().is_none() {
+        let passes = game.current().turns_played() == 2;
+        game.play_unchecked(if passes { Move::Pass } else { game.current().random_move(&mut rng) });
+    }
+    fs::write(desk.path("old.sgf"), sgf::write(&game).unwrap()).unwrap();
+
+    assert!(desk.run(1, "data import old.sgf --out old").0.contains("Ex28"));
+    desk.run(0, "data import old.sgf --out old --voluntary-pass");
+    desk.run(0, "data verify old");
 }
 
 #[test]

@@ -84,7 +84,8 @@ fn an_assessment_groups_the_samples_and_scores_the_puzzles() {
     indifferent().save(&folder.path().join("indifferent.safetensors")).unwrap();
     let models = Model::load_all::<TicTacToe>(folder.path()).unwrap();
     let data = Dataset::open(&[folder.path().to_owned()]).unwrap();
-    let grouping = Grouping::<TicTacToe> { sides: ["x", "o"], in_setup: |at| *at == TicTacToe::default() };
+    let grouping =
+        Grouping::<TicTacToe> { sides: ["x", "o"], in_setup: |at| *at == TicTacToe::default() };
     let search = PuzzleSearch { nodes: 50, seed: 0 };
 
     let assessed = &assess(&models, &data, &grouping, Some(search), &Silent).unwrap()[0];

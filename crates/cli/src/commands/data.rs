@@ -6,8 +6,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use pathozero_data::Split;
-use pathozero_lab::dataset::{self, Amount, Dataset, Grouping, Statistics};
-use pathozero_rules::Position;
+use pathozero_lab::dataset::{self, Amount, Dataset, Grouping, Import, Imported, Statistics};
+use pathozero_rules::{Position, Rules};
 
 use crate::options::{BadUsage, Threads};
 use crate::terminal::{Bar, print, print_json};
@@ -20,6 +20,21 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Job {
+    /// Turn SGF records into shards, and list the records that are bad
+    Import {
+        /// SGF files, or folders of them
+        #[arg(required = true, value_name = "SGF")]
+        records: Vec<PathBuf>,
+        /// A new or empty folder
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        /// Make samples of the set-up choices too
+        #[arg(long)]
+        with_setup: bool,
+        /// Let a side pass though it can move, as in some of PathogenEngine's records
+        #[arg(long)]
+        voluntary_pass: bool,
+    },
     /// Count what a data set holds
     Stats {
         #[command(flatten)]
@@ -76,6 +91,10 @@ impl Shards {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         match self.job {
+            Job::Import { records, out, with_setup, voluntary_pass } => {
+                let rules = Rules { voluntary_pass, ..Rules::default() };
+                import(Import { rules, with_setup }, &records, &out)
+            }
             Job::Stats { shards, json } => stats(&shards, json),
             Job::Split { shards, out, validation_share } => {
                 split(&shards, Split { validation_share }, &out)
@@ -84,6 +103,16 @@ impl Args {
             Job::Export { shards, out, part_samples } => export(&shards, part_samples, &out),
         }
     }
+}
+
+fn import(import: Import, records: &[PathBuf], out: &Path) -> anyhow::Result<()> {
+    let Imported { games, samples, unfinished, duplicates, bad } =
+        import.run(records, out, &Bar::new()?)?;
+    bad.iter().try_for_each(print)?;
+    print(format!("{}: {games} games, {samples} samples", out.display()))?;
+    print(format!("skipped: {unfinished} unfinished, {duplicates} repeated, {} bad", bad.len()))?;
+    anyhow::ensure!(games > 0, "no finished game was found");
+    Ok(())
 }
 
 fn stats(shards: &Shards, json: bool) -> anyhow::Result<()> {

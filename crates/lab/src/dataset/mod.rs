@@ -3,6 +3,7 @@
 mod distinct;
 mod export;
 mod groups;
+mod import;
 mod output;
 mod split;
 mod statistics;
@@ -17,6 +18,7 @@ use pathozero_rules::Game;
 use crate::Progress;
 pub use export::{Exported, export};
 pub use groups::{Grouping, Proof, Stage};
+pub use import::{Import, Imported};
 pub use split::{Amount, Divided, split};
 pub use statistics::{ProofCount, Statistics, statistics};
 pub use verify::{Verified, verify};
