@@ -124,7 +124,7 @@ fn a_split_loses_nothing_parts_no_game_and_overwrites_nothing() {
 #[test]
 fn verify_names_every_bad_shard() {
     let (desk, mut samples) = Desk::with_games();
-    assert!(desk.run(0, "data verify games").0.contains("2 good shards"));
+    assert!(desk.run(0, "data verify games").0.contains("good shards: 2"));
 
     samples[1].policy = samples[0].policy.clone();
     write_shard(&desk.path("games/illegal.shard"), &samples).unwrap();

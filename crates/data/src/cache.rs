@@ -17,7 +17,8 @@ const MAX_FINGERPRINTS: usize = 1 << 23;
 /// How shards are read for training.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Loading {
-    /// How many samples of each source are in memory at once. A larger source rotates through them.
+    /// How many samples of each source a batch is drawn from. A larger source rotates through
+    /// memory, where only the shards of those samples are.
     pub pool_samples: usize,
     /// Whether a bad shard is listed in [`ShardCache::skipped`], and is no error.
     pub skip_bad_shards: bool,

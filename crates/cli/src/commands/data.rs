@@ -133,7 +133,7 @@ fn split(shards: &Shards, split: Split, out: &Path) -> anyhow::Result<()> {
 fn verify(shards: &Shards) -> anyhow::Result<()> {
     let verified = dataset::verify::<Position>(&shards.open()?, &Bar::new()?)?;
     verified.bad_shards.iter().try_for_each(print)?;
-    print(format!("{} good shards, with {} samples", verified.good_shards, verified.samples))?;
+    print(format!("good shards: {}, with {} samples", verified.good_shards, verified.samples))?;
     anyhow::ensure!(verified.bad_shards.is_empty(), "bad shards: {}", verified.bad_shards.len());
     Ok(())
 }
@@ -141,7 +141,7 @@ fn verify(shards: &Shards) -> anyhow::Result<()> {
 fn export(shards: &Shards, part_samples: NonZeroUsize, out: &Path) -> anyhow::Result<()> {
     let exported = dataset::export::<Position>(&shards.open()?, part_samples, out, &Bar::new()?)?;
     Ok(print(format!(
-        "{}: {} samples in {} files",
+        "{}: {} samples; parts: {}",
         out.display(),
         exported.samples,
         exported.parts

@@ -40,11 +40,13 @@ impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         self.device.check()?;
         self.threads.install()?;
-        let models = self.models.iter().map(|path| Model::load_all::<Position>(path));
+        let bar = Bar::new()?;
+        let models = self.models.iter().map(|path| Model::load_all::<Position>(path, &bar));
         let models = models.collect::<Result<Vec<_>, _>>()?.concat();
         let data = Dataset::open(&self.data)?;
         let search = self.nodes.map(|nodes| PuzzleSearch { nodes, seed: self.seed });
-        let assessments = assess(&models, &data, &Grouping::PATHOGEN, search, &Bar::new()?)?;
+        let assessments = assess(&models, &data, &Grouping::PATHOGEN, search, &bar)?;
+        bar.finish()?;
         for assessment in &assessments {
             if self.json {
                 print_json(assessment)?;

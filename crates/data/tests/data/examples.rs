@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use pathozero_data::{
     Flaw, GameId, Heads, MoveTarget, Policy, Proved, Sample, Search, samples_of_game,
 };
@@ -40,6 +42,22 @@ fn the_target_turns_with_the_position() {
         for (cell, plane) in [(0, 0), (1, 0), (3, 1), (2, 2)] {
             assert!(example.planes[3 * turned(cell) + plane] > 0.5);
         }
+    }
+}
+
+#[test]
+fn a_turned_example_of_pathogen_is_the_example_of_the_turned_position() {
+    let answers = |sample: &Sample<Position>, symmetry| {
+        let example = sample.example(symmetry, Heads::BOTH);
+        let Some(MoveTarget::AnyOf(is_right)) = example.policy else { panic!("no answers") };
+        let places = example.moves.moves().map(|places| places.iter().copied().collect());
+        (example.planes, places.zip(is_right).collect::<BTreeSet<(BTreeSet<_>, _)>>())
+    };
+    let last = samples_of_game(&random_game::<Position>(0), &[], 1.0).pop().unwrap();
+    let last = Sample { policy: Policy::WinsNow, ..last };
+    for symmetry in 0..Position::SYMMETRIES {
+        let turned = Sample { position: last.position.transformed(symmetry), ..last.clone() };
+        assert_eq!(answers(&last, symmetry), answers(&turned, 0));
     }
 }
 
