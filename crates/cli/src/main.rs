@@ -2,6 +2,7 @@
 
 mod commands;
 mod options;
+mod rule_options;
 mod terminal;
 
 use std::process::ExitCode;

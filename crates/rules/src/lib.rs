@@ -9,6 +9,7 @@ mod action;
 mod board;
 mod diagram;
 mod encoding;
+mod explanation;
 mod game;
 mod moves;
 mod packed;
@@ -24,8 +25,9 @@ pub mod toys;
 mod turn;
 
 pub use action::{Action, Actions, ParseActionError};
-pub use board::{Axis, Cell, Cells, PanelCell, Stack, Stacks, Terrain, World};
+pub use board::{Axis, Cell, Cells, PanelCell, ParseTerrainError, Stack, Stacks, Terrain, World};
 pub use diagram::{Diagram, DiagramError};
+pub use explanation::Explanation;
 pub use game::{
     Encoding, FirstSeatValue, Game, History, MoverValue, Outcome, PolicyIndices, Rng, Seat,
     derive_seed, seeded_rng,

@@ -2,8 +2,8 @@
 
 use crate::position::Stage;
 use crate::{
-    Action, Actions, Cell, Cells, Game, Move, PanelCell, Position, Refusal, Rng, Rules, Side,
-    Terrain, World,
+    Action, Actions, Cell, Cells, Game, History, Move, PanelCell, Position, Refusal, Rng, Rules,
+    Side, Terrain, World,
 };
 
 const MARKERS: usize = 4;
@@ -140,6 +140,11 @@ impl SetupGenerator {
 
     /// A set-up, or the opening choice that is refused and why.
     pub fn generate(&self, rng: &mut Rng) -> Result<Position, (Action, Refusal)> {
+        self.generate_game(rng).map(|game| *game.current())
+    }
+
+    /// Like [`generate`](Self::generate), with the nine choices as the moves of a game.
+    pub fn generate_game(&self, rng: &mut Rng) -> Result<History<Position>, (Action, Refusal)> {
         let mut attempt = self.open(rng);
         for _ in 1..Self::ATTEMPTS {
             if self.terrain.is_some() || attempt.is_ok() {
@@ -147,16 +152,22 @@ impl SetupGenerator {
             }
             attempt = self.open(rng);
         }
-        attempt.map(|position| position.with_random_setup(rng))
+        let mut game = attempt?;
+        while let Some(choice) = game.current().legal_choices().take_random(rng) {
+            game.play_unchecked(Move::Setup(choice));
+        }
+        Ok(game)
     }
 
-    fn open(&self, rng: &mut Rng) -> Result<Position, (Action, Refusal)> {
-        let mut position =
-            Position::new(self.terrain.unwrap_or_else(|| Terrain::random(rng)), self.rules);
+    fn open(&self, rng: &mut Rng) -> Result<History<Position>, (Action, Refusal)> {
+        let terrain = self.terrain.unwrap_or_else(|| Terrain::random(rng));
+        let mut game = History::new(Position::new(terrain, self.rules));
         for &choice in &self.opening {
-            position.choose(choice).map_err(|refusal| (choice, refusal))?;
+            let mut trial = *game.current();
+            trial.choose(choice).map_err(|refusal| (choice, refusal))?;
+            game.play_unchecked(Move::Setup(choice));
         }
-        Ok(position)
+        Ok(game)
     }
 }
 

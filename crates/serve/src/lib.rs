@@ -1,3 +1,5 @@
 //! Protocol front ends.
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
+
+pub mod gtp;

@@ -12,4 +12,4 @@ pub use cells::{Axis, Cells};
 pub use panel::PanelCell;
 pub(crate) use panel::Vector;
 pub use stacks::{Stack, Stacks};
-pub use terrain::{Terrain, World};
+pub use terrain::{ParseTerrainError, Terrain, World};

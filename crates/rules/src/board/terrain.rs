@@ -1,3 +1,6 @@
+use std::fmt;
+use std::str::FromStr;
+
 use rand::RngExt;
 
 use super::{Cell, Cells};
@@ -61,5 +64,37 @@ impl Terrain {
     /// The terrain under a permutation of the cells, with the colours swapped or not.
     pub(crate) fn mapped(self, permute: impl Fn(Cells) -> Cells, swap_worlds: bool) -> Self {
         Self { white: permute(if swap_worlds { !self.white } else { self.white }) }
+    }
+}
+
+/// Text that is no terrain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a terrain is 36 letters, w or b, row by row from the top, with at least two of each")]
+pub struct ParseTerrainError;
+
+/// Reads `w` and `b` row by row, whatever slashes, commas or spaces come between them.
+impl FromStr for Terrain {
+    type Err = ParseTerrainError;
+
+    fn from_str(rows: &str) -> Result<Self, ParseTerrainError> {
+        let mut letters = rows.chars().filter(|&c| !(c == '/' || c == ',' || c.is_whitespace()));
+        let mut white = Cells::NONE;
+        for cell in (0..Cell::PER_EDGE).flat_map(Cells::row) {
+            match letters.next() {
+                Some('w' | 'W') => white |= cell,
+                Some('b' | 'B') => {}
+                _ => return Err(ParseTerrainError),
+            }
+        }
+        Self::from_white(white).filter(|_| letters.next().is_none()).ok_or(ParseTerrainError)
+    }
+}
+
+/// The rows from the top, as in `bbwbww/bbwbbw/wwbwwb/bwwbbw/wwbwbw/wbbwwb`.
+impl fmt::Display for Terrain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = |cell| if self.white.contains(cell) { 'w' } else { 'b' };
+        let rows = (0..Cell::PER_EDGE).map(|y| Cells::row(y).iter().map(letter).collect());
+        f.write_str(&rows.collect::<Vec<String>>().join("/"))
     }
 }

@@ -20,7 +20,7 @@ mod writer;
 
 pub use error::{Fault, Place, ReadError};
 pub use files::{files_in, read_file, read_first};
-pub use writer::{WriteError, write};
+pub use writer::{WriteError, result, write};
 
 use crate::{History, Position, Rules, Side};
 

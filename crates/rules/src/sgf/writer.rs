@@ -19,6 +19,14 @@ pub fn write(game: &History<Position>) -> Result<String, WriteError> {
     Record::new(game.clone()).to_sgf()
 }
 
+/// The value of `RE` once the game is over: the winner and the number of turns, or `0` for a draw.
+pub fn result(end: &Position) -> Option<String> {
+    Some(match end.outcome()? {
+        Outcome::Win(seat) => format!("{}+{}", colour(seat.into()), end.turns_played()),
+        Outcome::Draw => "0".to_owned(),
+    })
+}
+
 impl Record {
     /// The text of the record. The game must start before its first turn.
     pub fn to_sgf(&self) -> Result<String, WriteError> {
@@ -41,14 +49,8 @@ impl Record {
     }
 
     fn root(&self) -> String {
-        let end = self.game.current();
-        let result = match end.outcome() {
-            Some(Outcome::Win(seat)) => {
-                Some(format!("{}+{}", colour(seat.into()), end.turns_played()))
-            }
-            Some(Outcome::Draw) => Some("0".to_owned()),
-            None => self.won_by_forfeit.map(|side| format!("{}+F", colour(side))),
-        };
+        let forfeit = || self.won_by_forfeit.map(|side| format!("{}+F", colour(side)));
+        let result = result(self.game.current()).or_else(forfeit);
         let [plague, doctor] = &self.players;
         let properties = [("RE", &result), ("PB", plague), ("PW", doctor), ("GC", &self.comment)];
         let properties: String = properties

@@ -1,0 +1,92 @@
+//! `pathozero check`
+
+use std::path::{Path, PathBuf};
+
+use pathozero_rules::sgf::{self, Fault, ReadError, Record};
+use pathozero_rules::{Game, Outcome, Seat};
+
+use crate::rule_options::RuleOptions;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// SGF records, or folders of them
+    #[arg(value_name = "FILE", required = true)]
+    paths: Vec<PathBuf>,
+    /// Print a line of JSON for each game
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    rules: RuleOptions,
+}
+
+#[derive(serde::Serialize)]
+struct Line {
+    turns: u32,
+    winner: Option<&'static str>,
+    error: Option<Error>,
+}
+
+#[derive(serde::Serialize)]
+struct Error {
+    code: Option<&'static str>,
+    message: String,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let (mut lines, mut errors) = (0, 0);
+        let mut report = |file: &Path, game: usize, line: Line| {
+            lines += 1;
+            errors += usize::from(line.error.is_some());
+            if self.json { terminal::print_json(&line) } else { line.print(file, game) }
+        };
+        for path in &self.paths {
+            let files = sgf::files_in(path).or_else(|error| {
+                let error = Error { code: None, message: error.to_string() };
+                report(path, 0, Line { turns: 0, winner: None, error: Some(error) })
+                    .map(|()| vec![])
+            })?;
+            for file in files {
+                for (game, number) in sgf::read_file(&file, self.rules.rules()).iter().zip(1..) {
+                    report(&file, number, Line::new(game))?;
+                }
+            }
+        }
+        anyhow::ensure!(errors == 0, "{errors} of {lines} failed the check");
+        Ok(())
+    }
+}
+
+impl Line {
+    fn new(game: &Result<Record, ReadError>) -> Self {
+        match game {
+            Ok(record) => {
+                let end = record.game.current();
+                let winner = end.outcome().map(|outcome| match outcome {
+                    Outcome::Win(Seat::First) => "plague",
+                    Outcome::Win(Seat::Second) => "doctor",
+                    Outcome::Draw => "draw",
+                });
+                Self { turns: end.turns_played(), winner, error: None }
+            }
+            Err(error) => Self {
+                turns: error.turns,
+                winner: None,
+                error: (error.fault != Fault::NoTerrain)
+                    .then(|| Error { code: error.code(), message: error.to_string() }),
+            },
+        }
+    }
+
+    fn print(&self, file: &Path, game: usize) -> anyhow::Result<()> {
+        let (file, turns) = (file.display(), self.turns);
+        Ok(terminal::print(match (&self.error, self.winner) {
+            (Some(error), _) => error.message.clone(),
+            (_, Some("draw")) => format!("{file}: game {game}: legal, drawn after turn {turns}"),
+            (_, Some(side)) => format!("{file}: game {game}: legal, {side} won on turn {turns}"),
+            (_, None) if turns == 0 => format!("{file}: game {game}: legal, no turns yet"),
+            (_, None) => format!("{file}: game {game}: legal, unfinished after turn {turns}"),
+        })?)
+    }
+}

@@ -1,0 +1,27 @@
+//! `pathozero gtp`
+
+use std::io;
+
+use pathozero_inference::PlayerSpec;
+use pathozero_serve::gtp;
+
+use crate::rule_options::RuleOptions;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Who chooses the moves, such as `net:ms=100` or `random`
+    #[arg(long, default_value = "net")]
+    player: PlayerSpec,
+    /// Decides the terrains of `clear_board`, and whatever the player does at random
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    rules: RuleOptions,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let player = self.player.load()?.player();
+        Ok(gtp::serve(player, self.rules.rules(), self.seed, io::stdin().lock(), io::stdout())?)
+    }
+}

@@ -1,0 +1,79 @@
+//! `pathozero setup`
+
+use std::path::{Path, PathBuf};
+
+use pathozero_files::{FileError, write_atomically};
+use pathozero_rules::{Action, Rules, SetupGenerator, Terrain, seeded_rng, sgf};
+
+use crate::options::BadUsage;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The same seed gives the same set-ups
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// How many to make
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    count: u64,
+    /// A record to take it from, or six rows of `w` and `b` joined by `/` [default: generated]
+    #[arg(long, value_name = "FILE|ROWS")]
+    terrain: Option<PathBuf>,
+    /// The first of the nine choices, such as `ba,fc`: four markers, four pieces, the token
+    #[arg(long, value_name = "CELLS")]
+    opening: Option<String>,
+    /// Write one record a file into this folder, and not to standard output
+    #[arg(long, value_name = "DIR")]
+    sgf: Option<PathBuf>,
+    /// Print each board, in place of its record
+    #[arg(long)]
+    show: bool,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let opening = Action::parse_list(self.opening.as_deref().unwrap_or_default());
+        let generator = SetupGenerator {
+            terrain: self.terrain.as_deref().map(terrain).transpose()?,
+            opening: opening.map_err(|error| BadUsage(format!("--opening: {error}")))?,
+            rules: Rules::default(),
+        };
+        for number in 1..=self.count {
+            let game = generator.generate_game(&mut seeded_rng(&[self.seed, number]));
+            let game = game.map_err(|(choice, refusal)| {
+                BadUsage(format!("--opening: {choice} is refused: {} {refusal}", refusal.code()))
+            })?;
+            let record = sgf::write(&game)?;
+            if let Some(folder) = &self.sgf {
+                save(&folder.join(format!("setup-{}-{number:06}.sgf", self.seed)), &record)?;
+            }
+            if self.show {
+                let position = game.current();
+                terminal::print(format_args!("Terrain {}\n{position}\n", position.terrain()))?;
+            } else if self.sgf.is_none() {
+                terminal::print(record.trim_end())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn terrain(given: &Path) -> anyhow::Result<Terrain> {
+    if given.exists() || given.extension().is_some() {
+        // Only the terrain is wanted, so the turns may follow any rule options.
+        let lenient = Rules { turn_limit: u16::MAX, voluntary_pass: true };
+        return Ok(sgf::read_first(given, lenient)?.game.start().terrain());
+    }
+    let rows = given.to_string_lossy();
+    Ok(rows
+        .parse()
+        .map_err(|error| BadUsage(format!("--terrain: {rows} is no file, and {error}")))?)
+}
+
+/// Someone may have played on in an earlier file of the same name.
+fn save(path: &Path, record: &str) -> Result<(), FileError> {
+    if std::fs::read(path).is_ok_and(|old| old != record.as_bytes()) {
+        return Err(FileError::new(path, "holds another record; choose another folder or seed"));
+    }
+    write_atomically(path, record)
+}

@@ -1,0 +1,20 @@
+//! The rule options, for the commands that replay records.
+
+use pathozero_rules::Rules;
+
+#[derive(clap::Args)]
+pub struct RuleOptions {
+    /// Let a side pass though it can move, as some of PathogenEngine's records do
+    #[arg(long)]
+    voluntary_pass: bool,
+    /// A game that nobody has won after this turn is a draw
+    #[arg(long, value_name = "N", default_value_t = Rules::default().turn_limit)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    turn_limit: u16,
+}
+
+impl RuleOptions {
+    pub const fn rules(&self) -> Rules {
+        Rules { turn_limit: self.turn_limit, voluntary_pass: self.voluntary_pass }
+    }
+}
