@@ -35,13 +35,24 @@ impl Charset {
 
     /// Where the `]` is that closes a value, given all that follows its `[`.
     pub fn value_end(self, rest: &[u8]) -> Option<usize> {
-        // Editors save a file as UTF-8 without mending its `CA`, so UTF-8 comes first.
-        let utf8_width = |at: usize| {
-            let next = rest[at..rest.len().min(at + 4)].utf8_chunks().next()?;
-            next.valid().chars().next().map(char::len_utf8)
-        };
-        closing_bracket(rest, utf8_width)
-            .or_else(|| closing_bracket(rest, |at| Some(self.width(&rest[at..]))))
+        let (mut at, mut escaped, mut is_utf8) = (0, false, true);
+        loop {
+            let byte = *rest.get(at)?;
+            if byte == b']' && !escaped {
+                return Some(at);
+            }
+            escaped = byte == b'\\' && !escaped;
+            if byte.is_ascii() {
+                at += 1;
+            } else if is_utf8 {
+                // Editors save a file as UTF-8 without mending its `CA`, so UTF-8 comes first.
+                let run = rest[at..].iter().take_while(|byte| !byte.is_ascii()).count();
+                is_utf8 = str::from_utf8(&rest[at..at + run]).is_ok();
+                at += if is_utf8 { run } else { 0 };
+            } else {
+                at += self.width(&rest[at..]);
+            }
+        }
     }
 
     /// The length of the character that starts `rest` with a byte beyond ASCII.
@@ -65,19 +76,6 @@ impl Charset {
             Err(_) => self.0.unwrap_or(WINDOWS_1252).decode_without_bom_handling(value).0,
         };
         unescape(&text).trim().to_owned().into()
-    }
-}
-
-/// `width` measures the character beyond ASCII at an offset, or gives up the search.
-fn closing_bracket(rest: &[u8], width: impl Fn(usize) -> Option<usize>) -> Option<usize> {
-    let (mut at, mut escaped) = (0, false);
-    loop {
-        let byte = *rest.get(at)?;
-        if byte == b']' && !escaped {
-            return Some(at);
-        }
-        escaped = byte == b'\\' && !escaped;
-        at += if byte.is_ascii() { 1 } else { width(at)? };
     }
 }
 

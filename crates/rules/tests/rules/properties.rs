@@ -1,0 +1,130 @@
+//! What must hold in every position.
+
+use std::collections::{BTreeSet, HashSet};
+
+use ndarray::Axis;
+use pathozero_rules::{Action, Cells, Game, Move, Outcome, Position, Symmetry, Turn, seeded_rng};
+use proptest::prelude::*;
+
+use crate::games::{crowded_position, random_position, seeded};
+
+fn positions() -> impl Strategy<Value = Position> {
+    prop_oneof![3 => any::<u64>().prop_map(random_position), 1 => any::<u64>().prop_map(crowded_position)]
+}
+
+/// Tries every sequence of legal decisions.
+fn walk(turn: &Turn, endings: &mut BTreeSet<Move>) {
+    assert_eq!(turn.legal().len() == 0, turn.finished().is_some(), "a dead end in {turn:?}");
+    endings.extend(turn.finished());
+    for action in turn.legal() {
+        let mut next = *turn;
+        next.decide(action).unwrap();
+        walk(&next, endings);
+    }
+}
+
+/// Each input plane as a list of its values, with the cells moved by `symmetry`.
+fn planes(position: &Position, symmetry: Symmetry) -> Vec<Vec<u32>> {
+    let (planes, _) = position.tensors();
+    let moved = |plane: ndarray::ArrayView2<f32>| {
+        let mut values = vec![0; plane.len()];
+        for (cell, value) in Cells::ALL.iter().zip(plane) {
+            values[symmetry.cell(cell).index()] = value.to_bits();
+        }
+        values
+    };
+    planes.axis_iter(Axis(2)).map(moved).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn the_whole_turns_are_what_the_decisions_reach_without_dead_ends(position in positions()) {
+        let Ok(turn) = Turn::new(&position) else { return Ok(()) };
+        let mut endings = BTreeSet::new();
+        walk(&turn, &mut endings);
+        let mut moves = position.legal_moves();
+        moves.sort();
+        prop_assert_eq!(&moves, &Vec::from_iter(endings));
+        let successors: HashSet<_> = moves.iter().map(|&played| position.after(played)).collect();
+        prop_assert_eq!(successors.len(), moves.len());
+    }
+
+    #[test]
+    fn a_decision_is_accepted_just_when_it_is_listed(position in positions(), seed: u64) {
+        let Ok(mut turn) = Turn::new(&position) else { return Ok(()) };
+        let rng = &mut seeded_rng(&[seed]);
+        while let Some(chosen) = turn.legal().take_random(rng) {
+            for action in (0..=u8::MAX).filter_map(Action::from_number) {
+                let mut trial = turn;
+                prop_assert_eq!(trial.decide(action).is_ok(), turn.legal().contains(action));
+                prop_assert!(turn.legal().contains(action) || trial.decisions() == turn.decisions());
+            }
+            turn.decide(chosen).unwrap();
+            prop_assert_eq!(turn.reference_tensor().len(), 809);
+        }
+    }
+
+    #[test]
+    fn symmetries_preserve_moves_and_their_results(position in positions(), number in 0..16usize) {
+        let image = position.transformed(number);
+        let mut mapped = BTreeSet::new();
+        for played in position.legal_moves() {
+            let twin = Position::transformed_move(played, number);
+            prop_assert_eq!(image.after(twin), position.after(played).transformed(number));
+            mapped.insert(twin);
+        }
+        prop_assert_eq!(mapped, BTreeSet::from_iter(image.legal_moves()));
+        prop_assert_eq!(image.canonical_key(), position.canonical_key());
+    }
+
+    #[test]
+    fn symmetries_move_the_input_planes_with_the_board(position in positions(), number in 0..16usize) {
+        let mut expected = planes(&position, Symmetry::new(number));
+        let mut actual = planes(&position.transformed(number), Symmetry::new(0));
+        // Swapping the worlds also swaps their planes.
+        if number >= 8 {
+            expected.sort();
+            actual.sort();
+        }
+        prop_assert_eq!(actual, expected);
+    }
+
+    #[test]
+    fn positions_and_moves_survive_storage_and_text(position in positions()) {
+        let stored = postcard::to_stdvec(&(position, position.legal_moves())).unwrap();
+        prop_assert_eq!(postcard::from_bytes(&stored), Ok((position, position.legal_moves())));
+        for played in position.legal_moves() {
+            let text = position.move_text(played).unwrap();
+            prop_assert_eq!(position.parse_move(position.side_to_move(), &text), Ok(played));
+        }
+    }
+
+    #[test]
+    fn a_damaged_position_is_refused_or_playable(position in positions(), at: prop::sample::Index, byte: u8) {
+        let mut stored = postcard::to_stdvec(&position).unwrap();
+        *at.get_mut(&mut stored) = byte;
+        if let Ok(damaged) = postcard::from_bytes::<Position>(&stored) {
+            prop_assert_eq!(damaged.legal_moves().is_empty(), damaged.outcome().is_some());
+        }
+    }
+}
+
+#[test]
+fn the_shortcut_finds_a_win_just_when_some_move_wins() {
+    let (mut by_crossing, mut by_settlements) = (0, 0);
+    for position in (0..1500).flat_map(|seed| [random_position(seed), crowded_position(seed)]) {
+        let win = Some(Outcome::Win(position.mover()));
+        let mut winners = position.legal_moves();
+        winners.retain(|&played| position.after(played).outcome() == win);
+        let Some(found) = position.winning_move() else {
+            assert_eq!(winners, [], "{position}");
+            continue;
+        };
+        assert!(winners.contains(&found), "{position}");
+        let held = position.after(found).stacks().held(position.side_to_move());
+        *if held.crosses_the_board() { &mut by_crossing } else { &mut by_settlements } += 1;
+    }
+    assert!(by_crossing >= 20 && by_settlements >= 20, "{by_crossing} and {by_settlements}");
+}

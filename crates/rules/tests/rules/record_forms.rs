@@ -1,0 +1,131 @@
+//! Records as people and their editors save them.
+
+use std::fs;
+
+use encoding_rs::{BIG5, GBK, SHIFT_JIS, WINDOWS_1252};
+use pathozero_rules::{Game, Outcome, Rules, Seat, sgf};
+
+use crate::games::{CLEAN, edited, read_one};
+
+const ROOT: &str = ";FF[4]GM[41]SZ[6]RE[B+5]\n";
+
+#[track_caller]
+fn assert_reads_as_clean(text: impl AsRef<[u8]>) -> sgf::Record {
+    let shown = String::from_utf8_lossy(text.as_ref());
+    let record = read_one(&text).unwrap_or_else(|error| panic!("{error} in {shown}"));
+    assert_eq!(record.game, read_one(CLEAN).unwrap().game, "{shown}");
+    record
+}
+
+#[test]
+fn other_layouts_read_like_the_clean_file() {
+    assert_reads_as_clean(edited(";C[Setup0]AB", "AB"));
+    assert_reads_as_clean(edited(
+        ";C[Setup1]AB[ce]\n;C[Setup1]AB[da]\n;C[Setup1]AB[ff]",
+        "[ce][da][ff]",
+    ));
+    assert_reads_as_clean((1..=4).fold(CLEAN.to_owned(), |text, nth| {
+        text.replacen("Setup2]", &format!("Setup2.{nth}]"), 1)
+    }));
+    assert_reads_as_clean(edited(ROOT, ""));
+    assert_reads_as_clean(edited(ROOT, ";"));
+    assert_reads_as_clean(edited("\n;C[Setup0]AW", "C[Setup0]AW"));
+    assert_reads_as_clean(edited(&format!("{ROOT};"), ""));
+    assert_reads_as_clean(edited("C[Setup3]AW[ih]", "AW[ih]C[ Setup3 ]"));
+    assert_reads_as_clean(edited("[aa][ab][ad][ba][bb]", "[aa:bb][ad]"));
+    assert_reads_as_clean(edited("C[Setup3]AW", "Comment[Setup3]AddWhite"));
+}
+
+#[test]
+fn what_the_format_and_editors_allow_reads_like_the_clean_file() {
+    assert_reads_as_clean(CLEAN.replace('\n', "\r\n"));
+    assert_reads_as_clean(CLEAN.replace('\n', "\r"));
+    assert_reads_as_clean(CLEAN.replace('[', " \t[ ").replace(';', "\u{a0}; ").replace('(', "( "));
+    assert_reads_as_clean(CLEAN.to_uppercase());
+    assert_reads_as_clean(CLEAN.to_lowercase());
+    assert_reads_as_clean(format!("\u{feff}{CLEAN}"));
+    assert_reads_as_clean(format!("Here it is (game [2]; see below) (;-)\n{CLEAN}\nBye :) ("));
+    assert_reads_as_clean(edited(";W[jh]", ";XY[1][;W[aa\\])]C[\\\\]W[j\\\r\nh]"));
+    assert_reads_as_clean(edited(";W[jh]", ";C[Setup1 was poor (;B[aa\\])];;W[\\jh]"));
+    for mark in ["", "\u{feff}"] {
+        let units = || mark.encode_utf16().chain(CLEAN.encode_utf16());
+        assert_reads_as_clean(units().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+        assert_reads_as_clean(units().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn the_first_variation_is_the_main_line() {
+    let nested = CLEAN.replace(";B[", "(;B[").replace(";W[", "(;W[") + ")))))";
+    assert_reads_as_clean(nested);
+    assert_reads_as_clean(
+        [edited(";W[jh]", "(;W[jh]"), b"(;W[zz](;B[])(;B[aa]))(;W[ii]))".into()].concat(),
+    );
+}
+
+#[test]
+fn names_in_older_character_sets_are_decoded_or_at_least_harmless() {
+    // Each of these has characters whose second byte is `\` or `]`.
+    let names = [
+        (BIG5, "Big5", &["許功蓋", "也", "包也(3段)", "功也"][..]),
+        (SHIFT_JIS, "Shift_JIS", &["表", "ソゾ", "ｱｲ", "十一郎"]),
+        (GBK, "GB2312", &["淺", "廬"]),
+        (WINDOWS_1252, "ISO-8859-1", &["José", "Åsa Öst"]),
+    ];
+    for (encoding, label, names) in names {
+        for name in names {
+            let saved = |root: String| edited("RE[B+5]", encoding.encode(&root).0);
+            for root in [format!("CA[{label}]PB[{name}]"), format!("PB[{name}]CA[{label}]")] {
+                assert_eq!(assert_reads_as_clean(saved(root)).players[0].as_deref(), Some(*name));
+            }
+            assert_reads_as_clean(saved(format!("PB[{name}]")));
+            assert_reads_as_clean(saved(format!("CA[UTF-8]PB[{name}]PW[{name}]")));
+            assert_reads_as_clean(edited(")", encoding.encode(&format!("C[{name}])")).0));
+
+            let converted = edited("RE[B+5]", format!("CA[{label}]PW[{name}\\]]"));
+            assert_eq!(assert_reads_as_clean(converted).players[1], Some(format!("{name}]")));
+        }
+    }
+}
+
+#[test]
+fn a_record_may_stop_after_any_node() {
+    let nodes: Vec<_> = CLEAN.lines().collect();
+    for kept in 1..nodes.len() {
+        match read_one(nodes[..kept].concat() + ")") {
+            Ok(record) => assert_eq!(record.game.moves().len(), kept - 3),
+            Err(error) => assert_eq!((error.fault, kept < 3), (sgf::Fault::NoTerrain, true)),
+        }
+    }
+}
+
+#[test]
+fn the_result_comes_from_the_moves() {
+    for claim in ["W+5", "0", "W+F", "?"] {
+        let record = read_one(edited("B+5", claim)).unwrap();
+        assert_eq!(record.game.current().outcome(), Some(Outcome::Win(Seat::First)));
+        assert_eq!(record.won_by_forfeit, None);
+    }
+    let (unfinished, _) = CLEAN.split_once(";B[hh]").unwrap();
+    let outcome = |turn_limit| {
+        let rules = Rules { turn_limit, ..Rules::default() };
+        sgf::read(format!("{unfinished})").as_bytes(), rules)
+            .remove(0)
+            .unwrap()
+            .game
+            .current()
+            .outcome()
+    };
+    assert_eq!([outcome(99), outcome(4)], [None, Some(Outcome::Draw)]);
+}
+
+#[test]
+fn a_folder_gives_the_files_named_as_records() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(sgf::files_in(folder.path()).unwrap_err().cause.contains("no .sgf files"));
+    let records = ["A.SGF", "b.sgf.3", "疫途 1.sgf"].map(|name| folder.path().join(name));
+    let others = ["c.sgf.bak", "notes.txt", "sgf", "sgf.3"].map(|name| folder.path().join(name));
+    records.iter().chain(&others).for_each(|path| fs::write(path, CLEAN).unwrap());
+    assert_eq!(sgf::files_in(folder.path()).unwrap(), records);
+    assert_eq!(sgf::files_in(&others[1]).unwrap(), others[1..2]);
+}

@@ -1,0 +1,162 @@
+//! GTP sessions, from the controller's side.
+
+use std::fs;
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
+
+use pathozero_inference::players::RandomPlayer;
+use pathozero_inference::{Choice, Player, PlayerError};
+use pathozero_rules::{History, Move, Position, Rules};
+use pathozero_serve::gtp;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+const GAME: &str = include_str!("../../rules/tests/vectors/short-game.sgf");
+
+fn session_with(player: impl Player<Position> + 'static, seed: u64, input: &[u8]) -> Vec<String> {
+    let mut output = Vec::new();
+    gtp::serve(Box::new(player), Rules::default(), seed, input, &mut output).unwrap();
+    String::from_utf8(output).unwrap().split_terminator("\n\n").map(str::to_owned).collect()
+}
+
+fn session(input: impl AsRef<[u8]>) -> Vec<String> {
+    session_with(RandomPlayer::default(), 0, input.as_ref())
+}
+
+/// Sends each command, with `FILE` standing for [`GAME`], and checks how its answer starts.
+fn converse(script: &[(&str, &str)]) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("疫途 game 1");
+    fs::write(&path, GAME).unwrap();
+    let commands: Vec<_> = script.iter().map(|&(command, _)| command).collect();
+    let answers = session(commands.join("\n").replace("FILE", path.to_str().unwrap()));
+    assert_eq!(answers.len(), script.len());
+    for ((command, expected), answer) in script.iter().zip(&answers) {
+        assert!(answer.starts_with(expected), "{command}: {answer}");
+    }
+    answers
+}
+
+#[test]
+fn lines_are_framed_as_the_standard_says() {
+    let long = "x".repeat(100_000);
+    let rest = format!("3 name {long}\nname #{long}\nknown_command fly\nquit\nname\n");
+    let input = [
+        &b"\xef\xbb\xbf1 protocol_version\r\n\n \t\n# note\n22\tknown_command\tundo # why\n\xff\xfe\n7\n"[..],
+        rest.as_bytes(),
+    ];
+    let expected = [
+        "=1 2",
+        "=22 true",
+        "? unknown command",
+        "?7 unknown command",
+        "?3 the line is over the limit of 64 KiB",
+        "= Pathozero",
+        "= false",
+        "=",
+    ];
+    assert_eq!(session(input.concat()), expected);
+}
+
+#[test]
+fn bad_arguments_are_refused() {
+    converse(&[
+        ("boardsize 6", "="),
+        ("boardsize 19", "? unacceptable size"),
+        ("komi 6.5", "="),
+        ("komi NaN", "? syntax error"),
+        ("genmove red", "? syntax error"),
+        ("play b zz", "? syntax error"),
+        ("time_settings 1e300 -1 0", "="),
+        ("time_left b 5", "? syntax error"),
+        ("undo", "? cannot undo"),
+        ("loadsgf", "? syntax error"),
+        ("loadsgf FILE.missing", "? cannot load file"),
+    ]);
+}
+
+#[test]
+fn a_loaded_game_is_played_on_and_taken_back() {
+    let answers = converse(&[
+        ("loadsgf FILE 5", "="),
+        ("showboard", "= \n"),
+        ("play w hh", "? illegal move: Ex2a"),
+        ("genmove white", "? illegal move: Ex2a"),
+        ("play b pass", "? illegal move: Ex28"),
+        ("play b hh,cf,bf", "? illegal move: Ex2b"),
+        ("reg_genmove b", "= "),
+        ("final_score", "? cannot score"),
+        ("play BLACK HH,cf,bf,bb,cf,cf,cf,cf", "="),
+        ("final_score", "= B+5"),
+        ("genmove w", "? illegal move: Ex29"),
+        ("play w ii", "? illegal move: Ex29"),
+        ("undo", "="),
+        ("showboard", "= \n"),
+        ("loadsgf FILE", "="),
+        ("final_score", "= B+5"),
+        ("loadsgf \"FILE\" 1", "="),
+        ("play b jj,ba,bb,bf,cf,ba,bb,bf,ba", "="),
+    ]);
+    assert_eq!(answers[1], answers[13]);
+    assert!(answers[1].ends_with("Turn 5: the Plague to move (lockdown)"));
+}
+
+#[test]
+fn whole_games_start_from_the_empty_board_and_follow_from_the_seed() {
+    let sides = "bbbbwbwbw".chars().chain("bw".chars().cycle().take(99));
+    let moves: Vec<_> = sides.map(|side| format!("genmove {side}\n")).collect();
+    let game = format!("clear_board\nshowboard\n{}final_score\n", moves.concat());
+    let play = |seed| session_with(RandomPlayer::default(), seed, game.repeat(2).as_bytes());
+    let answers = play(1);
+    let (first, second) = answers.split_at(answers.len() / 2);
+    assert!(first.iter().all(|answer| answer.starts_with('=') || answer.contains("Ex29")));
+    assert!(first.last().unwrap().starts_with("= "));
+    assert_ne!(first[1], second[1]);
+    assert_eq!(answers, play(1));
+    assert_ne!(answers, play(2));
+}
+
+/// Reports each time limit, and never finds a move.
+struct Spy(Sender<Option<Duration>>);
+
+impl Player<Position> for Spy {
+    fn new_game(&mut self, _: u64) {}
+
+    fn choose(&mut self, _: &History<Position>) -> Result<Choice<Move>, PlayerError> {
+        Err(PlayerError("no\n\nidea".into()))
+    }
+
+    fn limit_time(&mut self, per_move: Option<Duration>) {
+        self.0.send(per_move).unwrap();
+    }
+}
+
+#[test]
+fn the_movers_clock_limits_the_player() {
+    let clocks = [
+        "time_settings 150 0 0",
+        "time_left w 1 1",
+        "time_left b 10 5",
+        "clear_board",
+        "time_settings 0 1 0",
+    ];
+    let (sender, limits) = mpsc::channel();
+    let input = clocks.map(|clock| format!("{clock}\ngenmove b\n")).concat();
+    assert_eq!(session_with(Spy(sender), 0, input.as_bytes())[1], "? no  idea");
+    let limits: Vec<_> = limits.iter().map(|limit| limit.map(|time| time.as_millis())).collect();
+    assert_eq!(limits, [Some(8000), Some(8000), Some(1600), Some(8000), None]);
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn every_line_gets_one_answer(lines in prop::collection::vec(
+        r"(genmove|play|undo|clear_board|showboard|time_left|time_settings|komi|x)( [bw])?( -?[0-9]{1,22}| [a-l]{2}(,[a-l]{2}){0,2}| inf|[^\n]){0,3}",
+        0..60,
+    )) {
+        let answers = session(lines.join("\n"));
+        prop_assert_eq!(answers.len(), lines.len());
+        prop_assert!(answers.iter().all(|answer| answer.starts_with(['=', '?'])));
+    }
+}
