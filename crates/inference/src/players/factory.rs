@@ -7,7 +7,7 @@ use pathozero_files::FileError;
 use pathozero_rules::Position;
 use pathozero_weights::Weights;
 
-use super::{MctsPlayer, Player, PlayerSpec, RandomPlayer};
+use super::{MctsPlayer, Patience, Player, PlayerSpec, RandomPlayer, StartEngineError, gtp};
 use crate::mcts::{Budget, Goal, Gumbel};
 
 /// Why a player cannot be made ready.
@@ -16,6 +16,9 @@ pub enum LoadPlayerError {
     /// Its weights cannot be used.
     #[error(transparent)]
     Weights(#[from] FileError),
+    /// Its command cannot be run.
+    #[error(transparent)]
+    Engine(#[from] StartEngineError),
     /// It names no model.
     #[error(
         "this build has no bundled network: train one with `pathozero run --out DIR`, and name it with `model=DIR/best.safetensors`"
@@ -68,7 +71,16 @@ impl PlayerFactory {
 impl PlayerSpec {
     /// Reads the player's files, so that nothing can be missing once games begin.
     pub fn load(&self) -> Result<PlayerFactory, LoadPlayerError> {
+        self.load_with(&Patience::default())
+    }
+
+    /// Like [`load`](Self::load), with a say in how long an outside engine is waited for.
+    pub fn load_with(&self, patience: &Patience) -> Result<PlayerFactory, LoadPlayerError> {
         Ok(match *self {
+            Self::Gtp(ref command) => {
+                let new_player = gtp::launch(command.clone(), patience.clone())?;
+                PlayerFactory::new(None, move |_| new_player())
+            }
             Self::Random => PlayerFactory::new(None, |_| RandomPlayer::default()),
             Self::Rollout(budget) => PlayerFactory::new(None, move |_| MctsPlayer::rollout(budget)),
             Self::Net { ref model, budget } => {

@@ -1,6 +1,7 @@
 //! Everything that can choose a move.
 
 mod factory;
+mod gtp;
 mod options;
 mod random;
 mod searcher;
@@ -11,6 +12,7 @@ use std::time::Duration;
 use pathozero_rules::{Game, History, MoverValue};
 
 pub use factory::{LoadPlayerError, PlayerFactory};
+pub use gtp::{EngineCommand, Patience, StartEngineError};
 pub use options::{ParsePlayerError, nearest};
 pub use random::RandomPlayer;
 pub use searcher::MctsPlayer;

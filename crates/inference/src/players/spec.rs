@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
+use super::EngineCommand;
 use super::options::{Options, ParsePlayerError};
 use crate::mcts::Budget;
 
@@ -22,9 +23,11 @@ pub enum PlayerSpec {
         /// The search for each turn.
         budget: Budget,
     },
+    /// An outside engine.
+    Gtp(EngineCommand),
 }
 
-const KINDS: &[&str] = &["random", "rollout", "net"];
+const KINDS: &[&str] = &["random", "rollout", "net", "gtp"];
 const DEFAULT_NODES: u32 = 1000;
 
 impl FromStr for PlayerSpec {
@@ -42,6 +45,9 @@ impl FromStr for PlayerSpec {
                     budget: budget(&options)?,
                 })
             }
+            "gtp" => EngineCommand::parse(rest).map(Self::Gtp).ok_or_else(|| {
+                ParsePlayerError("expected `gtp:COMMAND`, with every quote closed".into())
+            }),
             _ => Err(ParsePlayerError::unknown("player", kind, KINDS)),
         }
     }
@@ -61,6 +67,7 @@ impl fmt::Display for PlayerSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Random => write!(f, "random"),
+            Self::Gtp(command) => write!(f, "gtp:{command}"),
             Self::Rollout(budget) => write!(f, "rollout:{budget}"),
             Self::Net { model: None, budget } => write!(f, "net:{budget}"),
             Self::Net { model: Some(model), budget } => {
@@ -88,6 +95,7 @@ mod tests {
             "random",
             "rollout:nodes=5",
             "net:ms=100",
+            "gtp:'my engine' --player net:ms=1,nodes=2",
             "net:model=a b/疫途.safetensors,nodes=2,ms=9",
         ] {
             assert_eq!(name.parse::<PlayerSpec>().unwrap().to_string(), name);
@@ -100,6 +108,8 @@ mod tests {
         for (name, hint) in [
             ("rolout", "did you mean `rollout`"),
             ("net:node=3", "did you mean `nodes`"),
+            ("gtp:", "gtp:COMMAND"),
+            ("gtp:'engine", "quote"),
             ("net:nodes=0", "from 1 to"),
             ("net:nodes", "needs a value"),
             ("net:ms=1,ms=2", "twice"),

@@ -1,0 +1,127 @@
+//! Outside engines as players, over the Go Text Protocol.
+//!
+//! An engine is sent only `loadsgf`, `play`, `genmove` and `quit`.
+
+mod command;
+mod engine;
+mod output;
+
+use std::io::Write;
+use std::sync::Mutex;
+
+use pathozero_rules::{Action, History, Move, Position, Side, sgf};
+
+pub use command::EngineCommand;
+use engine::Engine;
+pub use engine::{Patience, StartEngineError};
+use output::excerpt;
+
+use super::{Choice, Player, PlayerError};
+
+/// Starts an engine now, to prove that it can be started, and returns a maker of players.
+/// The first player inherits that process, and each other starts its own.
+pub(super) fn launch(
+    command: EngineCommand,
+    patience: Patience,
+) -> Result<impl Fn() -> GtpPlayer + Send + Sync, StartEngineError> {
+    let engine = Some(Engine::start(&command)?);
+    let new_player = move |engine| GtpPlayer {
+        command: command.clone(),
+        patience: patience.clone(),
+        engine,
+        known: None,
+    };
+    let first = Mutex::new(Some(new_player(engine)));
+    Ok(move || {
+        let first = first.lock().ok().and_then(|mut first| first.take());
+        first.unwrap_or_else(|| new_player(None))
+    })
+}
+
+/// An outside engine. After any fault it is killed, and started afresh when it is next asked.
+#[derive(Debug)]
+pub(super) struct GtpPlayer {
+    command: EngineCommand,
+    patience: Patience,
+    engine: Option<Engine>,
+    /// The game as the engine has it.
+    known: Option<History<Position>>,
+}
+
+impl GtpPlayer {
+    /// Brings the engine up to date with `game`.
+    fn tell(&mut self, engine: &mut Engine, game: &History<Position>) -> Result<(), PlayerError> {
+        let told = match self.known.take() {
+            Some(known) if known == game.truncated(known.moves().len()) => known.moves().len(),
+            _ => self.load(engine, game.start()).map(|()| 0)?,
+        };
+        for (position, played) in game.steps().skip(told) {
+            let decisions = position.decisions(played).expect("a history holds legal moves");
+            let cells: Vec<String> = decisions.iter().map(Action::to_string).collect();
+            let arguments = format!("{} {}", colour(&position), cells.join(","));
+            engine.ask("play", &arguments, &self.patience)?;
+        }
+        Ok(())
+    }
+
+    fn load(&self, engine: &mut Engine, start: &Position) -> Result<(), PlayerError> {
+        let unsent = |cause: &dyn std::fmt::Display| {
+            PlayerError(format!("could not be sent the set-up: {cause}"))
+        };
+        let record = sgf::write(&History::new(*start)).map_err(|cause| unsent(&cause))?;
+        let file = tempfile::Builder::new().prefix("pathozero-").suffix(".sgf").tempfile();
+        let file = file
+            .and_then(|mut file| file.write_all(record.as_bytes()).map(|()| file.into_temp_path()))
+            .map_err(|cause| unsent(&cause))?;
+        engine.ask("loadsgf", &file.to_string_lossy(), &self.patience).map(drop)
+    }
+}
+
+impl Player<Position> for GtpPlayer {
+    fn new_game(&mut self, _seed: u64) {
+        self.known = None;
+    }
+
+    fn choose(&mut self, game: &History<Position>) -> Result<Choice<Move>, PlayerError> {
+        // The engine is put back only after a legal move, so any other way out kills it.
+        let mut engine = match self.engine.take() {
+            Some(engine) => engine,
+            None => Engine::start(&self.command).map_err(|error| PlayerError(error.to_string()))?,
+        };
+        self.tell(&mut engine, game)?;
+        let answer = engine.ask("genmove", colour(game.current()), &self.patience)?;
+        let chosen = parse_move(*game.current(), &answer)?;
+        self.known.insert(game.clone()).play_unchecked(chosen);
+        self.engine = Some(engine);
+        Ok(Choice::bare(chosen))
+    }
+}
+
+impl Drop for GtpPlayer {
+    fn drop(&mut self) {
+        if let Some(engine) = self.engine.take() {
+            engine.quit();
+        }
+    }
+}
+
+fn colour(position: &Position) -> &'static str {
+    match position.side_to_move() {
+        Side::Plague => "b",
+        Side::Doctor => "w",
+    }
+}
+
+fn parse_move(mut position: Position, answer: &str) -> Result<Move, PlayerError> {
+    if answer.eq_ignore_ascii_case("resign") {
+        return Err(PlayerError("resigned".into()));
+    }
+    let illegal =
+        |why: &str| PlayerError(format!("played the illegal turn {}: {why}", excerpt(answer)));
+    let decisions: Result<Vec<Action>, _> =
+        answer.split(',').map(|cell| cell.trim().parse()).collect();
+    let decisions = decisions.map_err(|_| illegal("that is not a list of cells"))?;
+    position
+        .play(position.side_to_move(), &decisions)
+        .map_err(|fault| illegal(&format!("{} {}", fault.refusal.code(), fault.refusal)))
+}
