@@ -1,6 +1,7 @@
 //! The `pathozero` command line. It parses arguments and prints; the other crates do the work.
 
 mod commands;
+mod contest;
 mod options;
 mod rule_options;
 mod terminal;

@@ -42,6 +42,11 @@ impl Bar {
         Ok(Self { bar: ProgressBar::new(0).with_style(style), interrupted })
     }
 
+    /// The flag that a signal sets, for waits that cannot ask a [`Progress`].
+    pub fn interrupt_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.interrupted)
+    }
+
     /// Removes the bar, and fails if the job was cut short.
     pub fn finish(self) -> anyhow::Result<()> {
         anyhow::ensure!(!self.interrupted(), "interrupted");

@@ -30,9 +30,7 @@ impl OwnedFolder {
             }
             Err(TryLockError::Error(error)) => return Err(FileError::new(&marker, error)),
         }
-        for draft in names.iter().filter(|entry| name_starts_with(entry, DRAFT_PREFIX)) {
-            fs::remove_file(draft).at(draft)?;
-        }
+        remove_drafts(path)?;
         Ok(Self { path: path.to_owned(), _lock: lock })
     }
 
@@ -40,6 +38,14 @@ impl OwnedFolder {
     pub fn path(&self) -> &Path {
         &self.path
     }
+}
+
+/// Removes what a killed process left half written in `folder`.
+pub fn remove_drafts(folder: &Path) -> Result<(), FileError> {
+    for draft in entries(folder)?.iter().filter(|entry| name_starts_with(entry, DRAFT_PREFIX)) {
+        fs::remove_file(draft).at(draft)?;
+    }
+    Ok(())
 }
 
 /// The files at or under `path`, in the order of their names, without hidden ones.

@@ -8,4 +8,4 @@ mod folder;
 
 pub use atomic::{write_atomically, write_atomically_with};
 pub use error::{AtPath, FileError};
-pub use folder::{OwnedFolder, files_in};
+pub use folder::{OwnedFolder, files_in, remove_drafts};

@@ -5,8 +5,10 @@
 pub mod arena;
 pub mod dataset;
 pub mod evaluation;
+pub mod fairness;
 pub mod metrics;
 mod progress;
+pub mod rating;
 pub mod report;
 pub mod stats;
 

@@ -40,7 +40,7 @@ fn between<G: Game>(players: [NewPlayer<'_, G>; 2], pairs: u32) -> Match<'_, G> 
 
 fn games_of(games: &Match<'_, Position>, tally: &mut Tally) -> Vec<History<Position>> {
     let mut histories = Vec::new();
-    let keep = |_, pair: &[PlayedGame<Position>; 2]| {
+    let keep = |_: &Tally, pair: &[PlayedGame<Position>; 2]| {
         histories.extend(pair.iter().map(|game| game.history.clone()));
         Ok::<_, Infallible>(())
     };

@@ -4,7 +4,10 @@ mod check;
 mod data;
 mod evaluate;
 mod explain;
+mod fairness;
 mod gtp;
+mod play_match;
+mod rate;
 mod report;
 mod setup;
 
@@ -22,6 +25,13 @@ pub enum Command {
     Data(data::Args),
     /// Measure networks' losses, accuracy, calibration and puzzles on a data set
     Evaluate(evaluate::Args),
+    /// Play two players against each other, in pairs of games with the sides swapped
+    Match(play_match::Args),
+    /// Put a run's networks and any other players on one Elo scale
+    Rate(rate::Args),
+    /// Estimate the Plague's chances from set-ups, or make a book of fair ones
+    #[command(subcommand)]
+    Fairness(fairness::Args),
     /// Chart one run, or several side by side, on a self-contained HTML page
     Report(report::Args),
 }
@@ -35,6 +45,9 @@ impl Command {
             Self::Gtp(args) => args.run(),
             Self::Data(args) => args.run(),
             Self::Evaluate(args) => args.run(),
+            Self::Match(args) => args.run(),
+            Self::Rate(args) => args.run(),
+            Self::Fairness(args) => args.run(),
             Self::Report(args) => args.run(),
         }
     }

@@ -4,6 +4,8 @@ use pathozero_rules::{Game, derive_seed, seeded_rng};
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashSet;
 
+use crate::Progress;
+
 /// One or more different positions in which the game is not over.
 #[derive(Clone, Debug)]
 pub struct Book<G> {
@@ -18,14 +20,20 @@ impl<G: Game> Book<G> {
         (!starts.is_empty()).then_some(Self { starts })
     }
 
-    /// The positions, in the order given.
-    pub fn starts(&self) -> &[G] {
-        &self.starts
-    }
-
     /// A hash of the positions and their order.
     pub fn fingerprint(&self) -> u64 {
         derive_seed(&self.starts.iter().map(G::key).collect::<Vec<_>>())
+    }
+
+    /// Warns if a match of this many pairs has to play a start twice.
+    pub(crate) fn warn_if_short(&self, pairs: u32, progress: &dyn Progress) {
+        let starts = self.starts.len();
+        if starts < pairs as usize {
+            progress.note(&format!(
+                "warning: the book has {starts} openings for {pairs} pairs, so openings repeat, \
+                 and games too unless the players vary; repeats make an interval too narrow"
+            ));
+        }
     }
 
     /// The positions in the order in which a match with this seed plays them.

@@ -59,7 +59,7 @@ impl Clock {
 /// Plays a game between `players`, given in the order of their seats, unless it stops being wanted.
 pub(crate) fn referee<G: Game>(
     start: G,
-    players: [&mut Box<dyn Player<G>>; 2],
+    players: &mut [&mut Box<dyn Player<G>>; 2],
     seed: u64,
     wanted: Wanted<'_>,
 ) -> Option<PlayedGame<G>> {

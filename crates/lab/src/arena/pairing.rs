@@ -54,13 +54,13 @@ impl<G: Game> Match<'_, G> {
             || self.sprt.is_some_and(|sprt| sprt.verdict(&tally.pentanomial()).is_some())
     }
 
-    /// Plays the pairs that follow those in `tally`. Each is shown to `keep` with its index, in
-    /// order, and then counted.
+    /// Plays the pairs that follow those in `tally`. Each in turn is counted, and then shown to
+    /// `keep` with the new totals.
     pub fn resume<E: Send>(
         &self,
         tally: &mut Tally,
         progress: &dyn Progress,
-        mut keep: impl FnMut(u64, &[PlayedGame<G>; 2]) -> Result<(), E> + Send,
+        mut keep: impl FnMut(&Tally, &[PlayedGame<G>; 2]) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         if self.is_over(tally) {
             return Ok(());
@@ -79,7 +79,7 @@ impl<G: Game> Match<'_, G> {
                 let (pair, swaps) = (game / 2, game % 2);
                 let mut seated = players.each_mut();
                 seated.rotate_left(swaps as usize);
-                referee(start(pair), seated, derive_seed(&[self.seed, pair, swaps]), wanted)
+                referee(start(pair), &mut seated, derive_seed(&[self.seed, pair, swaps]), wanted)
             },
             |game| {
                 let Some(first) = first_of_pair.take() else {
@@ -87,10 +87,10 @@ impl<G: Game> Match<'_, G> {
                     return ControlFlow::Continue(());
                 };
                 let pair = [first, game];
-                if let Err(error) = keep(tally.pairs(), &pair) {
+                tally.add(pair.each_ref().map(|game| &game.result));
+                if let Err(error) = keep(tally, &pair) {
                     return ControlFlow::Break(Err(error));
                 }
-                tally.add(pair.each_ref().map(|game| &game.result));
                 progress.advance(1);
                 if self.is_over(tally) {
                     ControlFlow::Break(Ok(()))

@@ -1,0 +1,163 @@
+//! `pathozero fairness`
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use anyhow::{bail, ensure};
+use pathozero_inference::PlayerSpec;
+use pathozero_lab::arena::{read_setups, write_setups};
+use pathozero_lab::fairness::{Estimate, Generator, Judge, Method, ScoreRange, Survey};
+use pathozero_rules::Position;
+
+use crate::contest::Timeout;
+use crate::options::{BadUsage, Threads};
+use crate::terminal::{self, Bar};
+
+#[derive(clap::Subcommand)]
+pub enum Args {
+    /// Estimate the Plague's score from each set-up in SGF files
+    Estimate(EstimateArgs),
+    /// Make an opening book of set-ups from which the Plague's score is in a range
+    Generate(GenerateArgs),
+}
+
+#[derive(clap::Args)]
+pub struct EstimateArgs {
+    /// SGF files, or folders of them
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Games that the player plays against itself from each set-up
+    #[arg(long, value_name = "N", default_value = "100")]
+    games: NonZeroU32,
+    /// Take the value of one search, and play no games
+    #[arg(long, conflicts_with = "games")]
+    search: bool,
+    /// Print a line of JSON for each set-up
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    judge: JudgeArgs,
+}
+
+#[derive(clap::Args)]
+pub struct GenerateArgs {
+    /// How many set-ups to find
+    #[arg(long, value_name = "N")]
+    count: NonZeroU32,
+    /// Where the book goes, as one SGF file
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Where the Plague's score must lie
+    #[arg(long, value_name = "LOW,HIGH", default_value = "0.4,0.6")]
+    range: ScoreRange,
+    /// The cheap first look at each set-up: `search`, or a number of games
+    #[arg(long, value_name = "HOW", default_value = "search")]
+    screen: Method,
+    /// Fresh games that confirm a set-up that passed the screen
+    #[arg(long, value_name = "N", default_value = "40")]
+    games: NonZeroU32,
+    /// Give up after the work of this many games without a find
+    #[arg(long, value_name = "N", default_value = "2000")]
+    patience: NonZeroU32,
+    #[command(flatten)]
+    judge: JudgeArgs,
+}
+
+#[derive(clap::Args)]
+struct JudgeArgs {
+    /// The player who judges. A weak one does not see the Plague's edge
+    #[arg(long, value_name = "PLAYER", default_value = "net:nodes=32")]
+    player: PlayerSpec,
+    /// Seeds the set-ups, searches and games
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Estimate(args) => args.run(),
+            Self::Generate(args) => args.run(),
+        }
+    }
+}
+
+impl JudgeArgs {
+    fn sit<T>(&self, bar: &Bar, job: impl FnOnce(&Judge<'_, Position>) -> T) -> anyhow::Result<T> {
+        self.threads.install()?;
+        let factory = self.player.load_with(&self.timeout.patience(bar))?;
+        let (searcher, explorer) = (&|| factory.player(), &|| factory.explorer());
+        Ok(job(&Judge { searcher, explorer, seed: self.seed }))
+    }
+}
+
+impl EstimateArgs {
+    fn run(self) -> anyhow::Result<()> {
+        #[derive(serde::Serialize)]
+        struct Line<'a> {
+            setup: &'a str,
+            #[serde(flatten)]
+            estimate: Estimate,
+        }
+        let mut setups = Vec::new();
+        for path in &self.files {
+            setups.extend(read_setups(path)?);
+        }
+        let starts: Vec<Position> = setups.iter().map(|setup| setup.position).collect();
+        let method = if self.search { Method::Search } else { Method::Games(self.games) };
+        let bar = Bar::new()?;
+        let survey = self.judge.sit(&bar, |judge| Survey::take(judge, &starts, method, &bar))??;
+        let finished = bar.finish();
+        for (setup, &estimate) in setups.iter().zip(&survey.0) {
+            if self.json {
+                terminal::print_json(&Line { setup: &setup.name, estimate })?;
+            } else {
+                terminal::print(format_args!("{estimate}  {}", setup.name))?;
+            }
+        }
+        if !self.json && survey.0.len() > 1 {
+            let (mean, imbalance) = survey.mean_and_imbalance();
+            let (count, mean, points) = (survey.0.len(), 100.0 * mean, 100.0 * imbalance);
+            terminal::print(format_args!(
+                "{mean:5.1}% for the Plague over {count} set-ups, which are {points:.1} points from even on average"
+            ))?;
+        }
+        finished
+    }
+}
+
+impl GenerateArgs {
+    fn run(self) -> anyhow::Result<()> {
+        let Self { count, range, screen, games, patience, out, judge } = self;
+        ensure!(
+            range.is_reachable_in(games.get()),
+            BadUsage(format!(
+                "no number of wins in {games} games is a score from {range}; widen --range or change --games"
+            ))
+        );
+        ensure!(!out.is_dir(), "{}: is a folder, and a book is one file", out.display());
+        let generator = Generator { count, range, screen, games, patience: patience.get().into() };
+        let bar = Bar::new()?;
+        let harvest = judge.sit(&bar, |judge| generator.run(judge, &bar))??;
+        let finished = bar.finish();
+        // Too few set-ups must neither be lost nor replace a whole book.
+        let is_whole = harvest.starts.len() == count.get() as usize;
+        let path = if is_whole { out } else { out.with_extension("partial.sgf") };
+        if !harvest.starts.is_empty() {
+            write_setups(&path, &harvest.starts)?;
+            terminal::print(format_args!("{}: {harvest}", path.display()))?;
+        }
+        finished?;
+        if !is_whole {
+            bail!(
+                "gave up on scores from {range} after the work of {patience} games without a find \
+                 ({harvest}); widen --range, or change --screen, --player or --patience"
+            );
+        }
+        Ok(())
+    }
+}

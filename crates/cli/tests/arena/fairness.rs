@@ -1,0 +1,52 @@
+use serde_json::Value;
+
+use crate::Desk;
+
+fn lines(desk: &Desk, line: &str) -> Vec<Value> {
+    let (stdout, _) = desk.run(&format!("fairness estimate {line} --json"), 0);
+    stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn a_generated_book_is_seeded_and_serves_matches_and_estimates() {
+    let desk = Desk::new();
+    let generate = "fairness generate --count 3 --player random --screen 4 --games 10";
+    desk.run(&format!("{generate} --out a.sgf --threads 1"), 0);
+    desk.run(&format!("{generate} --out b.sgf --threads 4"), 0);
+    assert_eq!(desk.read("a.sgf"), desk.read("b.sgf"));
+    assert_eq!(desk.run("match random random --pairs 3 --book a.sgf", 0).1, "");
+
+    let played = lines(&desk, "a.sgf --player random --games 20");
+    assert_eq!(played.len(), 3);
+    assert_eq!(played[2]["setup"], "a.sgf #3");
+    let Value::Array(interval) = &played[0]["interval"] else { panic!("{played:?}") };
+    let ordered = [&interval[0], &played[0]["score"], &interval[1]].map(|it| it.as_f64().unwrap());
+    assert!(ordered.is_sorted());
+    let searched = lines(&desk, "a.sgf --player rollout:nodes=20 --search");
+    assert!(searched[0]["score"].is_f64() && searched[0]["interval"].is_null());
+}
+
+#[test]
+fn a_networks_games_against_itself_vary() {
+    let desk = Desk::new();
+    desk.save_network("net", 1);
+    desk.run("match random random --pairs 1 --sgf games", 0);
+    let line = "games/game-00001.sgf --player net:model=net,nodes=2 --games 20";
+    assert_eq!(lines(&desk, line)[0]["distinct_games"], 20);
+}
+
+#[test]
+fn a_range_that_cannot_be_met_says_so_and_keeps_the_old_book() {
+    let desk = Desk::new();
+    desk.write("book.sgf", "old");
+    let line = |rest| format!("fairness generate --count 2 --player random --out book.sgf {rest}");
+    desk.refuses(
+        &line("--range 0.99,1 --screen 4 --patience 50"),
+        1,
+        "gave up on scores from 0.99 to 1",
+    );
+    desk.refuses(&line("--range 0.41,0.42 --games 10"), 2, "no number of wins");
+    desk.refuses(&line("--range 0.6,0.4"), 2, "LOW <= HIGH");
+    desk.refuses(&line("--screen search"), 1, "no value");
+    assert_eq!(desk.read("book.sgf"), "old");
+}

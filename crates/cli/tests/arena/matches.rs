@@ -1,0 +1,151 @@
+use std::process::Stdio;
+use std::time::Duration;
+
+use pathozero_rules::{Game, Rules, Seat, sgf};
+use rand::RngExt;
+use serde_json::{Value, json};
+
+use crate::Desk;
+
+/// A match's result without its timings.
+fn totals(desk: &Desk, line: &str) -> Value {
+    let mut result = desk.json(line);
+    result["ms_per_turn"].take();
+    result
+}
+
+#[test]
+fn the_records_add_up_to_the_result() {
+    let desk = Desk::new();
+    let result = totals(&desk, "match rollout:nodes=20 random --pairs 4 --sgf games --threads 3");
+    assert_eq!(result, totals(&desk, "match rollout:nodes=20 random --pairs 4 --threads 1"));
+    assert_eq!((&result["games"], &result["distinct_games"]), (&json!(8), &json!(8)));
+    let elo = ["elo_low", "elo", "elo_high"].map(|field| result[field].as_f64().unwrap());
+    assert!(elo.is_sorted());
+
+    let records = desk.contents("games");
+    assert_eq!(records.len(), 8);
+    let mut points = [0.0; 2];
+    for (text, seat) in records.iter().zip(Seat::BOTH.into_iter().cycle()) {
+        let record = sgf::read(text.as_bytes(), Rules::default()).remove(0).unwrap();
+        assert_eq!(record.players[seat.index()].as_deref(), Some("rollout:nodes=20"));
+        points[seat.index()] += record.game.current().outcome().unwrap().score(seat);
+    }
+    assert_eq!(result["as_plague"]["score"], points[0] / 4.0);
+    assert_eq!(result["as_doctor"]["score"], points[1] / 4.0);
+    assert_eq!(result["score"], (points[0] + points[1]) / 8.0);
+}
+
+#[test]
+fn a_stored_match_extends_shrinks_and_restores_its_records() {
+    let desk = Desk::new();
+    let pairs = |count, rest| totals(&desk, &format!("match random random --pairs {count}{rest}"));
+    pairs(3, " --out state");
+    let journal = desk.read("state/match.jsonl");
+    desk.write("state/match.jsonl", &format!("{journal}{{\"pair\":4,\"resu"));
+
+    assert_eq!(pairs(6, " --out state --sgf resumed"), pairs(6, " --sgf straight"));
+    assert_eq!(desk.contents("resumed"), desk.contents("straight"));
+    assert!(desk.read("state/match.jsonl").starts_with(&journal));
+    assert_eq!(pairs(2, " --out state"), pairs(2, ""));
+    assert_eq!(desk.read("state/match.jsonl").lines().count(), 7);
+}
+
+#[test]
+fn a_match_survives_being_killed_at_any_moment() {
+    let desk = Desk::new();
+    let line = "match random random --pairs 400 --out state --sgf killed";
+    let mut rng = pathozero_rules::seeded_rng(&[1]);
+    for _ in 0..50 {
+        let mut child = desk.command(line).stdout(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(Duration::from_micros(rng.random_range(0..30_000)));
+        child.kill().unwrap();
+        assert_ne!(child.wait().unwrap().code(), Some(1));
+    }
+    let straight = totals(&desk, "match random random --pairs 400 --sgf straight");
+    assert_eq!(totals(&desk, line), straight);
+    assert_eq!(desk.contents("killed"), desk.contents("straight"));
+}
+
+#[test]
+fn another_match_is_refused_with_what_differs() {
+    let desk = Desk::new();
+    desk.save_network("a", 1);
+    desk.run("match random random --pairs 1 --sgf book", 0);
+    let line = |rest| format!("match net:model=a,nodes=1 {rest} --pairs 1 --out state");
+    desk.run(&line("random"), 0);
+    desk.refuses(&line("rollout:nodes=2"), 1, "second player is `random`, not `rollout:nodes=2`");
+    desk.refuses(&line("random --seed 5"), 1, "its seed is 0, not 5");
+    desk.refuses(&line("random --book book"), 1, "it has no book");
+    desk.save_network("a", 2);
+    desk.refuses(&line("random"), 1, "first player had other weights");
+
+    desk.refuses("match random random --pairs 1 --out book", 1, "did not write");
+    desk.refuses("match random random --pairs 1 --sgf state", 1, "not a match's records");
+    let records = desk.contents("book");
+    desk.refuses("match random random --pairs 1 --sgf book --seed 1", 1, "holds another game");
+    assert_eq!(desk.contents("book"), records);
+}
+
+#[test]
+fn a_version_1_journal_is_read_and_a_damaged_or_newer_one_is_named() {
+    let desk = Desk::new();
+    let golden = include_str!("match-v1.jsonl");
+    let line = "match random random --pairs 1 --out state";
+    desk.write("state/.pathozero-match", "");
+    desk.write("state/match.jsonl", golden);
+    assert_eq!(desk.json(line)["games"], 2);
+    assert_eq!(desk.read("state/match.jsonl"), golden);
+
+    for (text, hint) in [
+        (golden.replace("\"version\":1", "\"version\":2"), "format version 2"),
+        (golden.replace("\"pair\":1", "\"pair\":2"), "line 2 is damaged"),
+        (golden.replace("results", "\0"), "line 2 is damaged"),
+        (String::new(), "match.jsonl: line 1 is damaged"),
+    ] {
+        desk.write("state/match.jsonl", &text);
+        desk.refuses(line, 1, hint);
+        assert_eq!(desk.read("state/match.jsonl"), text);
+    }
+}
+
+#[test]
+fn an_sprt_stops_early_and_at_the_same_pair_when_resumed() {
+    let desk = Desk::new();
+    let line = "match rollout:nodes=30 random --pairs 1000 --sprt 0,200 --out state";
+    let result = desk.json(line);
+    assert_eq!(result["sprt"]["verdict"], "H1");
+    assert!(result["games"].as_u64().unwrap() < 200);
+    assert_eq!(desk.json(line), result);
+    assert!(desk.run(line, 0).0.contains("H1 accepted"));
+    assert_eq!(desk.json("match random random --pairs 1 --sprt")["sprt"]["verdict"], Value::Null);
+}
+
+#[test]
+fn a_short_book_gets_a_warning() {
+    let desk = Desk::new();
+    desk.run("match random random --pairs 2 --sgf book", 0);
+    assert_eq!(desk.run("match random random --pairs 2 --book book", 0).1, "");
+    let (_, warning) = desk.run("match random random --pairs 3 --book book", 0);
+    assert!(warning.contains("2 openings for 3 pairs"), "{warning}");
+}
+
+#[test]
+fn bad_arguments_are_explained() {
+    let desk = Desk::new();
+    desk.write("empty.sgf", "");
+    for (rest, code, hint) in [
+        ("random --pairs 0", 2, "--pairs"),
+        ("randon --pairs 1", 2, "did you mean `random`"),
+        ("random --pairs 1 --sprt 5,5", 2, "less than"),
+        ("random --pairs 1 --sprt=NaN,5", 2, "between"),
+        ("random --pairs 1 --sprt --alpha 0.7", 2, "below 0.5"),
+        ("random --pairs 1 --timeout inf", 2, "seconds"),
+        ("random --pairs 1 --book empty.sgf", 1, "empty.sgf"),
+        ("net:model=missing --pairs 1", 1, "missing"),
+        ("gtp:./missing --pairs 1", 1, "cannot start the engine `./missing`"),
+    ] {
+        desk.refuses(&format!("match random {rest} --out state"), code, hint);
+    }
+    assert!(!desk.path("state").exists());
+}

@@ -1,0 +1,45 @@
+//! A named player, ready to play.
+
+use pathozero_inference::players::{LoadPlayerError, Patience};
+use pathozero_inference::{Player, PlayerFactory, PlayerSpec};
+use pathozero_rules::{Position, derive_seed};
+use serde::{Deserialize, Serialize};
+
+/// A player in a match or a rating list.
+pub struct Entrant {
+    /// What it is called in results and records.
+    pub name: String,
+    pub(crate) identity: Identity,
+    factory: PlayerFactory,
+}
+
+/// All that decides how a player plays. The place where its weights are kept does not.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Identity {
+    pub(super) player: String,
+    pub(super) weights: Option<u64>,
+}
+
+impl Entrant {
+    /// Loads the player, and names it by its spec.
+    pub fn load(spec: &PlayerSpec, patience: &Patience) -> Result<Self, LoadPlayerError> {
+        let factory = spec.load_with(patience)?;
+        let mut placeless = spec.clone();
+        if let PlayerSpec::Net { model, .. } = &mut placeless {
+            *model = None;
+        }
+        let identity = Identity { player: placeless.to_string(), weights: factory.fingerprint() };
+        Ok(Self { name: spec.to_string(), identity, factory })
+    }
+
+    pub(super) fn player(&self) -> Box<dyn Player<Position>> {
+        self.factory.player()
+    }
+}
+
+impl Identity {
+    /// A hash that is the same on every platform.
+    pub(crate) fn key(&self) -> u64 {
+        derive_seed(&self.player.bytes().map(u64::from).chain(self.weights).collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,49 @@
+//! Set-ups in SGF files, which is how books are kept.
+
+use std::path::Path;
+
+use pathozero_files::{AtPath, FileError, write_atomically};
+use pathozero_rules::{History, Move, Position, Rules, sgf};
+
+use super::Book;
+
+/// The set-up of one record.
+#[derive(Clone, Debug)]
+pub struct NamedSetup {
+    /// Its file, with the game's number if the file holds several.
+    pub name: String,
+    /// The position before the first turn, or where the record stops if that is earlier.
+    pub position: Position,
+}
+
+/// The set-ups of all the records in a file or folder. Their turns are checked, and left out.
+pub fn read_setups(path: &Path) -> Result<Vec<NamedSetup>, FileError> {
+    let mut setups = Vec::new();
+    for file in sgf::files_in(path)? {
+        let records = sgf::read_file(&file, Rules::default());
+        let several = records.len() > 1;
+        for (number, record) in (1..).zip(records) {
+            let game =
+                record.map_err(|error| sgf::ReadError { file: None, ..error }).at(&file)?.game;
+            let choices = game.moves().iter().take_while(|it| matches!(it, Move::Setup(_))).count();
+            let suffix = if several { format!(" #{number}") } else { String::new() };
+            let name = format!("{}{suffix}", file.display());
+            setups.push(NamedSetup { name, position: *game.truncated(choices).current() });
+        }
+    }
+    Ok(setups)
+}
+
+/// Writes one file, with a record for each set-up.
+pub fn write_setups(path: &Path, setups: &[Position]) -> Result<(), FileError> {
+    let records = setups.iter().map(|&setup| sgf::write(&History::new(setup)));
+    write_atomically(path, records.collect::<Result<String, _>>().at(path)?)
+}
+
+impl Book<Position> {
+    /// The book of the set-ups in an SGF file or folder.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let starts = read_setups(path)?.iter().map(|setup| setup.position).collect();
+        Self::new(starts).ok_or("holds no set-up to play from").at(path)
+    }
+}

@@ -1,0 +1,14 @@
+//! How fair a set-up is, and books of fair ones.
+//!
+//! Fairness is the first seat's expected score, which in Pathogen is the Plague's.
+
+mod generator;
+mod judge;
+mod range;
+mod sample;
+mod survey;
+
+pub use generator::{Generator, Harvest};
+pub use judge::{Judge, JudgeError, Method};
+pub use range::{ParseRangeError, ScoreRange};
+pub use survey::{Estimate, Survey};
