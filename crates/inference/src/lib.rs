@@ -2,11 +2,14 @@
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
 
+pub mod alphabeta;
 mod cpu;
 mod evaluator;
 pub mod mcts;
+mod memory;
 pub mod players;
 mod playouts;
+pub mod solver;
 
 pub use cpu::CpuEvaluator;
 pub use evaluator::{Evaluation, Evaluator, Leaf};

@@ -4,6 +4,7 @@
 
 pub mod arena;
 pub mod dataset;
+pub mod endgames;
 pub mod evaluation;
 pub mod fairness;
 pub mod metrics;

@@ -2,6 +2,7 @@
 
 mod check;
 mod data;
+mod endgames;
 mod evaluate;
 mod explain;
 mod fairness;
@@ -10,6 +11,7 @@ mod play_match;
 mod rate;
 mod report;
 mod setup;
+mod solve;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -23,6 +25,10 @@ pub enum Command {
     Gtp(gtp::Args),
     /// Import, count, split, verify and export data sets
     Data(data::Args),
+    /// Mine proved wins and losses, as shards and as records
+    Endgames(endgames::Args),
+    /// Look for a forced win or loss in the last position of each game
+    Solve(solve::Args),
     /// Measure networks' losses, accuracy, calibration and puzzles on a data set
     Evaluate(evaluate::Args),
     /// Play two players against each other, in pairs of games with the sides swapped
@@ -44,6 +50,8 @@ impl Command {
             Self::Explain(args) => args.run(),
             Self::Gtp(args) => args.run(),
             Self::Data(args) => args.run(),
+            Self::Endgames(args) => args.run(),
+            Self::Solve(args) => args.run(),
             Self::Evaluate(args) => args.run(),
             Self::Match(args) => args.run(),
             Self::Rate(args) => args.run(),

@@ -7,7 +7,12 @@ use pathozero_files::FileError;
 use pathozero_rules::Position;
 use pathozero_weights::Weights;
 
-use super::{MctsPlayer, Patience, Player, PlayerSpec, RandomPlayer, StartEngineError, gtp};
+use super::{
+    AlphaBetaSpec, HeuristicSpec, MctsPlayer, Patience, Player, PlayerSpec, RandomPlayer,
+    StartEngineError, gtp,
+};
+use crate::CpuEvaluator;
+use crate::alphabeta::{AlphaBeta, NetworkValue, PlayoutValue, StaticValue};
 use crate::mcts::{Budget, Goal, Gumbel};
 
 /// Why a player cannot be made ready.
@@ -82,6 +87,7 @@ impl PlayerSpec {
                 PlayerFactory::new(None, move |_| new_player())
             }
             Self::Random => PlayerFactory::new(None, |_| RandomPlayer::default()),
+            Self::AlphaBeta(ref spec) => load_alphabeta(spec)?,
             Self::Rollout(budget) => PlayerFactory::new(None, move |_| MctsPlayer::rollout(budget)),
             Self::Net { ref model, budget } => {
                 let weights = load_network(model.as_deref())?;
@@ -92,6 +98,25 @@ impl PlayerSpec {
             }
         })
     }
+}
+
+fn load_alphabeta(spec: &AlphaBetaSpec) -> Result<PlayerFactory, LoadPlayerError> {
+    let limits = spec.limits;
+    Ok(match spec.heuristic {
+        HeuristicSpec::Static => {
+            PlayerFactory::new(None, move |_| AlphaBeta::new(StaticValue, limits))
+        }
+        HeuristicSpec::Playouts(playouts) => {
+            PlayerFactory::new(None, move |_| AlphaBeta::new(PlayoutValue::new(playouts), limits))
+        }
+        HeuristicSpec::Net(ref model) => {
+            let weights = load_network(model.as_deref())?;
+            let shared = Arc::clone(&weights);
+            PlayerFactory::new(Some(&weights), move |_| {
+                AlphaBeta::new(NetworkValue(CpuEvaluator::new(Arc::clone(&shared))), limits)
+            })
+        }
+    })
 }
 
 fn load_network(model: Option<&Path>) -> Result<Arc<Weights>, LoadPlayerError> {

@@ -1,5 +1,6 @@
 //! Everything that can choose a move.
 
+mod alphabeta_spec;
 mod factory;
 mod gtp;
 mod options;
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use pathozero_rules::{Game, History, MoverValue};
 
+pub use alphabeta_spec::{AlphaBetaSpec, HeuristicSpec};
 pub use factory::{LoadPlayerError, PlayerFactory};
 pub use gtp::{EngineCommand, Patience, StartEngineError};
 pub use options::{ParsePlayerError, nearest};

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::EngineCommand;
 use super::options::{Options, ParsePlayerError};
+use super::{AlphaBetaSpec, EngineCommand};
 use crate::mcts::Budget;
 
 /// A player as a user names it. [`load`](Self::load) makes it ready to play.
@@ -14,6 +14,8 @@ use crate::mcts::Budget;
 pub enum PlayerSpec {
     /// Uniform at each decision.
     Random,
+    /// Alpha-beta search.
+    AlphaBeta(AlphaBetaSpec),
     /// UCT with random playouts.
     Rollout(Budget),
     /// PUCT with a network.
@@ -27,7 +29,7 @@ pub enum PlayerSpec {
     Gtp(EngineCommand),
 }
 
-const KINDS: &[&str] = &["random", "rollout", "net", "gtp"];
+const KINDS: &[&str] = &["random", "alphabeta", "rollout", "net", "gtp"];
 const DEFAULT_NODES: u32 = 1000;
 
 impl FromStr for PlayerSpec {
@@ -37,6 +39,7 @@ impl FromStr for PlayerSpec {
         let (kind, rest) = name.split_once(':').unwrap_or((name, ""));
         match kind.trim() {
             "random" => Options::parse(rest, &[]).map(|_| Self::Random),
+            "alphabeta" => AlphaBetaSpec::parse(rest).map(Self::AlphaBeta),
             "rollout" => budget(&Options::parse(rest, &["nodes", "ms"])?).map(Self::Rollout),
             "net" => {
                 let options = Options::parse(rest, &["model", "nodes", "ms"])?;
@@ -53,7 +56,7 @@ impl FromStr for PlayerSpec {
     }
 }
 
-fn time(options: &Options<'_>) -> Result<Option<Duration>, ParsePlayerError> {
+pub(super) fn time(options: &Options<'_>) -> Result<Option<Duration>, ParsePlayerError> {
     Ok(options.number("ms", 1..=86_400_000)?.map(Duration::from_millis))
 }
 
@@ -68,6 +71,7 @@ impl fmt::Display for PlayerSpec {
         match self {
             Self::Random => write!(f, "random"),
             Self::Gtp(command) => write!(f, "gtp:{command}"),
+            Self::AlphaBeta(spec) => write!(f, "alphabeta:{spec}"),
             Self::Rollout(budget) => write!(f, "rollout:{budget}"),
             Self::Net { model: None, budget } => write!(f, "net:{budget}"),
             Self::Net { model: Some(model), budget } => {
@@ -93,6 +97,9 @@ mod tests {
     fn full_names_parse_back() {
         for name in [
             "random",
+            "alphabeta:depth=3",
+            "alphabeta:ms=100,eval=playouts,playouts=4",
+            "alphabeta:depth=2,ms=5,eval=net,model=a.safetensors",
             "rollout:nodes=5",
             "net:ms=100",
             "gtp:'my engine' --player net:ms=1,nodes=2",
@@ -110,6 +117,9 @@ mod tests {
             ("net:node=3", "did you mean `nodes`"),
             ("gtp:", "gtp:COMMAND"),
             ("gtp:'engine", "quote"),
+            ("alphabeta:eval=statik", "did you mean `static`"),
+            ("alphabeta:eval=static,playouts=3", "only with `eval=playouts`"),
+            ("alphabeta:playouts=3,model=a", "only with `eval=net`"),
             ("net:nodes=0", "from 1 to"),
             ("net:nodes", "needs a value"),
             ("net:ms=1,ms=2", "twice"),

@@ -1,0 +1,60 @@
+//! `pathozero solve`
+
+use std::path::PathBuf;
+
+use pathozero_lab::endgames::Verdict;
+use pathozero_rules::sgf;
+use serde_json::json;
+
+use crate::rule_options::RuleOptions;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// SGF files. The last position of each game is solved
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The most turns of the winner's to look ahead
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=100))]
+    depth: u8,
+    /// Print a line of JSON for each game
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    rules: RuleOptions,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let mut failures = 0;
+        for file in &self.files {
+            for (number, record) in (1..).zip(sgf::read_file(file, self.rules.rules())) {
+                match record.map(|record| Verdict::of(record.game.current(), self.depth)) {
+                    Ok(verdict) if self.json => terminal::print_json(&verdict)?,
+                    Ok(verdict) => {
+                        terminal::print(format_args!(
+                            "{}: game {number}: {verdict}",
+                            file.display()
+                        ))?;
+                    }
+                    Err(error) => {
+                        failures += 1;
+                        self.report(&error)?;
+                    }
+                }
+            }
+        }
+        anyhow::ensure!(failures == 0, "{failures} of the games could not be read");
+        Ok(())
+    }
+
+    fn report(&self, error: &sgf::ReadError) -> anyhow::Result<()> {
+        eprintln!("error: {error}");
+        if self.json {
+            let error = json!({"code": error.code(), "message": error.to_string()});
+            let line = json!({"successors": null, "proof": null, "depth": null, "error": error});
+            terminal::print_json(&line)?;
+        }
+        Ok(())
+    }
+}
