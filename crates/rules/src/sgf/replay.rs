@@ -77,16 +77,15 @@ impl Table {
     fn play_node(&mut self, node: &[Entry]) -> Result<(), ReadError> {
         let step = setup_step(node);
         for run in node.chunk_by(|left, right| left.property == right.property) {
-            let values = run.iter().map(|entry| &*entry.value).filter(|value| !value.is_empty());
             match (run[0].property, step) {
-                (Property::Turn(side), _) => self.take_turn(side, values)?,
+                (Property::Turn(side), _) => self.take_turn(side, run)?,
                 (Property::Add(side), Some(step)) => {
-                    for value in values {
+                    for value in values(run) {
                         self.set_up(step, side, value)
                             .map_err(|fault| located(fault, Place::Setup(step), Some(value)))?;
                     }
                 }
-                (Property::Add(_) | Property::Erase, _) if values.clone().next().is_some() => {
+                (Property::Add(_) | Property::Erase, _) if values(run).next().is_some() => {
                     return Err(Fault::BoardEdited.into());
                 }
                 _ => {}
@@ -138,22 +137,18 @@ impl Table {
         Ok(())
     }
 
-    fn take_turn<'a>(
-        &mut self,
-        side: Side,
-        values: impl Iterator<Item = &'a str> + Clone,
-    ) -> Result<(), ReadError> {
+    fn take_turn(&mut self, side: Side, entries: &[Entry]) -> Result<(), ReadError> {
         let number = self.turns() + 1;
         let refuse = |fault: Fault, index: Option<usize>| {
             let place = Place::Turn { number, decision: index.map(|index| index as u8 + 1) };
-            located(fault, place, index.and_then(|index| values.clone().nth(index)))
+            located(fault, place, index.and_then(|index| values(entries).nth(index)))
         };
         let game = self.game.as_mut().filter(|game| game.current().setup_step().is_none());
         let game = game.ok_or_else(|| refuse(Refusal::SetupUnfinished.into(), None))?;
 
         // A rule that is broken before a value that is no cell is the first fault.
         let mut no_cell = None;
-        let cells = values.clone().map_while(|v| v.parse().map_err(|e| no_cell = Some(e)).ok());
+        let cells = values(entries).map_while(|v| v.parse().map_err(|e| no_cell = Some(e)).ok());
         let decisions: Vec<Action> = cells.collect();
         let played = { *game.current() }.play(side, &decisions);
         let is_legal_so_far = played.err().is_none_or(|e| e.refusal == Refusal::TooFewDecisions);
@@ -163,6 +158,10 @@ impl Table {
         game.play_unchecked(played.map_err(|e| refuse(e.refusal.into(), e.decision))?);
         Ok(())
     }
+}
+
+fn values<'a>(entries: &'a [Entry]) -> impl Iterator<Item = &'a str> {
+    entries.iter().map(|entry| &*entry.value).filter(|value| !value.is_empty())
 }
 
 fn located(fault: Fault, place: Place, value: Option<&str>) -> ReadError {
