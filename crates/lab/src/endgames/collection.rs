@@ -116,7 +116,7 @@ impl Collection {
             |player, number, wanted| {
                 let game = source.game(number, player, wanted)?;
                 let kinds = *missing();
-                Some(game.map(|game| Seam::prospect(number, game, &kinds)))
+                Some(game.map(|game| Seam::prospect(number, game, &kinds, source.reach())))
             },
             |seam| match take(seam) {
                 Ok(false) => ControlFlow::Continue(()),

@@ -3,16 +3,33 @@
 use std::borrow::Cow;
 
 use pathozero_data::{GameId, Policy, Proved, Sample};
-use pathozero_inference::solver::{OutOfNodes, Solver};
+use pathozero_inference::solver::{OutOfNodes, Proof, Solver};
 use pathozero_rules::{Game, History, Outcome};
 
 use super::{Census, Kind};
 
 /// A position that takes more nodes than this to prove is passed over.
 const NODES_PER_PROOF: u64 = 2_000_000;
-/// Deep proofs are dear, and rare far from a game's end. They are sought only up to this many moves
-/// before the point at which perfect play would have met them.
-const SLACK_MOVES: usize = 4;
+
+/// Where in a game proofs are sought. Deep ones are dear, and rare far from its end.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Reach {
+    /// Only the winner's wins, up to a turn before it began to force the end. Another game is
+    /// cheaper than a longer search.
+    Narrow,
+    /// Both sides' wins, up to two turns earlier and at depth 1 anywhere, since games are scarce.
+    Wide,
+}
+
+impl Reach {
+    fn covers(self, claim: Proof, moves_left: usize, outcome: Option<Outcome>) -> bool {
+        let is_within = |spare_turns| moves_left <= 2 * (usize::from(claim.depth) + spare_turns);
+        match self {
+            Self::Narrow => outcome == Some(Outcome::Win(claim.winner)) && is_within(1),
+            Self::Wide => claim.depth == 1 || is_within(2),
+        }
+    }
+}
 
 /// A proved position.
 #[derive(Debug)]
@@ -37,7 +54,7 @@ pub(super) struct Seam<'a, G: Game> {
 impl<'a, G: Game> Seam<'a, G> {
     /// Looks for the kinds of which some are `wanted`. What it finds of one kind does not depend on
     /// the others, since each proof has a solver of its own.
-    pub fn prospect(number: u64, game: Cow<'a, History<G>>, wanted: &Census) -> Self {
+    pub fn prospect(number: u64, game: Cow<'a, History<G>>, wanted: &Census, reach: Reach) -> Self {
         let id = GameId::of(&game);
         let mut endgames = Vec::new();
         // Before the first turn there may be set-up choices, which a depth must not count.
@@ -45,9 +62,9 @@ impl<'a, G: Game> Seam<'a, G> {
         for (played, (position, _)) in in_play {
             let moves_left = game.moves().len() - played;
             let is_sought = |&kind: &Kind| {
-                let depth = usize::from(kind.claim().depth);
-                let is_near = depth == 1 || moves_left <= 2 * depth + SLACK_MOVES;
-                wanted[kind] > 0 && kind.mover == position.mover() && is_near
+                wanted[kind] > 0
+                    && kind.mover == position.mover()
+                    && reach.covers(kind.claim(), moves_left, game.current().outcome())
             };
             let prove = |kind| {
                 let sample = proved_sample(&position, kind, id).ok()??;

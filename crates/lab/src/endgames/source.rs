@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use pathozero_inference::{Player, PlayerError};
 use pathozero_rules::{Game, History, derive_seed, seeded_rng};
 
+use super::seam::Reach;
 use crate::arena::{NewPlayer, Wanted};
 
 /// Keeps these games apart from those of any other job that has the same seed.
@@ -29,6 +30,13 @@ impl<'a, G: Game> Source<'a, G> {
         match self {
             Self::Played { .. } => None,
             Self::Recorded(games) => Some(games.len() as u64),
+        }
+    }
+
+    pub const fn reach(&self) -> Reach {
+        match self {
+            Self::Played { .. } => Reach::Narrow,
+            Self::Recorded(_) => Reach::Wide,
         }
     }
 
