@@ -10,11 +10,18 @@ const REMOTE: u8 = 12;
 const INLAND: Cells = Cells::from_bits(0o00_36_36_36_36_00);
 
 /// For each side to move: the log-odds that it wins before any term counts, then the weights of its
-/// own terms, then those of its opponent's. `examples/fit_static_value.rs` prints this table.
-#[rustfmt::skip]
+/// own terms, then those of its opponent's. `examples/fit_static_value.rs` refits them.
 const WEIGHTS: [(f32, StaticTerms, StaticTerms); 2] = [
-    (0.3, [-0.3, 2.0, -0.1, 0.0, 0.2, -0.05, 2.0, 0.1, 0.0, 0.03, 0.1], [0.3, -2.0, 0.1, 0.0, -0.2, 0.05, -2.0, -0.1, 0.0, -0.03, -0.1]),
-    (0.3, [-0.3, 2.0, -0.1, 0.0, 0.2, -0.05, 2.0, 0.1, 0.0, 0.03, 0.1], [0.3, -2.0, 0.1, 0.0, -0.2, 0.05, -2.0, -0.1, 0.0, -0.03, -0.1]),
+    (
+        0.322,
+        [-0.161, 0.891, -0.083, -0.027, 0.155, -0.012, 1.890, 0.152, 0.002, 0.008, 0.183],
+        [0.170, -1.536, 0.059, -0.058, -0.211, 0.028, -2.324, -0.125, -0.028, -0.009, -0.079],
+    ),
+    (
+        0.612,
+        [-0.141, 0.922, -0.069, 0.055, 0.195, -0.032, 2.020, 0.136, 0.050, 0.005, 0.077],
+        [0.193, -1.126, 0.058, -0.138, -0.095, 0.017, -2.694, -0.159, -0.033, 0.000, -0.158],
+    ),
 ];
 
 /// The measures of one side's standing, in the order in which [`StaticValue::terms`] lists them.
