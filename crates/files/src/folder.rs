@@ -15,7 +15,7 @@ impl OwnedFolder {
     /// Takes a folder that is new, empty, or left by the same kind of `job`, such as `"match"`.
     pub fn claim(path: &Path, job: &str) -> Result<Self, FileError> {
         fs::create_dir_all(path).at(path)?;
-        let marker = path.join(format!(".pathozero-{job}"));
+        let marker = marker_path(path, job);
         let names = entries(path)?;
         if !marker.exists() && !names.is_empty() {
             let cause =
@@ -32,6 +32,11 @@ impl OwnedFolder {
         }
         remove_drafts(path)?;
         Ok(Self { path: path.to_owned(), _lock: lock })
+    }
+
+    /// Whether this kind of `job` has ever claimed the folder.
+    pub fn belongs_to(path: &Path, job: &str) -> bool {
+        marker_path(path, job).exists()
     }
 
     /// Where the folder is.
@@ -58,6 +63,10 @@ pub fn files_in(path: &Path) -> Result<Vec<PathBuf>, FileError> {
         files.extend(files_in(entry)?);
     }
     Ok(files)
+}
+
+fn marker_path(folder: &Path, job: &str) -> PathBuf {
+    folder.join(format!(".pathozero-{job}"))
 }
 
 fn entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {

@@ -10,7 +10,17 @@ pub mod fairness;
 pub mod metrics;
 mod progress;
 pub mod rating;
+#[cfg(feature = "train")]
+pub mod recipe;
+mod records;
 pub mod report;
+#[cfg(feature = "train")]
+pub mod run;
+mod saved;
+pub mod selfplay;
 pub mod stats;
+#[cfg(feature = "train")]
+pub mod training;
+mod versioned;
 
 pub use progress::{Progress, Silent};

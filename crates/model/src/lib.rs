@@ -11,7 +11,9 @@ mod optimiser;
 mod tensors;
 #[cfg(test)]
 mod tests;
+mod trainer;
 
 pub use learner::{Learner, StepError};
 pub use loss::ExampleLoss;
 pub use optimiser::{OptimiserSettings, SettingError};
+pub use trainer::{Keep, Standing, TrainError, Trainer};

@@ -7,14 +7,29 @@ mod evaluate;
 mod explain;
 mod fairness;
 mod gtp;
+#[cfg(feature = "train")]
+mod learning;
 mod play_match;
 mod rate;
 mod report;
+#[cfg(feature = "train")]
+mod run;
+mod selfplay;
 mod setup;
 mod solve;
+#[cfg(feature = "train")]
+mod train;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Train a player from nothing, by self-play
+    #[cfg(feature = "train")]
+    Run(run::Args),
+    /// Train on existing data, and keep the validation minimum
+    #[cfg(feature = "train")]
+    Train(train::Args),
+    /// Play games of one player against itself, as training data
+    Selfplay(selfplay::Args),
     /// Replay SGF records by the rules, and name the first mistake in each game
     Check(check::Args),
     /// Make seeded set-ups, as SGF records or as boards to look at
@@ -45,6 +60,11 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
+            #[cfg(feature = "train")]
+            Self::Run(args) => args.run(),
+            #[cfg(feature = "train")]
+            Self::Train(args) => args.run(),
+            Self::Selfplay(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Setup(args) => args.run(),
             Self::Explain(args) => args.run(),

@@ -81,7 +81,7 @@ fn another_match_is_refused_with_what_differs() {
     desk.refuses(&line("random"), 1, "first player had other weights");
 
     desk.refuses("match random random --pairs 1 --out book", 1, "did not write");
-    desk.refuses("match random random --pairs 1 --sgf state", 1, "not a match's records");
+    desk.refuses("match random random --pairs 1 --sgf state", 1, "other than numbered records");
     let records = desk.contents("book");
     desk.refuses("match random random --pairs 1 --sgf book --seed 1", 1, "holds another game");
     assert_eq!(desk.contents("book"), records);

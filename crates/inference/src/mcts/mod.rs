@@ -29,6 +29,13 @@ pub struct Budget {
     pub time: Option<Duration>,
 }
 
+impl Budget {
+    /// This many nodes, however long they take.
+    pub const fn nodes(nodes: u32) -> Self {
+        Self { nodes: Some(nodes), time: None }
+    }
+}
+
 /// What a search is for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Goal {

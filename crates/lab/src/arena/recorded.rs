@@ -7,10 +7,11 @@ use pathozero_files::{FileError, OwnedFolder};
 use pathozero_rules::Position;
 
 use super::journal::{Entry, Journal, Terms};
-use super::records::{RecordFolder, to_sgf};
+use super::records::to_sgf;
 use super::summary::standing;
 use super::{Book, Entrant, Match, PlayedGame, Summary, Tally};
 use crate::Progress;
+use crate::records::RecordFolder;
 use crate::stats::Sprt;
 
 const JOURNAL: &str = "match.jsonl";

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use pathozero_files::{AtPath, FileError, write_atomically};
 
-use super::versioned::{self, Versioned};
 use super::{Event, tensorboard};
+use crate::versioned::{self, Versioned};
 
 /// The name of the metrics file in a run's folder.
 pub const FILE_NAME: &str = "metrics.jsonl";

@@ -6,7 +6,6 @@ mod log;
 mod ratings;
 mod scalars;
 mod tensorboard;
-mod versioned;
 
 pub use event::{
     CalibrationBin, Event, GenerationSummary, HeadLosses, Kept, Strength, ValidationPoint,

@@ -7,7 +7,7 @@ use std::path::Path;
 use pathozero_files::{AtPath, FileError, write_atomically};
 use serde::{Deserialize, Serialize};
 
-use super::versioned::{self, Versioned};
+use crate::versioned::{self, Versioned};
 
 /// What `rate` found, and `report` plots.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 const VERSION: u64 = 1;
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum ParseError {
+pub(crate) enum ParseError {
     #[error("has format version {0}, which is newer than this program's {VERSION}; please upgrade")]
     Newer(u64),
     #[error(transparent)]
@@ -15,20 +15,20 @@ pub(super) enum ParseError {
 
 /// Serialises as `content`, with a `version` before its own fields.
 #[derive(Serialize)]
-pub(super) struct Versioned<'a, T> {
+pub(crate) struct Versioned<'a, T> {
     version: u64,
     #[serde(flatten)]
     content: &'a T,
 }
 
 impl<'a, T> Versioned<'a, T> {
-    pub(super) fn new(content: &'a T) -> Self {
+    pub(crate) fn new(content: &'a T) -> Self {
         Self { version: VERSION, content }
     }
 }
 
 /// Looks at the version first, since the rest of a newer object may not parse.
-pub(super) fn parse<T: DeserializeOwned>(json: &str) -> Result<T, ParseError> {
+pub(crate) fn parse<T: DeserializeOwned>(json: &str) -> Result<T, ParseError> {
     #[derive(Deserialize)]
     #[serde(expecting = "a JSON object")]
     struct Header {

@@ -1,0 +1,41 @@
+//! The options that `run` and `train` share.
+
+use std::path::PathBuf;
+
+use pathozero_rules::Position;
+use pathozero_weights::{Architecture, Weights};
+
+use crate::options::{Device, Threads};
+
+#[derive(clap::Args)]
+pub struct Training {
+    /// Start from these weights, and take their size in place of the recipe's
+    #[arg(long, value_name = "WEIGHTS")]
+    init: Option<PathBuf>,
+    /// Use this seed in place of the recipe's
+    #[arg(long, value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
+    seed: Option<u64>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    device: Device,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Training {
+    /// Readies the device, changes the recipe's values to the options', and loads the given weights.
+    pub fn prepare(
+        &self,
+        seed: &mut u64,
+        network: &mut Architecture,
+    ) -> anyhow::Result<Option<Weights>> {
+        self.device.check()?;
+        self.threads.install()?;
+        let init = self.init.as_deref().map(Weights::load::<Position>).transpose()?;
+        *seed = self.seed.unwrap_or(*seed);
+        *network = init.as_ref().map_or(*network, Weights::architecture);
+        Ok(init)
+    }
+}

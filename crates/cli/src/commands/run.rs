@@ -1,0 +1,82 @@
+//! `pathozero run`
+
+use std::path::PathBuf;
+
+use pathozero_lab::recipe::{Recipe, RunRecipe};
+use pathozero_lab::run::{Limits, Run, RunSummary, stored_recipe};
+use pathozero_rules::Position;
+
+use super::learning::Training;
+use crate::terminal::{Bar, print, print_json};
+
+const DEFAULT_MINUTES: f64 = 5.0;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A TOML recipe [default: the one in DIR, or else the built-in one]
+    recipe: Option<PathBuf>,
+    /// The run's folder. The same command resumes it, and a larger limit extends it
+    #[arg(long, value_name = "DIR", required_unless_present = "print_recipe")]
+    out: Option<PathBuf>,
+    /// Stop after this much time in all [default: 5, if there is no other limit]
+    #[arg(long, value_name = "M", value_parser = minutes)]
+    minutes: Option<f64>,
+    /// Stop after this much processor time in all, summed over the threads
+    #[arg(long, value_name = "M", value_parser = minutes)]
+    cpu_minutes: Option<f64>,
+    /// Stop after this many generations in all
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    generations: Option<u32>,
+    /// Print the recipe with every key written out, and do nothing else
+    #[arg(long)]
+    print_recipe: bool,
+    #[command(flatten)]
+    training: Training,
+}
+
+fn minutes(text: &str) -> Result<f64, &'static str> {
+    let minutes = text.parse().ok().filter(|minutes: &f64| minutes.is_finite() && *minutes > 0.0);
+    minutes.ok_or("must be a number above 0")
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let mut recipe = match (&self.recipe, &self.out) {
+            (Some(path), _) => RunRecipe::read(path)?,
+            (None, Some(out)) => stored_recipe(out)?.unwrap_or_default(),
+            (None, None) => RunRecipe::default(),
+        };
+        let init = self.training.prepare(&mut recipe.seed, &mut recipe.network)?;
+        let Some(out) = self.out.as_deref().filter(|_| !self.print_recipe) else {
+            return Ok(print(recipe.to_toml().trim_end())?);
+        };
+        let mut limits = Limits {
+            minutes: self.minutes,
+            cpu_minutes: self.cpu_minutes,
+            generations: self.generations,
+        };
+        if limits == Limits::default() {
+            limits.minutes = Some(DEFAULT_MINUTES);
+        }
+
+        let bar = Bar::new()?;
+        let summary =
+            Run { recipe: &recipe, init: init.as_ref(), limits, out }.run::<Position>(&bar)?;
+        bar.finish()?;
+        if self.training.json {
+            return print_json(&summary);
+        }
+        let RunSummary { generations, games, seconds, best_generation, best } = summary;
+        print(format!(
+            "{generations} generations and {games} games in {:.1} minutes",
+            seconds / 60.0
+        ))?;
+        Ok(match best_generation {
+            0 => print(format!(
+                "nothing has been promoted yet: {} holds the starting weights",
+                best.display()
+            )),
+            _ => print(format!("{} holds generation {best_generation}", best.display())),
+        }?)
+    }
+}

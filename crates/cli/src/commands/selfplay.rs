@@ -1,0 +1,71 @@
+//! `pathozero selfplay`
+
+use std::path::PathBuf;
+
+use pathozero_inference::PlayerSpec;
+use pathozero_lab::selfplay::{DEFAULT_LAMBDA, SelfPlayJob};
+
+use crate::options::{Device, Threads};
+use crate::terminal::{Bar, print, print_json};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Who plays both sides. A network with a budget of nodes varies its moves, as in `run`
+    #[arg(long)]
+    player: PlayerSpec,
+    /// How many games the folder is to hold. The same command resumes, and more games extend it
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    games: u32,
+    /// The folder for the shards
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Also write a record of each game to this folder
+    #[arg(long, value_name = "DIR")]
+    sgf: Option<PathBuf>,
+    /// How much of a value target comes from later in the game; 1 gives the plain outcome
+    #[arg(long, default_value_t = DEFAULT_LAMBDA, value_parser = share)]
+    lambda: f64,
+    /// Decides the set-ups and the player's random choices
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Print the totals as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    device: Device,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("must be from 0 to 1")
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        self.device.check()?;
+        self.threads.install()?;
+        let job = SelfPlayJob {
+            spec: &self.player,
+            factory: &self.player.load()?,
+            games: self.games.into(),
+            seed: self.seed,
+            lambda: self.lambda,
+            out: &self.out,
+            sgf: self.sgf.as_deref(),
+        };
+        let bar = Bar::new()?;
+        let totals = job.run(&bar)?;
+        bar.finish()?;
+        if self.json {
+            return print_json(&totals);
+        }
+        Ok(print(format!(
+            "{} holds {} games and {} samples; the Plague scored {:.1}%",
+            self.out.display(),
+            totals.games,
+            totals.samples,
+            100.0 * totals.first_seat_score().unwrap_or_default(),
+        ))?)
+    }
+}

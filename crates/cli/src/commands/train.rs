@@ -1,0 +1,46 @@
+//! `pathozero train`
+
+use std::path::{Path, PathBuf};
+
+use pathozero_lab::recipe::{Recipe, TrainRecipe};
+use pathozero_lab::training::{TrainJob, TrainSummary};
+use pathozero_rules::Position;
+
+use super::learning::Training;
+use crate::terminal::{Bar, print, print_json};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A TOML recipe that names the data
+    recipe: PathBuf,
+    /// The training's folder. The same command resumes it
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    training: Training,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let mut recipe = TrainRecipe::read(&self.recipe)?;
+        let init = self.training.prepare(&mut recipe.seed, &mut recipe.network)?;
+        let base = self.recipe.parent().unwrap_or(Path::new(""));
+
+        let bar = Bar::new()?;
+        let summary = TrainJob { recipe: &recipe, base, init: init.as_ref(), out: &self.out }
+            .run::<Position>(&bar)?;
+        bar.finish()?;
+        if self.training.json {
+            return print_json(&summary);
+        }
+        let TrainSummary { steps, kept_step, kept_loss, best } = summary;
+        if kept_step == 0 {
+            print("nothing beat the starting weights, which are kept")?;
+        }
+        let loss = kept_loss.unwrap_or(f32::NAN);
+        Ok(print(format!(
+            "{} holds step {kept_step} of {steps}, with a validation loss of {loss:.4}",
+            best.display()
+        ))?)
+    }
+}

@@ -1,0 +1,199 @@
+//! The recipe of `run`. Its defaults are the built-in recipe.
+
+use pathozero_data::Schedule;
+use pathozero_inference::mcts::Gumbel;
+use pathozero_model::OptimiserSettings;
+use pathozero_weights::Architecture;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Invalid, Recipe, Training, Validation, check_range, check_schedule, check_seed, check_table,
+};
+use crate::endgames::Quotas;
+use crate::selfplay::DEFAULT_LAMBDA;
+
+/// How to train a player by self-play.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RunRecipe {
+    /// Decides everything that is random.
+    pub seed: u64,
+    /// The size of the network, unless the run starts from given weights.
+    pub network: Architecture,
+    /// How games are made.
+    pub selfplay: SelfPlay,
+    /// How proved endgames are made and mixed in.
+    pub endgames: EndgameMix,
+    /// Which generations' data is trained on.
+    pub replay: Replay,
+    /// Batches and the learning rate.
+    pub training: Training,
+    /// The rest of the optimiser's settings.
+    pub optimiser: OptimiserSettings,
+    /// What is held out, and which checkpoint each generation keeps.
+    pub validation: Validation,
+    /// The match that a network must win to be promoted.
+    pub gate: Gate,
+    /// The match that shows whether the run is learning.
+    pub monitor: Monitor,
+}
+
+/// `[selfplay]`
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SelfPlay {
+    /// Games in a generation that trains on games alone. Any other plays its share of these.
+    pub games: u32,
+    /// Network calls for each move.
+    pub simulations: u32,
+    /// The moves that are sampled at the root.
+    pub candidates: usize,
+    /// How far search values outweigh the prior, in the move and in the policy target.
+    pub value_scale: f64,
+    /// How much of the value target comes from later in the game. At 1 it is the outcome.
+    pub lambda: f64,
+}
+
+impl Default for SelfPlay {
+    fn default() -> Self {
+        Self {
+            games: 300,
+            simulations: 32,
+            candidates: 16,
+            value_scale: 0.2,
+            lambda: DEFAULT_LAMBDA,
+        }
+    }
+}
+
+impl SelfPlay {
+    pub(crate) const fn gumbel(&self) -> Gumbel {
+        Gumbel {
+            simulations: self.simulations,
+            candidates: self.candidates,
+            value_scale: self.value_scale as f32,
+        }
+    }
+}
+
+/// `[endgames]`
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct EndgameMix {
+    /// Their share of each batch, by generation.
+    pub share: Schedule,
+    /// Fresh endgames in a generation that trains on them alone. Any other makes its share of these.
+    pub count: u32,
+    /// Network calls for each move of the games that they are mined from.
+    pub simulations: u32,
+    /// The kinds that are wanted.
+    pub quotas: Quotas,
+}
+
+impl Default for EndgameMix {
+    fn default() -> Self {
+        Self {
+            share: Schedule::Constant(0.0),
+            count: 6000,
+            simulations: 2,
+            quotas: Quotas::default(),
+        }
+    }
+}
+
+/// `[replay]`
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Replay {
+    /// The newest share of the generations so far, rounded up.
+    pub window: f64,
+    /// The window's limit in a long run.
+    pub max_generations: u32,
+}
+
+impl Default for Replay {
+    fn default() -> Self {
+        Self { window: 0.34, max_generations: 60 }
+    }
+}
+
+/// `[gate]`
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Gate {
+    /// Pairs of games against the best so far. At 0 there is no gate.
+    pub pairs: u32,
+    /// Each side's budget for a move.
+    pub nodes: u32,
+    /// The score that promotion needs.
+    pub score: f64,
+}
+
+impl Default for Gate {
+    fn default() -> Self {
+        Self { pairs: 0, nodes: 32, score: 0.5 }
+    }
+}
+
+/// `[monitor]`
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Monitor {
+    /// Pairs of games against UCT with random playouts. At 0 there are none.
+    pub pairs: u32,
+    /// The network's budget for a move.
+    pub nodes: u32,
+    /// The opponent's.
+    pub opponent_nodes: u32,
+}
+
+impl Default for Monitor {
+    fn default() -> Self {
+        Self { pairs: 10, nodes: 16, opponent_nodes: 200 }
+    }
+}
+
+impl RunRecipe {
+    /// The name of the self-play source, in metrics and in `validation.follow`.
+    pub const GAMES: &'static str = "games";
+    /// The name of the proved source.
+    pub const ENDGAMES: &'static str = "endgames";
+}
+
+impl Recipe for RunRecipe {
+    fn validate(&self) -> Result<(), Invalid> {
+        const MOST: u32 = 10_000_000;
+        let Self { selfplay, endgames, replay, gate, monitor, .. } = self;
+        for (key, count, least) in [
+            ("selfplay.games", selfplay.games, 1),
+            ("selfplay.simulations", selfplay.simulations, 1),
+            ("endgames.count", endgames.count, 1),
+            ("endgames.simulations", endgames.simulations, 1),
+            ("replay.max_generations", replay.max_generations, 1),
+            ("gate.pairs", gate.pairs, 0),
+            ("gate.nodes", gate.nodes, 1),
+            ("monitor.pairs", monitor.pairs, 0),
+            ("monitor.nodes", monitor.nodes, 1),
+            ("monitor.opponent_nodes", monitor.opponent_nodes, 1),
+        ] {
+            check_range(key, &count, least..=MOST)?;
+        }
+        check_seed(self.seed)?;
+        check_range("selfplay.candidates", &selfplay.candidates, 1..=1024)?;
+        check_range("selfplay.value_scale", &selfplay.value_scale, 0.0..=100.0)?;
+        check_range("selfplay.lambda", &selfplay.lambda, 0.0..=1.0)?;
+        check_range("replay.window", &replay.window, 0.0..=1.0)?;
+        check_range("gate.score", &gate.score, 0.0..=1.0)?;
+        check_schedule("endgames.share", &endgames.share, 1.0)?;
+        check_table("endgames.quotas", endgames.quotas.validate())?;
+        check_table("network", self.network.validate())?;
+        check_table("optimiser", self.optimiser.validate())?;
+        self.training.validate()?;
+        let sources = if endgames.share.is_ever_positive() {
+            &[Self::GAMES, Self::ENDGAMES][..]
+        } else {
+            &[Self::GAMES]
+        };
+        self.validation.validate(sources)
+    }
+}

@@ -1,0 +1,126 @@
+//! The recipe of `train`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use pathozero_data::{Heads, Schedule};
+use pathozero_model::OptimiserSettings;
+use pathozero_weights::Architecture;
+use serde::{Deserialize, Serialize};
+
+use super::{Invalid, Recipe, Training, Validation, check_seed, check_table};
+
+/// How to train on data that exists.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TrainRecipe {
+    /// Decides the first weights and every batch.
+    pub seed: u64,
+    /// The size of the network, unless training starts from given weights.
+    pub network: Architecture,
+    /// Batches and the learning rate.
+    pub training: Training,
+    /// The rest of the optimiser's settings.
+    pub optimiser: OptimiserSettings,
+    /// What is held out, and which checkpoint is kept.
+    pub validation: Validation,
+    /// What to train on, by name.
+    pub sources: BTreeMap<String, SourceRecipe>,
+    /// What to validate on. If there is nothing here, the held-out games of `sources`.
+    pub validation_sources: BTreeMap<String, SourceRecipe>,
+}
+
+/// `[sources.NAME]` or `[validation_sources.NAME]`
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SourceRecipe {
+    /// A shard or a folder of them, relative to the recipe's file.
+    pub path: PathBuf,
+    /// By step. A source's share of a batch is its share of the weights.
+    pub weight: Schedule,
+    /// Whether the policy head uses it.
+    pub policy: bool,
+    /// Whether the value head uses it.
+    pub value: bool,
+    /// Whether it was split beforehand, so that all of its games belong on this side.
+    pub whole: bool,
+}
+
+impl Default for SourceRecipe {
+    fn default() -> Self {
+        Self {
+            path: PathBuf::new(),
+            weight: Schedule::Constant(1.0),
+            policy: true,
+            value: true,
+            whole: false,
+        }
+    }
+}
+
+impl SourceRecipe {
+    pub(crate) const fn heads(&self) -> Heads {
+        Heads { policy: self.policy, value: self.value }
+    }
+
+    fn validate(&self, name: &str) -> Result<(), String> {
+        if name.is_empty() || name == "all" || name.contains('.') {
+            Err("a source's name may not be empty, be `all`, or hold a dot".to_owned())
+        } else if self.path.as_os_str().is_empty() {
+            Err("`path` is missing".to_owned())
+        } else if !self.policy && !self.value {
+            Err("`policy` and `value` are both false, which leaves nothing to use".to_owned())
+        } else {
+            self.weight.validate().map_err(|cause| format!("`weight`: {cause}"))
+        }
+    }
+}
+
+impl Default for TrainRecipe {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            network: Architecture::default(),
+            training: Training { steps: 10_000, ..Training::default() },
+            optimiser: OptimiserSettings::default(),
+            validation: Validation {
+                share: 0.1,
+                every: 250,
+                patience: 10,
+                ..Validation::default()
+            },
+            sources: BTreeMap::new(),
+            validation_sources: BTreeMap::new(),
+        }
+    }
+}
+
+impl TrainRecipe {
+    pub(crate) fn validated_on(&self) -> &BTreeMap<String, SourceRecipe> {
+        if self.validation_sources.is_empty() { &self.sources } else { &self.validation_sources }
+    }
+}
+
+impl Recipe for TrainRecipe {
+    fn validate(&self) -> Result<(), Invalid> {
+        if self.sources.is_empty() {
+            return Err(Invalid(
+                "there is nothing to train on: add a table such as [sources.games], with a `path`"
+                    .to_owned(),
+            ));
+        }
+        for (table, sources) in
+            [("sources", &self.sources), ("validation_sources", &self.validation_sources)]
+        {
+            for (name, source) in sources {
+                check_table(&format!("{table}.{name}"), source.validate(name))?;
+            }
+        }
+        check_seed(self.seed)?;
+        check_table("network", self.network.validate())?;
+        check_table("optimiser", self.optimiser.validate())?;
+        self.training.validate()?;
+        self.validation
+            .validate(&self.validated_on().keys().map(String::as_str).collect::<Vec<_>>())
+    }
+}

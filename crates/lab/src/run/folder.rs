@@ -1,0 +1,114 @@
+//! A run on disk, and the order of writes that lets it be killed at any moment.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pathozero_files::{FileError, OwnedFolder, write_atomically};
+use pathozero_model::Learner;
+use pathozero_rules::Game;
+use pathozero_weights::Weights;
+use serde::{Deserialize, Serialize};
+
+use super::clock::Spent;
+use super::generation::Finished;
+use crate::metrics::{self, Event};
+use crate::recipe::{Recipe, RunRecipe};
+use crate::saved::JobFolder;
+use crate::training::{BEST, Checkpoints, Origin};
+
+const RECIPE: &str = "recipe.toml";
+
+/// The recipe of the run in a folder, if there is one.
+pub fn stored_recipe(folder: &Path) -> Result<Option<RunRecipe>, FileError> {
+    let is_a_run = OwnedFolder::belongs_to(folder, "run");
+    let path = folder.join(RECIPE);
+    (is_a_run && path.exists()).then(|| RunRecipe::read(&path)).transpose()
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct State {
+    /// The last one that was finished.
+    pub generation: u32,
+    pub best_generation: u32,
+    pub step: u64,
+    pub games: u64,
+    pub spent: Spent,
+    events: usize,
+}
+
+pub(super) struct RunFolder {
+    job: JobFolder<Origin<RunRecipe>>,
+    checkpoints: Checkpoints,
+    events: Vec<Event>,
+    pub state: State,
+    /// The checkpoint that the last generation kept, which the next one trains.
+    pub learner: Learner,
+    /// The network that was promoted last, which plays the next one's games.
+    pub best: Arc<Weights>,
+}
+
+impl RunFolder {
+    pub fn open<G: Game>(
+        path: &Path,
+        recipe: &RunRecipe,
+        init: Option<&Weights>,
+    ) -> Result<Self, FileError> {
+        let (job, state) =
+            JobFolder::claim::<State>(path, "run", Origin::new(recipe.clone(), init))?;
+        let checkpoints = Checkpoints::within(path);
+        let state = if let Some(state) = state {
+            state
+        } else {
+            let first =
+                init.cloned().unwrap_or_else(|| Weights::random::<G>(recipe.network, recipe.seed));
+            write_atomically(&job.join(RECIPE), recipe.to_toml())?;
+            first.save(&network_path(path, 0))?;
+            checkpoints.save(0, &Learner::new(&first))?;
+            job.commit(&State::default())?;
+            State::default()
+        };
+        let learner = checkpoints.load::<G>(state.step)?;
+        let best = Arc::new(Weights::load::<G>(&network_path(path, state.best_generation))?);
+        let mut events = metrics::read(path)?;
+        events.truncate(state.events);
+        metrics::write(path, &events)?;
+        best.save(&job.join(BEST))?;
+        Ok(Self { job, checkpoints, events, state, learner, best })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.job.path()
+    }
+
+    pub fn commit(&mut self, finished: Finished) -> Result<(), FileError> {
+        let Finished { learner, network, points, kept, summary } = finished;
+        network.save(&network_path(self.path(), summary.generation))?;
+        self.checkpoints.save(summary.step, &learner)?;
+        self.learner = learner;
+        if summary.promoted {
+            (self.best, self.state.best_generation) = (network, summary.generation);
+        }
+        (self.state.generation, self.state.step) = (summary.generation, summary.step);
+        self.state.games += summary.games;
+        self.state.spent = Spent { seconds: summary.seconds, cpu_seconds: summary.cpu_seconds };
+        self.events.extend(points.into_iter().map(Event::Validation).chain(kept.map(Event::Kept)));
+        self.events.push(Event::Generation(summary));
+        self.state.events = self.events.len();
+        metrics::write(self.path(), &self.events)?;
+
+        self.job.commit(&self.state)?;
+
+        self.best.save(&self.job.join(BEST))?;
+        self.checkpoints.retain(&[self.state.step])
+    }
+
+    /// Counts the time of a generation that was cut short.
+    pub fn record_time(&mut self, spent: Spent) -> Result<(), FileError> {
+        self.state.spent = spent;
+        self.job.commit(&self.state)
+    }
+}
+
+fn network_path(run: &Path, generation: u32) -> PathBuf {
+    run.join(format!("networks/generation-{generation:04}.safetensors"))
+}

@@ -1,0 +1,121 @@
+//! The whole loop: self-play, shards, training, a checkpoint, and again.
+//!
+//! A generation is a pure function of the recipe, its number and the generation before, so a run
+//! is the same on any number of threads, and whether or not it was interrupted.
+
+mod clock;
+mod folder;
+mod generation;
+mod replay;
+
+use std::path::{Path, PathBuf};
+
+use pathozero_data::ShardCache;
+use pathozero_rules::Game;
+use pathozero_weights::Weights;
+use serde::Serialize;
+
+pub use clock::Limits;
+pub use folder::stored_recipe;
+
+use crate::Progress;
+use crate::metrics::{GenerationSummary, Kept};
+use crate::recipe::{Recipe, RunRecipe};
+use crate::training::{BEST, TrainingError};
+use clock::Clock;
+use folder::RunFolder;
+use generation::Generation;
+
+/// A training run. Running it again resumes it, and larger limits extend it.
+#[derive(Clone, Copy, Debug)]
+pub struct Run<'a> {
+    /// What to do.
+    pub recipe: &'a RunRecipe,
+    /// The weights to start from, in place of random ones.
+    pub init: Option<&'a Weights>,
+    /// When to stop.
+    pub limits: Limits,
+    /// Where the results go.
+    pub out: &'a Path,
+}
+
+/// Where a run stands.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct RunSummary {
+    /// The generations finished.
+    pub generations: u32,
+    /// The games of self-play in them.
+    pub games: u64,
+    /// Wall-clock time, over all resumptions.
+    pub seconds: f64,
+    /// The generation whose network was promoted last: 0 for the starting weights.
+    pub best_generation: u32,
+    /// That network's file.
+    pub best: PathBuf,
+}
+
+impl Run<'_> {
+    /// Goes on until a limit is reached or `progress` is interrupted.
+    pub fn run<G: Game>(&self, progress: &dyn Progress) -> Result<RunSummary, TrainingError> {
+        self.recipe.validate()?;
+        let mut folder = RunFolder::open::<G>(self.out, self.recipe, self.init)?;
+        let clock = Clock::start(folder.state.spent, self.limits, progress);
+        let cache = ShardCache::<G>::new(self.recipe.training.loading());
+        let mut skipped = 0;
+        while !clock.interrupted()
+            && self.limits.generations.is_none_or(|most| folder.state.generation < most)
+        {
+            let generation = Generation {
+                recipe: self.recipe,
+                number: folder.state.generation + 1,
+                folder: &folder,
+                cache: &cache,
+                clock: &clock,
+            };
+            let Some(finished) = generation.run()? else { break };
+            for bad in cache.skipped().iter().skip(skipped) {
+                progress.note(&format!("skipped {bad}"));
+                skipped += 1;
+            }
+            let line = describe(&finished.summary, finished.kept.as_ref());
+            folder.commit(finished)?;
+            progress.note(&line);
+        }
+        folder.record_time(clock.spent())?;
+        let state = &folder.state;
+        Ok(RunSummary {
+            generations: state.generation,
+            games: state.games,
+            seconds: state.spent.seconds,
+            best_generation: state.best_generation,
+            best: self.out.join(BEST),
+        })
+    }
+}
+
+/// One line, from which a user can see whether the run is learning.
+fn describe(summary: &GenerationSummary, kept: Option<&Kept>) -> String {
+    let GenerationSummary { generation, seconds, games, endgames, .. } = summary;
+    let minutes = *seconds as u64 / 60;
+    let mut parts =
+        vec![format!("generation {generation:>3}  {minutes:>3}:{:02}", *seconds as u64 % 60)];
+    parts.extend((*games > 0).then(|| format!("{games} games")));
+    parts.extend((*endgames > 0).then(|| format!("{endgames} endgames")));
+    parts.push(match kept {
+        Some(Kept { loss, improved: true, .. }) => format!("loss {loss:.3}"),
+        Some(Kept { loss, .. }) => {
+            format!("loss {loss:.3} (nothing beat the starting weights, which are kept)")
+        }
+        None => "nothing to validate on, so the last weights are kept".to_owned(),
+    });
+    for played in summary.gate.iter().chain(&summary.strength) {
+        parts.push(format!(
+            "{:.0}% of {} against {}",
+            100.0 * played.score,
+            played.games,
+            played.opponent
+        ));
+    }
+    parts.extend((summary.gate.is_some() && !summary.promoted).then(|| "not promoted".to_owned()));
+    parts.join("  ")
+}

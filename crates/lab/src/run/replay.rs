@@ -1,0 +1,111 @@
+//! A run's data: what each generation makes, and which of it is trained on.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use pathozero_data::{Heads, Schedule, Source, ValidationSource};
+
+use crate::recipe::RunRecipe;
+use crate::selfplay::GAMES_PER_SHARD;
+
+/// Endgames are short to store, so more of them go in a shard.
+const ENDGAMES_PER_SHARD: u64 = 20_000;
+
+/// A kind of data, with a folder of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stock {
+    Games,
+    Endgames,
+    /// Games that are played only to validate on, while none are trained on.
+    ValidationGames,
+}
+
+/// One shard's worth of a generation's games or endgames.
+pub(super) struct Lot {
+    pub path: PathBuf,
+    pub indices: Range<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Stocks<'a> {
+    pub recipe: &'a RunRecipe,
+    pub folder: &'a Path,
+}
+
+impl Stocks<'_> {
+    /// How many games or endgames a generation makes: as many as their share of its batches needs.
+    pub fn amount(self, stock: Stock, generation: u32) -> u64 {
+        let RunRecipe { selfplay, endgames, validation, .. } = self.recipe;
+        let endgame_share = self.endgame_share(generation);
+        let (full, share) = match stock {
+            Stock::Games => (selfplay.games, 1.0 - endgame_share),
+            Stock::Endgames => (endgames.count, endgame_share),
+            Stock::ValidationGames
+                if endgame_share >= 1.0 && validation.follow.covers(RunRecipe::GAMES) =>
+            {
+                (selfplay.games, validation.share)
+            }
+            Stock::ValidationGames => return 0,
+        };
+        let amount = (f64::from(full) * share).round() as u64;
+        amount.max((share > 0.0).into())
+    }
+
+    pub fn lots(self, stock: Stock, generation: u32) -> impl Iterator<Item = Lot> {
+        let (name, per_shard) = match stock {
+            Stock::Games => (RunRecipe::GAMES, GAMES_PER_SHARD),
+            Stock::Endgames => (RunRecipe::ENDGAMES, ENDGAMES_PER_SHARD),
+            Stock::ValidationGames => ("validation-games", GAMES_PER_SHARD),
+        };
+        let (folder, amount) = (self.folder.join(name), self.amount(stock, generation));
+        (0..amount.div_ceil(per_shard)).map(move |lot| Lot {
+            path: folder.join(format!("{generation:04}-{lot:04}.shard")),
+            indices: lot * per_shard..amount.min((lot + 1) * per_shard),
+        })
+    }
+
+    /// What a generation trains and validates on.
+    pub fn sources(self, generation: u32) -> (Vec<Source>, Vec<ValidationSource>) {
+        let endgame_share = self.endgame_share(generation);
+        let (mut training, mut validation) = (Vec::new(), Vec::<ValidationSource>::new());
+        for (stock, name, share) in [
+            (Stock::Games, RunRecipe::GAMES, 1.0 - endgame_share),
+            (Stock::Endgames, RunRecipe::ENDGAMES, endgame_share),
+            (Stock::ValidationGames, RunRecipe::GAMES, 0.0),
+        ] {
+            let lots = self.window(generation).flat_map(|past| self.lots(stock, past));
+            let shards: Vec<_> = lots.map(|lot| lot.path).collect();
+            if shards.is_empty() || validation.iter().any(|source| source.name == name) {
+                continue;
+            }
+            let (name, heads, whole) =
+                (name.to_owned(), Heads::BOTH, stock == Stock::ValidationGames);
+            validation.push(ValidationSource {
+                name: name.clone(),
+                shards: shards.clone(),
+                heads,
+                whole,
+            });
+            if !whole {
+                training.push(Source {
+                    name,
+                    shards,
+                    weight: Schedule::Constant(share),
+                    heads,
+                    whole,
+                });
+            }
+        }
+        (training, validation)
+    }
+
+    fn window(self, generation: u32) -> impl Iterator<Item = u32> {
+        let replay = &self.recipe.replay;
+        let length = (f64::from(generation) * replay.window).ceil() as u32;
+        generation + 1 - length.clamp(1, replay.max_generations)..=generation
+    }
+
+    fn endgame_share(self, generation: u32) -> f64 {
+        self.recipe.endgames.share.at(generation.into())
+    }
+}

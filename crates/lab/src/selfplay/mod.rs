@@ -1,0 +1,96 @@
+//! Games of a player against itself, as training data.
+
+mod job;
+mod totals;
+
+use std::ops::{ControlFlow, Range};
+
+use pathozero_data::{Sample, Search, samples_of_game};
+use pathozero_files::FileError;
+use pathozero_inference::{Player, PlayerError};
+use pathozero_rules::{Game, History, derive_seed, seeded_rng};
+
+pub use job::SelfPlayJob;
+pub use totals::Totals;
+
+use crate::Progress;
+use crate::arena::{NewPlayer, Wanted, in_order};
+
+/// The share of a value target that comes from later in the game, unless the user sets another.
+pub const DEFAULT_LAMBDA: f64 = 0.6;
+
+/// The games in a shard: few enough that little is lost to a crash, and enough to compress well.
+pub(crate) const GAMES_PER_SHARD: u64 = 500;
+
+/// An endless, numbered series of games. Each follows from the seed and its number alone.
+#[derive(Clone, Copy)]
+pub struct Series<'a, G: Game> {
+    /// Plays both seats.
+    pub player: NewPlayer<'a, G>,
+    /// Decides the starts, and seeds the player.
+    pub seed: u64,
+    /// See [`samples_of_game`].
+    pub lambda: f32,
+}
+
+/// Why self-play stopped short.
+#[derive(Debug, thiserror::Error)]
+pub enum SelfPlayError {
+    /// A file is at fault.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// The player gave no move.
+    #[error("game {number}: {cause}", number = .index + 1)]
+    Player {
+        /// The game's place in its series, from 0.
+        index: u64,
+        /// What went wrong.
+        cause: PlayerError,
+    },
+}
+
+impl<G: Game> Series<'_, G> {
+    /// Plays games on all threads, and hands them to `take` in order, until they are done or
+    /// `progress` is interrupted.
+    pub fn play(
+        &self,
+        indices: Range<u64>,
+        progress: &dyn Progress,
+        mut take: impl FnMut(&History<G>, Vec<Sample<G>>) -> Result<(), FileError> + Send,
+    ) -> Result<(), SelfPlayError> {
+        let work = |player: &mut Box<dyn Player<G>>, index, wanted: Wanted<'_>| {
+            let played = self.play_one(player.as_mut(), index, wanted);
+            played.map_err(|cause| SelfPlayError::Player { index, cause }).transpose()
+        };
+        let flow = in_order(indices, progress, self.player, work, |played| {
+            progress.advance(1);
+            let taken = played.and_then(|(game, searches)| {
+                Ok(take(&game, samples_of_game(&game, &searches, self.lambda))?)
+            });
+            taken.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        });
+        flow.break_value().map_or(Ok(()), Err)
+    }
+
+    fn play_one(
+        &self,
+        player: &mut dyn Player<G>,
+        index: u64,
+        wanted: Wanted<'_>,
+    ) -> Result<Option<Searched<G>>, PlayerError> {
+        let mut game = History::new(G::start(&mut seeded_rng(&[self.seed, index])));
+        let mut searches = Vec::new();
+        player.new_game(derive_seed(&[self.seed, index, 1]));
+        while game.current().outcome().is_none() {
+            if !wanted() {
+                return Ok(None);
+            }
+            let choice = player.choose(&game)?;
+            game.play_unchecked(choice.chosen);
+            searches.push(Search { policy: choice.policy, value: choice.value });
+        }
+        Ok(Some((game, searches)))
+    }
+}
+
+type Searched<G> = (History<G>, Vec<Search<<G as Game>::Move>>);

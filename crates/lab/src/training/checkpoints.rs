@@ -1,0 +1,41 @@
+//! The learners that a job's state refers to.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use pathozero_files::{AtPath, FileError, files_in};
+use pathozero_model::Learner;
+use pathozero_rules::Game;
+
+/// A folder of checkpoints, named by step. A new one never replaces one that is committed.
+pub(crate) struct Checkpoints(PathBuf);
+
+impl Checkpoints {
+    pub fn within(job: &Path) -> Self {
+        Self(job.join("checkpoints"))
+    }
+
+    pub fn save(&self, step: u64, learner: &Learner) -> Result<(), FileError> {
+        learner.save(&self.path(step))
+    }
+
+    pub fn load<G: Game>(&self, step: u64) -> Result<Learner, FileError> {
+        Learner::load::<G>(&self.path(step))
+    }
+
+    /// Removes all but these, once the state that names them is committed.
+    pub fn retain(&self, steps: &[u64]) -> Result<(), FileError> {
+        let is_ours =
+            |file: &PathBuf| file.extension().is_some_and(|extension| extension == "checkpoint");
+        let is_stale = |file: &PathBuf| steps.iter().all(|&step| *file != self.path(step));
+        files_in(&self.0)?
+            .into_iter()
+            .filter(is_ours)
+            .filter(is_stale)
+            .try_for_each(|file| fs::remove_file(&file).at(&file))
+    }
+
+    fn path(&self, step: u64) -> PathBuf {
+        self.0.join(format!("step-{step:08}.checkpoint"))
+    }
+}

@@ -1,0 +1,50 @@
+//! Training on existing shards: the whole of `train`, and one stage of each generation of `run`.
+
+mod checkpoints;
+mod course;
+mod job;
+mod origin;
+
+use pathozero_data::MixError;
+use pathozero_files::FileError;
+use pathozero_model::TrainError;
+
+pub(crate) use checkpoints::Checkpoints;
+pub(crate) use course::{Course, Plan};
+pub use job::{TrainJob, TrainSummary};
+pub(crate) use origin::Origin;
+
+use crate::endgames::EndgameError;
+use crate::recipe::Invalid;
+use crate::selfplay::SelfPlayError;
+
+/// The file in which `run` and `train` leave the weights to play with.
+pub const BEST: &str = "best.safetensors";
+
+/// Why `run` or `train` failed. Whatever it had saved before is intact.
+#[derive(Debug, thiserror::Error)]
+pub enum TrainingError {
+    /// A file is at fault.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// The recipe is.
+    #[error(transparent)]
+    Recipe(#[from] Invalid),
+    /// The sources give no batch.
+    #[error(transparent)]
+    Data(#[from] MixError),
+    /// A step failed.
+    #[error(transparent)]
+    Step(#[from] TrainError),
+    /// Self-play did.
+    #[error(transparent)]
+    SelfPlay(#[from] SelfPlayError),
+    /// The mining of endgames did.
+    #[error(transparent)]
+    Endgames(#[from] EndgameError),
+    /// There is nothing to find a minimum on.
+    #[error(
+        "no held-out sample measures the followed loss, `{0}`: give more games, raise `validation.share`, or add a validation source"
+    )]
+    NothingToValidate(String),
+}

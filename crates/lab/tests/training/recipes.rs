@@ -1,0 +1,53 @@
+use std::path::Path;
+
+use pathozero_lab::recipe::{Recipe, RunRecipe, TrainRecipe};
+
+#[test]
+fn missing_keys_keep_the_defaults_of_their_own_kind_of_recipe() {
+    assert_eq!(RunRecipe::parse("").unwrap(), RunRecipe::default());
+    let recipe = TrainRecipe::parse("training.batch_size = 8\nsources.a.path = 'a'").unwrap();
+    assert_eq!(recipe.training.batch_size, 8);
+    assert_eq!(recipe.training.steps, TrainRecipe::default().training.steps);
+    assert_eq!(TrainRecipe::parse(&recipe.to_toml()).unwrap(), recipe);
+}
+
+#[test]
+fn a_mistake_is_named() {
+    for (text, hint) in [
+        ("[selfplay]\ngamse = 3", "did you mean `games`?"),
+        ("[netwrok]", "did you mean `network`?"),
+        ("\n\nseed = 'one'", "line 3"),
+        ("validation.keep = 'minimun'", "did you mean `minimum`?"),
+        ("validation.follow = 'endgames'", "`validation.follow` is `endgames`"),
+        ("selfplay.lambda = nan", "`selfplay.lambda` must be from 0 to 1"),
+        ("training.batch_size = 0", "`training.batch_size` must be from 1"),
+        ("endgames.share = [[1, 0.5], [2, 1.5]]", "`endgames.share` must be from 0 to 1"),
+        ("network.blocks = 99", "in [network], `blocks`"),
+    ] {
+        let message = RunRecipe::parse(text).unwrap_err().to_string();
+        assert!(message.contains(hint), "{text}: {message}");
+    }
+    assert!(TrainRecipe::parse("").unwrap_err().to_string().contains("nothing to train on"));
+}
+
+#[test]
+fn a_recipe_loads_as_any_editor_saves_it() {
+    let text = "\u{feff}# 疫途\r\nseed = 7\r\n";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let folder = tempfile::tempdir().unwrap();
+    for bytes in [text.as_bytes(), &utf16, b"# caf\xe9\nseed = 7"] {
+        let path = folder.path().join("recipe.toml");
+        std::fs::write(&path, bytes).unwrap();
+        assert_eq!(RunRecipe::read(&path).unwrap().seed, 7);
+    }
+}
+
+#[test]
+fn the_experiment_s_recipes_load() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../experiments/mixing/recipes");
+    let recipes = pathozero_files::files_in(&folder).unwrap();
+    assert!(recipes.len() >= 8);
+    for path in recipes {
+        RunRecipe::read(&path).unwrap();
+    }
+}

@@ -1,0 +1,172 @@
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use pathozero_inference::mcts::{Budget, Goal};
+use pathozero_inference::{MctsPlayer, Player};
+use pathozero_lab::metrics::{self, Event, GenerationSummary};
+use pathozero_lab::recipe::{Recipe, RunRecipe};
+use pathozero_lab::run::{Limits, Run, RunSummary};
+use pathozero_lab::training::TrainingError;
+use pathozero_lab::{Progress, Silent};
+use pathozero_rules::toys::TicTacToe;
+use pathozero_rules::{Game, History, Outcome, Position, Seat};
+use pathozero_weights::Weights;
+
+use crate::{StopAfter, on_threads};
+
+const TINY: &str = "
+network = { blocks = 1, channels = 8, hidden = 8 }
+selfplay = { games = 12, simulations = 4, candidates = 2 }
+training = { steps = 10, batch_size = 40 }
+validation = { share = 0.3, every = 5 }
+monitor = { pairs = 1, nodes = 2, opponent_nodes = 2 }
+";
+
+fn run<G: Game>(
+    recipe: &str,
+    generations: u32,
+    out: &Path,
+    progress: &dyn Progress,
+) -> Result<RunSummary, TrainingError> {
+    let limits = Limits { generations: Some(generations), ..Limits::default() };
+    Run { recipe: &RunRecipe::parse(recipe).unwrap(), init: None, limits, out }.run::<G>(progress)
+}
+
+fn summaries(out: &Path) -> Vec<GenerationSummary> {
+    let summary = |event| if let Event::Generation(summary) = event { Some(summary) } else { None };
+    metrics::read(out).unwrap().into_iter().filter_map(summary).collect()
+}
+
+/// How many of all the games that an opponent could play the player loses from `seat`.
+fn losses(player: &mut impl Player<TicTacToe>, seat: Seat, game: &History<TicTacToe>) -> usize {
+    let position = game.current();
+    let moves = match position.outcome() {
+        Some(outcome) => return (outcome == Outcome::Win(seat.opponent())).into(),
+        None if position.mover() == seat => {
+            player.new_game(0);
+            vec![player.choose(game).unwrap().chosen]
+        }
+        None => position.legal_moves(),
+    };
+    let after = |cell| {
+        let mut game = game.clone();
+        game.play_unchecked(cell);
+        losses(player, seat, &game)
+    };
+    moves.into_iter().map(after).sum()
+}
+
+#[test]
+fn the_loop_learns_tic_tac_toe_and_never_loses_to_any_opponent() {
+    let recipe = "
+        network = { blocks = 1, channels = 16, hidden = 32 }
+        selfplay = { games = 200, simulations = 32, candidates = 9, value_scale = 0.05 }
+        training = { steps = 200, learning_rate = 0.005 }
+        replay.window = 1
+        monitor.pairs = 0
+    ";
+    let out = tempfile::tempdir().unwrap();
+    let best = run::<TicTacToe>(recipe, 10, out.path(), &Silent).unwrap().best;
+
+    let lost_games = |file: &Path| {
+        let weights = Arc::new(Weights::load::<TicTacToe>(file).unwrap());
+        let mut player = MctsPlayer::network(&weights, Goal::Play(Budget::nodes(16)));
+        Seat::BOTH.map(|seat| losses(&mut player, seat, &History::new(TicTacToe::default())))
+    };
+    assert_eq!(lost_games(&best), [0, 0]);
+    // So little search is not enough without the training.
+    assert_ne!(lost_games(&out.path().join("networks/generation-0000.safetensors")), [0, 0]);
+}
+
+#[test]
+fn a_seed_gives_the_same_weights_on_any_threads_and_through_interruptions() {
+    let recipe = format!("{TINY}endgames = {{ share = 0.25, count = 80 }}");
+    let [whole, pieces, other] = [(); 3].map(|()| tempfile::tempdir().unwrap());
+    let expected = on_threads(1, || run::<Position>(&recipe, 3, whole.path(), &Silent)).unwrap();
+    assert!(expected.best_generation > 0);
+
+    let mut interruptions = 0;
+    while on_threads(3, || {
+        run::<Position>(&recipe, 3, pieces.path(), &StopAfter::new(5 + 7 * interruptions))
+    })
+    .unwrap()
+    .generations
+        < 3
+    {
+        interruptions += 1;
+    }
+    assert!(interruptions > 5);
+    for file in
+        ["best.safetensors", "checkpoints/step-00000030.checkpoint", "games/0003-0000.shard"]
+    {
+        assert!(
+            fs::read(whole.path().join(file)).unwrap()
+                == fs::read(pieces.path().join(file)).unwrap(),
+            "{file}"
+        );
+    }
+    assert_eq!(
+        metrics::read(pieces.path()).unwrap().len(),
+        metrics::read(whole.path()).unwrap().len()
+    );
+
+    let reseeded =
+        run::<Position>(&format!("seed = 1\n{recipe}"), 3, other.path(), &Silent).unwrap();
+    let [one, another] =
+        [expected, reseeded].map(|run| Weights::load::<Position>(&run.best).unwrap());
+    assert!(one.parameters() != another.parameters());
+}
+
+#[test]
+fn a_changed_recipe_is_reported_key_by_key() {
+    let out = tempfile::tempdir().unwrap();
+    run::<Position>(TINY, 1, out.path(), &Silent).unwrap();
+    let changed = format!("seed = 4\n{}", TINY.replace("games = 12", "games = 13"));
+    let message = run::<Position>(&changed, 2, out.path(), &Silent).unwrap_err().to_string();
+    assert!(message.contains("recipe.seed was 0, and is now 4"), "{message}");
+    assert!(message.contains("recipe.selfplay.games was 12, and is now 13"), "{message}");
+    assert_eq!(run::<Position>(TINY, 2, out.path(), &Silent).unwrap().generations, 2);
+}
+
+#[test]
+fn a_generation_that_learns_nothing_keeps_its_starting_weights() {
+    let out = tempfile::tempdir().unwrap();
+    let recipe =
+        TINY.replace("steps = 10", "steps = 10, learning_rate = 0") + "optimiser.average_decay = 0";
+    assert_eq!(run::<Position>(&recipe, 1, out.path(), &Silent).unwrap().best_generation, 0);
+    let kept_its_start =
+        |event: &Event| matches!(event, Event::Kept(kept) if !kept.improved && kept.step == 0);
+    assert!(metrics::read(out.path()).unwrap().iter().any(kept_its_start));
+}
+
+#[test]
+fn the_gate_decides_promotion() {
+    for (needed, promoted) in [(0.0, true), (1.0, false)] {
+        let out = tempfile::tempdir().unwrap();
+        let recipe = format!("{TINY}gate = {{ pairs = 8, nodes = 2, score = {needed:?} }}");
+        let summary = run::<Position>(&recipe, 1, out.path(), &Silent).unwrap();
+        assert_eq!(summaries(out.path())[0].gate.as_ref().unwrap().games, 16);
+        assert_eq!(summary.best_generation, u32::from(promoted));
+        assert_eq!(
+            Weights::load::<Position>(&summary.best).unwrap().provenance.generation,
+            u32::from(promoted)
+        );
+    }
+}
+
+#[test]
+fn each_generation_makes_the_data_that_its_mix_needs() {
+    let out = tempfile::tempdir().unwrap();
+    let recipe = format!("{TINY}endgames = {{ share = [[1, 1], [3, 0]], count = 40 }}");
+    run::<Position>(&recipe, 3, out.path(), &Silent).unwrap();
+    let made: Vec<_> =
+        summaries(out.path()).iter().map(|summary| (summary.games, summary.endgames)).collect();
+    assert_eq!(made, [(0, 40), (6, 20), (12, 0)]);
+
+    let Event::Validation(point) = &metrics::read(out.path()).unwrap()[1] else {
+        panic!("no validation")
+    };
+    assert_eq!(point.training.keys().collect::<Vec<_>>(), ["endgames"]);
+    assert!(point.validation.contains_key("games"));
+}
