@@ -8,11 +8,12 @@ use pathozero_inference::alphabeta::{
 };
 use pathozero_inference::players::RandomPlayer;
 use pathozero_inference::solver::solve;
-use pathozero_inference::{Player, Playout};
+use pathozero_inference::{Player, PlayerSpec, Playout};
 use pathozero_rules::toys::{DotsAndBoxes, Minimax, TicTacToe};
 use pathozero_rules::{
     Game, History, MoverValue, Outcome, Position, Rules, Seat, Terrain, seeded_rng,
 };
+use pathozero_weights::{Architecture, Weights};
 
 fn to_depth<H>(heuristic: H, depth: u8) -> AlphaBeta<H> {
     AlphaBeta::new(heuristic, Limits { depth: Some(depth), time: None })
@@ -118,6 +119,20 @@ fn a_search_with_no_time_left_still_gives_legal_moves() {
     Player::<Position>::limit_time(&mut hurried, Some(Duration::ZERO));
     let start = Position::start(&mut seeded_rng(&[1]));
     assert!(play(start, [&mut hurried, &mut RandomPlayer::default()], 1).moves().len() > 2);
+}
+
+#[test]
+fn a_named_model_judges_the_leaves() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = History::new(Position::start(&mut seeded_rng(&[1])));
+    let [one, other] = [1, 2].map(|seed| {
+        let model = folder.path().join(format!("{seed}.safetensors"));
+        Weights::random::<Position>(Architecture::default(), seed).save(&model).unwrap();
+        let name = format!("alphabeta:depth=1,model={}", model.display());
+        let mut player = name.parse::<PlayerSpec>().unwrap().load().unwrap().player();
+        player.choose(&start).unwrap().value
+    });
+    assert_ne!(one, other);
 }
 
 #[test]

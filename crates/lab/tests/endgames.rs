@@ -1,15 +1,17 @@
 //! Mining endgames, and the quotas for it.
 
 use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
 
-use pathozero_data::{GameId, Policy, Proved, Sample};
+use pathozero_data::{GameId, Policy, Proved, Sample, read_shard};
 use pathozero_inference::Player;
 use pathozero_inference::players::RandomPlayer;
 use pathozero_inference::solver::solve;
 use pathozero_lab::Silent;
-use pathozero_lab::endgames::{EndgameError, Quotas, fresh, hasty_player, mine};
+use pathozero_lab::endgames::{EndgameError, Job, Origin, Quotas, fresh, hasty_player, mine};
 use pathozero_rules::toys::TicTacToe;
-use pathozero_rules::{Game, History, Position, Seat, seeded_rng};
+use pathozero_rules::{Game, History, Outcome, Position, Seat, seeded_rng};
 
 fn count(samples: &[Sample<Position>], proved: Proved, mover: Seat) -> usize {
     let matches = |sample: &&Sample<Position>| {
@@ -83,6 +85,38 @@ fn mined_endgames_name_their_game_and_a_mirrored_game_adds_none() {
     let plague_wins = Quotas { plague_share: 1.0, .."win1=1".parse().unwrap() };
     let few = mine(&games, &plague_wins, 2);
     assert_eq!((few.len(), count(&few, Proved::Win(1), Seat::First)), (2, 2));
+}
+
+#[test]
+fn the_last_position_of_an_unfinished_game_is_mined_too() {
+    let game = hasty_game(1);
+    let stopped = game.truncated(game.moves().len() - 1);
+    let samples = mine(std::slice::from_ref(&stopped), &"win1=1".parse().unwrap(), 10);
+    assert_eq!(samples.last().map(|sample| &sample.position), Some(stopped.current()));
+}
+
+#[test]
+fn the_puzzle_suite_is_a_finished_job_whose_proofs_hold() {
+    let (suite, copy) = (Path::new("../../datasets/puzzles"), tempfile::tempdir().unwrap());
+    for file in fs::read_dir(suite).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
+    }
+    let job = Job {
+        origin: Origin::Player("alphabeta:depth=2".parse().unwrap()),
+        quotas: "win1=1,win2=1,win3=1,loss1=1".parse().unwrap(),
+        count: 1600,
+        seed: 918_273_645,
+        out: copy.path().to_owned(),
+        sgf: None,
+    };
+    assert_eq!(job.run(&Silent).unwrap(), job.quotas.apportion(1600));
+
+    for puzzle in read_shard::<Position>(&suite.join("000000.shard")).unwrap().iter().step_by(100) {
+        let proof = solve(&puzzle.position, 3).unwrap().proof;
+        let (Proved::Win(depth) | Proved::Loss(depth)) = puzzle.proved.unwrap();
+        assert_eq!((Outcome::Win(proof.winner), proof.depth), (puzzle.outcome, depth));
+        assert_eq!(puzzle.verify(), Ok(()));
+    }
 }
 
 #[test]
