@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
+use pathozero_files::AtPath;
 use pathozero_inference::PlayerSpec;
 use pathozero_lab::arena::{read_setups, write_setups};
 use pathozero_lab::fairness::{Estimate, Generator, Judge, Method, ScoreRange, Survey};
@@ -50,13 +51,14 @@ pub struct GenerateArgs {
     /// Where the Plague's score must lie
     #[arg(long, value_name = "LOW,HIGH", default_value = "0.4,0.6")]
     range: ScoreRange,
-    /// The cheap first look at each set-up: `search`, or a number of games
+    /// The cheap first look: `search` keeps the most promising set-ups by value, and a number of
+    /// games keeps those that score in the range
     #[arg(long, value_name = "HOW", default_value = "search")]
     screen: Method,
     /// Fresh games that confirm a set-up that passed the screen
     #[arg(long, value_name = "N", default_value = "40")]
     games: NonZeroU32,
-    /// Give up after the work of this many games without a find
+    /// Give up after this many games without a find
     #[arg(long, value_name = "N", default_value = "2000")]
     patience: NonZeroU32,
     #[command(flatten)]
@@ -140,6 +142,8 @@ impl GenerateArgs {
             ))
         );
         ensure!(!out.is_dir(), "{}: is a folder, and a book is one file", out.display());
+        // Before the search, so that a bad path does not cost its result.
+        out.parent().map(|folder| std::fs::create_dir_all(folder).at(folder)).transpose()?;
         let generator = Generator { count, range, screen, games, patience: patience.get().into() };
         let bar = Bar::new()?;
         let harvest = judge.sit(&bar, |judge| generator.run(judge, &bar))??;
@@ -154,7 +158,7 @@ impl GenerateArgs {
         finished?;
         if !is_whole {
             bail!(
-                "gave up on scores from {range} after the work of {patience} games without a find \
+                "gave up on scores from {range} after {patience} games without a find \
                  ({harvest}); widen --range, or change --screen, --player or --patience"
             );
         }

@@ -18,7 +18,7 @@ pub struct Args {
     run: Option<PathBuf>,
     /// A player to rate besides the run's networks; repeat it for more
     #[arg(long = "player", value_name = "PLAYER",
-          default_values = ["random", "rollout:nodes=200"])]
+          default_values = ["random", "rollout:nodes=200", "alphabeta:depth=2"])]
     players: Vec<PlayerSpec>,
     /// Where the games and ratings.json are kept [default: DIR]
     #[arg(long, value_name = "DIR")]

@@ -1,6 +1,6 @@
 //! A named player, ready to play.
 
-use pathozero_inference::players::{LoadPlayerError, Patience};
+use pathozero_inference::players::{AlphaBetaSpec, HeuristicSpec, LoadPlayerError, Patience};
 use pathozero_inference::{Player, PlayerFactory, PlayerSpec};
 use pathozero_rules::{Position, derive_seed};
 use serde::{Deserialize, Serialize};
@@ -25,7 +25,11 @@ impl Entrant {
     pub fn load(spec: &PlayerSpec, patience: &Patience) -> Result<Self, LoadPlayerError> {
         let factory = spec.load_with(patience)?;
         let mut placeless = spec.clone();
-        if let PlayerSpec::Net { model, .. } = &mut placeless {
+        if let PlayerSpec::Net { model, .. }
+        | PlayerSpec::AlphaBeta(AlphaBetaSpec {
+            heuristic: HeuristicSpec::Net(model), ..
+        }) = &mut placeless
+        {
             *model = None;
         }
         let identity = Identity { player: placeless.to_string(), weights: factory.fingerprint() };

@@ -7,7 +7,7 @@ use std::fmt;
 use std::num::NonZeroU32;
 use std::ops::ControlFlow;
 
-use pathozero_rules::{Game, seeded_rng};
+use pathozero_rules::{Game, Rng, seeded_rng};
 
 use super::judge::{Bench, Purpose};
 use super::sample::Sample;
@@ -45,22 +45,23 @@ pub struct Harvest<G> {
     pub games: u64,
 }
 
-/// About how many searches cost as much as one game.
-const SEARCHES_A_GAME: u64 = 20;
+/// A screen by search keeps the most promising of so many starts, for the cost of a few games.
+/// It ranks, since a value that is poorly calibrated may never be in the range at all.
+const POOL: u64 = 60;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Fate {
+enum Fate<G> {
     ScreenedOut,
     Unconfirmed,
     Repetitive,
-    Confirmed,
+    Confirmed(G),
 }
 
-/// The examination of one candidate.
+/// One attempt at a find, and the work that it has taken.
 struct Trial<'a, 'b, G: Game> {
     bench: &'a mut Bench<'b, G>,
-    start: &'a G,
     wanted: Wanted<'a>,
+    rng: Rng,
+    candidates: u64,
     games: u64,
 }
 
@@ -74,74 +75,85 @@ impl Generator {
         progress.begin("set-ups", self.count.get().into());
         let mut harvest =
             Harvest { starts: Vec::new(), candidates: 0, shortlisted: 0, repetitive: 0, games: 0 };
-        let mut fruitless_searches = 0;
+        let mut games_at_last_find = 0;
         let flow = in_order(
             0..u64::MAX,
             progress,
             || Bench::new(judge),
             |bench, index, wanted| {
-                let start =
-                    G::start(&mut seeded_rng(&[judge.seed, Purpose::Propose as u64, index]));
-                let mut trial = Trial { bench, start: &start, wanted, games: 0 };
-                let (fate, games) = (self.examine(&mut trial), trial.games);
-                wanted().then_some((start, fate, games))
+                let rng = seeded_rng(&[judge.seed, Purpose::Propose as u64, index]);
+                let mut trial = Trial { bench, wanted, rng, candidates: 0, games: 0 };
+                let fate = self.examine(&mut trial);
+                wanted().then_some((fate, trial.candidates, trial.games))
             },
-            |(start, fate, games)| {
-                let fate = match fate {
-                    Ok(fate) => fate,
-                    Err(error) => return ControlFlow::Break(Err(error)),
-                };
-                harvest.candidates += 1;
-                harvest.shortlisted += u64::from(fate != Fate::ScreenedOut);
-                harvest.repetitive += u64::from(fate == Fate::Repetitive);
+            |(fate, candidates, games)| {
+                harvest.candidates += candidates;
                 harvest.games += games;
-                fruitless_searches += (games * SEARCHES_A_GAME).max(1);
-                if fate == Fate::Confirmed {
-                    harvest.starts.push(start);
-                    fruitless_searches = 0;
-                    progress.advance(1);
+                harvest.shortlisted += u64::from(!matches!(fate, Ok(Fate::ScreenedOut)));
+                match fate {
+                    Err(error) => return ControlFlow::Break(Err(error)),
+                    Ok(Fate::ScreenedOut | Fate::Unconfirmed) => {}
+                    Ok(Fate::Repetitive) => harvest.repetitive += 1,
+                    Ok(Fate::Confirmed(start)) => {
+                        harvest.starts.push(start);
+                        games_at_last_find = harvest.games;
+                        progress.advance(1);
+                    }
                 }
                 let done = harvest.starts.len() == self.count.get() as usize
-                    || fruitless_searches / SEARCHES_A_GAME >= self.patience;
+                    || harvest.games - games_at_last_find >= self.patience;
                 if done { ControlFlow::Break(Ok(())) } else { ControlFlow::Continue(()) }
             },
         );
         flow.break_value().transpose().map(|_| harvest)
     }
 
-    fn examine<G: Game>(&self, trial: &mut Trial<'_, '_, G>) -> Result<Fate, JudgeError> {
+    fn examine<G: Game>(&self, trial: &mut Trial<'_, '_, G>) -> Result<Fate<G>, JudgeError> {
         let shortlisted = match self.screen {
-            Method::Search => {
-                self.range.contains(trial.bench.search(trial.start, Purpose::Screen)?)
-            }
+            Method::Search => trial.nearest_in_pool(self.range.middle())?,
             Method::Games(games) => {
                 // Half a game's leeway, so that some score of a few games is always in range.
                 let range = self.range.widened(0.5 / f64::from(games.get()));
-                trial.score_within(range, games, Purpose::Screen)?.is_some()
+                let start = trial.propose();
+                trial.score_within(&start, range, games, Purpose::Screen)?.map(|_| start)
             }
         };
-        if !shortlisted {
-            return Ok(Fate::ScreenedOut);
-        }
-        Ok(match trial.score_within(self.range, self.games, Purpose::Confirm)? {
+        let Some(start) = shortlisted else { return Ok(Fate::ScreenedOut) };
+        Ok(match trial.score_within(&start, self.range, self.games, Purpose::Confirm)? {
             None => Fate::Unconfirmed,
-            Some(sample) if sample.is_varied() => Fate::Confirmed,
+            Some(sample) if sample.is_varied() => Fate::Confirmed(start),
             Some(_) => Fate::Repetitive,
         })
     }
 }
 
 impl<G: Game> Trial<'_, '_, G> {
+    fn propose(&mut self) -> G {
+        self.candidates += 1;
+        G::start(&mut self.rng)
+    }
+
+    /// Of [`POOL`] new starts, the one whose search value is nearest to the score `aim`.
+    fn nearest_in_pool(&mut self, aim: f64) -> Result<Option<G>, JudgeError> {
+        let mut pool = Vec::new();
+        while self.candidates < POOL && (self.wanted)() {
+            let start = self.propose();
+            pool.push(((self.bench.search(&start, Purpose::Screen)? - aim).abs(), start));
+        }
+        Ok(pool.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, start)| start))
+    }
+
     /// The sample of `games` games if its score is in `range`. It stops as soon as that is unlikely.
     fn score_within(
         &mut self,
+        start: &G,
         range: ScoreRange,
         games: NonZeroU32,
         purpose: Purpose,
     ) -> Result<Option<Sample>, JudgeError> {
         let mut sample = Sample::default();
         for number in 0..games.get().into() {
-            let Some(ending) = self.bench.play(self.start, purpose, number, self.wanted) else {
+            let Some(ending) = self.bench.play(start, purpose, number, self.wanted) else {
                 return Ok(None);
             };
             sample.add(ending?);

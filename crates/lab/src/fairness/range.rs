@@ -23,8 +23,12 @@ impl ScoreRange {
 
     /// Whether some number of wins out of `games` is a score in the range.
     pub fn is_reachable_in(self, games: u32) -> bool {
-        let wins = (self.low.midpoint(self.high) * f64::from(games)).round();
+        let wins = (self.middle() * f64::from(games)).round();
         self.contains(wins / f64::from(games))
+    }
+
+    pub(super) fn middle(self) -> f64 {
+        self.low.midpoint(self.high)
     }
 
     pub(super) fn meets(self, (low, high): (f64, f64)) -> bool {
