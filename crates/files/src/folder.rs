@@ -59,8 +59,9 @@ pub fn files_in(path: &Path) -> Result<Vec<PathBuf>, FileError> {
         return Ok(vec![path.to_owned()]);
     }
     let mut files = Vec::new();
-    for entry in entries(path)?.iter().filter(|entry| !name_starts_with(entry, ".")) {
-        files.extend(files_in(entry)?);
+    for entry in entries(path)?.into_iter().filter(|entry| !name_starts_with(entry, ".")) {
+        // A broken link is listed, so that it is one bad file and does not fail the folder.
+        files.extend(if entry.is_dir() { files_in(&entry)? } else { vec![entry] });
     }
     Ok(files)
 }

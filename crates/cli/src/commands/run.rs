@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use pathozero_lab::endgames::hasty_player;
 use pathozero_lab::recipe::{Recipe, RunRecipe};
 use pathozero_lab::run::{Limits, Run, RunSummary, stored_recipe};
-use pathozero_rules::Position;
 
 use super::learning::Training;
 use crate::terminal::{Bar, print, print_json};
@@ -61,7 +61,7 @@ impl Args {
 
         let bar = Bar::new()?;
         let summary =
-            Run { recipe: &recipe, init: init.as_ref(), limits, out }.run::<Position>(&bar)?;
+            Run { recipe: &recipe, init: init.as_ref(), limits, out }.run(&hasty_player, &bar)?;
         bar.finish()?;
         if self.training.json {
             return print_json(&summary);

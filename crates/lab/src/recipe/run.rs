@@ -57,7 +57,7 @@ pub struct SelfPlay {
 impl Default for SelfPlay {
     fn default() -> Self {
         Self {
-            games: 300,
+            games: 250,
             simulations: 32,
             candidates: 16,
             value_scale: 0.2,
@@ -84,7 +84,8 @@ pub struct EndgameMix {
     pub share: Schedule,
     /// Fresh endgames in a generation that trains on them alone. Any other makes its share of these.
     pub count: u32,
-    /// Network calls for each move of the games that they are mined from.
+    /// Network calls for each move of the games that they are mined from. At 0 a quick player with
+    /// no network plays those.
     pub simulations: u32,
     /// The kinds that are wanted.
     pub quotas: Quotas,
@@ -94,8 +95,8 @@ impl Default for EndgameMix {
     fn default() -> Self {
         Self {
             share: Schedule::Constant(0.0),
-            count: 6000,
-            simulations: 2,
+            count: 4300,
+            simulations: 0,
             quotas: Quotas::default(),
         }
     }
@@ -149,7 +150,7 @@ pub struct Monitor {
 
 impl Default for Monitor {
     fn default() -> Self {
-        Self { pairs: 10, nodes: 16, opponent_nodes: 200 }
+        Self { pairs: 8, nodes: 16, opponent_nodes: 200 }
     }
 }
 
@@ -168,7 +169,7 @@ impl Recipe for RunRecipe {
             ("selfplay.games", selfplay.games, 1),
             ("selfplay.simulations", selfplay.simulations, 1),
             ("endgames.count", endgames.count, 1),
-            ("endgames.simulations", endgames.simulations, 1),
+            ("endgames.simulations", endgames.simulations, 0),
             ("replay.max_generations", replay.max_generations, 1),
             ("gate.pairs", gate.pairs, 0),
             ("gate.nodes", gate.nodes, 1),

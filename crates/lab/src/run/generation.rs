@@ -26,6 +26,7 @@ pub(super) struct Generation<'a, G: Game> {
     pub number: u32,
     pub folder: &'a RunFolder,
     pub cache: &'a ShardCache<G>,
+    pub quick_player: NewPlayer<'a, G>,
     pub clock: &'a Clock<'a>,
 }
 
@@ -130,7 +131,8 @@ impl<G: Game> Generation<'_, G> {
         let candidates = mix.simulations as usize;
         let gumbel = Gumbel { simulations: mix.simulations, ..self.recipe.selfplay.gumbel() };
         let gumbel = Gumbel { candidates: gumbel.candidates.min(candidates), ..gumbel };
-        let player = network_player::<G>(&self.folder.best, Goal::Explore(gumbel));
+        let network = network_player::<G>(&self.folder.best, Goal::Explore(gumbel));
+        let player = if mix.simulations == 0 { self.quick_player } else { &network };
         self.begin("endgames", self.stocks().amount(Stock::Endgames, self.number));
         for lot in self
             .stocks()
@@ -139,7 +141,7 @@ impl<G: Game> Generation<'_, G> {
         {
             let seed = derive_seed(&[self.seed(Stage::Endgames), lot.indices.start]);
             let samples =
-                endgames::fresh(&player, &mix.quotas, lot.indices.count(), seed, self.clock)?;
+                endgames::fresh(player, &mix.quotas, lot.indices.count(), seed, self.clock)?;
             if self.clock.interrupted() {
                 break;
             }

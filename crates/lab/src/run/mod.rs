@@ -19,6 +19,7 @@ pub use clock::Limits;
 pub use folder::stored_recipe;
 
 use crate::Progress;
+use crate::arena::NewPlayer;
 use crate::metrics::{GenerationSummary, Kept};
 use crate::recipe::{Recipe, RunRecipe};
 use crate::training::{BEST, TrainingError};
@@ -56,7 +57,13 @@ pub struct RunSummary {
 
 impl Run<'_> {
     /// Goes on until a limit is reached or `progress` is interrupted.
-    pub fn run<G: Game>(&self, progress: &dyn Progress) -> Result<RunSummary, TrainingError> {
+    ///
+    /// `quick_player` plays the games that endgames are mined from, if the network does not.
+    pub fn run<G: Game>(
+        &self,
+        quick_player: NewPlayer<'_, G>,
+        progress: &dyn Progress,
+    ) -> Result<RunSummary, TrainingError> {
         self.recipe.validate()?;
         let mut folder = RunFolder::open::<G>(self.out, self.recipe, self.init)?;
         let clock = Clock::start(folder.state.spent, self.limits, progress);
@@ -70,6 +77,7 @@ impl Run<'_> {
                 number: folder.state.generation + 1,
                 folder: &folder,
                 cache: &cache,
+                quick_player,
                 clock: &clock,
             };
             let Some(finished) = generation.run()? else { break };

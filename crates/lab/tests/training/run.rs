@@ -29,8 +29,10 @@ fn run<G: Game>(
     out: &Path,
     progress: &dyn Progress,
 ) -> Result<RunSummary, TrainingError> {
+    let quick_player = || Box::new(MctsPlayer::rollout(Budget::nodes(10))) as Box<dyn Player<G>>;
     let limits = Limits { generations: Some(generations), ..Limits::default() };
-    Run { recipe: &RunRecipe::parse(recipe).unwrap(), init: None, limits, out }.run::<G>(progress)
+    Run { recipe: &RunRecipe::parse(recipe).unwrap(), init: None, limits, out }
+        .run(&quick_player, progress)
 }
 
 fn summaries(out: &Path) -> Vec<GenerationSummary> {
@@ -81,7 +83,7 @@ fn the_loop_learns_tic_tac_toe_and_never_loses_to_any_opponent() {
 
 #[test]
 fn a_seed_gives_the_same_weights_on_any_threads_and_through_interruptions() {
-    let recipe = format!("{TINY}endgames = {{ share = 0.25, count = 80 }}");
+    let recipe = format!("{TINY}endgames = {{ share = 0.25, count = 80, simulations = 2 }}");
     let [whole, pieces, other] = [(); 3].map(|()| tempfile::tempdir().unwrap());
     let expected = on_threads(1, || run::<Position>(&recipe, 3, whole.path(), &Silent)).unwrap();
     assert!(expected.best_generation > 0);
