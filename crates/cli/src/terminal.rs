@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use pathozero_lab::Progress;
@@ -32,9 +33,12 @@ impl Bar {
     pub fn new() -> anyhow::Result<Self> {
         let interrupted = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&interrupted);
+        let mut first_signal = None;
         ctrlc::set_handler(move || {
-            // A second signal does not wait for the work in hand.
-            if flag.swap(true, Ordering::Relaxed) {
+            flag.store(true, Ordering::Relaxed);
+            // A second signal does not wait for the work in hand. `timeout` sends two at once.
+            if first_signal.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(500)
+            {
                 std::process::exit(1);
             }
         })?;

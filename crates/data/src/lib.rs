@@ -21,5 +21,5 @@ pub use npz::write_npz;
 pub use sample::{GameId, Policy, Proved, Sample};
 pub use shard::{ShardHeader, ShardWriter, read_shard, shards_in, write_shard};
 pub use split::{Part, ShareError, Split};
-pub use targets::{Search, samples_of_game};
+pub use targets::{SearchTarget, samples_of_game};
 pub use validation::{HeldOut, ValidationSet, ValidationSource};

@@ -6,14 +6,14 @@ use crate::{GameId, Policy, Sample};
 
 /// What search found in one position of a game.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Search<M> {
+pub struct SearchTarget<M> {
     /// How good each move looked, as probabilities. If it is empty, the move played is the target.
     pub policy: Vec<(M, f32)>,
     /// The mover's expected result, if there is an estimate.
     pub value: Option<MoverValue>,
 }
 
-impl<M> Default for Search<M> {
+impl<M> Default for SearchTarget<M> {
     fn default() -> Self {
         Self { policy: Vec::new(), value: None }
     }
@@ -26,12 +26,12 @@ impl<M> Default for Search<M> {
 /// target(t) = (1 − λ) · search(t) + λ · target(t + 1), or target(t + 1) where nothing was searched.
 pub fn samples_of_game<G: Game>(
     history: &History<G>,
-    searches: &[Search<G::Move>],
+    searches: &[SearchTarget<G::Move>],
     lambda: f32,
 ) -> Vec<Sample<G>> {
     let Some(outcome) = history.current().outcome() else { return Vec::new() };
     let game = GameId::of(history);
-    let unsearched = Search::default();
+    let unsearched = SearchTarget::default();
     let steps: Vec<_> = history.steps().collect();
 
     let mut samples = Vec::with_capacity(steps.len());

@@ -14,6 +14,15 @@ pub fn write_atomically_with(
     path: &Path,
     fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Result<(), FileError> {
+    replace(path, |file| fill(file).and_then(|()| file.sync_data()))
+}
+
+/// Like [`write_atomically`], but much faster, and safe only against a kill and not a power cut.
+pub fn write_atomically_unsynced(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
+    replace(path, |file| file.write_all(bytes.as_ref()))
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), FileError> {
     let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
     fs::create_dir_all(folder).at(folder)?;
@@ -23,7 +32,6 @@ pub fn write_atomically_with(
         .make_in(folder, |draft| File::create_new(draft))
         .at(path)?;
     fill(draft.as_file_mut()).at(path)?;
-    draft.as_file().sync_data().at(path)?;
     draft.persist(path).map(drop).map_err(|failure| FileError::new(path, failure.error))
 }
 

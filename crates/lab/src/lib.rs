@@ -8,11 +8,12 @@ pub mod endgames;
 pub mod evaluation;
 pub mod fairness;
 pub mod metrics;
+mod ordered;
 mod progress;
 pub mod rating;
 #[cfg(feature = "train")]
 pub mod recipe;
-mod records;
+pub mod records;
 pub mod report;
 #[cfg(feature = "train")]
 pub mod run;

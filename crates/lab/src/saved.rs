@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use pathozero_files::{AtPath, FileError, OwnedFolder, write_atomically};
+use pathozero_files::{AtPath, FileError, OwnedFolder, files_in, write_atomically};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -13,6 +13,9 @@ use serde_json::Value;
 use crate::versioned::{self, Versioned};
 
 const FILE_NAME: &str = "state.json";
+
+/// The most work that a kill can undo, in a job that can save at any point.
+pub(crate) const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
 /// A locked folder that belongs to a job with these settings.
 ///
@@ -37,15 +40,24 @@ impl<S: Serialize + DeserializeOwned> JobFolder<S> {
     ) -> Result<(Self, Option<T>), FileError> {
         let this = Self { folder: OwnedFolder::claim(path, job)?, settings };
         let file = this.join(FILE_NAME);
-        let text = match fs::read_to_string(&file) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok((this, None)),
-            text => text.at(&file)?,
+        if !file.exists() && !files_in(path)?.is_empty() {
+            return Err(FileError::new(
+                file,
+                "is missing, so what is in its folder cannot be resumed",
+            ));
+        }
+        let text = file.exists().then(|| fs::read_to_string(&file).at(&file)).transpose()?;
+        let saved = text
+            .map(|text| versioned::parse::<Saved<S, Option<T>>>(&text).at(&file))
+            .transpose()?;
+        let Some(Saved { settings: begun_with, state: Some(state) }) = saved else {
+            this.commit(&None::<()>)?;
+            return Ok((this, None));
         };
-        let saved: Saved<S, T> = versioned::parse(&text).at(&file)?;
-        let [before, now] = [&saved.settings, &this.settings].map(serde_json::to_value);
+        let [before, now] = [&begun_with, &this.settings].map(serde_json::to_value);
         let changes = differences("", &before.at(&file)?, &now.at(&file)?);
         if changes.is_empty() {
-            return Ok((this, Some(saved.state)));
+            return Ok((this, Some(state)));
         }
         let cause = format!(
             "was begun with other settings; restore them, or choose a new folder:\n  {}",
@@ -58,6 +70,11 @@ impl<S: Serialize + DeserializeOwned> JobFolder<S> {
         let file = self.join(FILE_NAME);
         let saved = Saved { settings: &self.settings, state };
         write_atomically(&file, serde_json::to_string_pretty(&Versioned::new(&saved)).at(&file)?)
+    }
+
+    /// Where a job that writes numbered shards puts one.
+    pub fn shard(&self, number: u64) -> PathBuf {
+        self.join(format!("{number:06}.shard"))
     }
 
     pub fn path(&self) -> &Path {

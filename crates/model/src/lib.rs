@@ -16,4 +16,4 @@ mod trainer;
 pub use learner::{Learner, StepError};
 pub use loss::ExampleLoss;
 pub use optimiser::{OptimiserSettings, SettingError};
-pub use trainer::{Keep, Standing, TrainError, Trainer};
+pub use trainer::{BatchError, Keep, Standing, Trainer};

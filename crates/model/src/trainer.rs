@@ -42,9 +42,9 @@ pub struct Trainer {
     pub standing: Standing,
 }
 
-/// Why training cannot go on.
+/// Why a batch was not learnt from.
 #[derive(Debug, thiserror::Error)]
-pub enum TrainError {
+pub enum BatchError {
     /// There is no batch.
     #[error(transparent)]
     Data(#[from] MixError),
@@ -66,7 +66,7 @@ impl Trainer {
         mixer: &mut Mixer<G>,
         learning_rate: f64,
         settings: &OptimiserSettings,
-    ) -> Result<Vec<(usize, ExampleLoss)>, TrainError> {
+    ) -> Result<Vec<(usize, ExampleLoss)>, BatchError> {
         let draws = mixer.batch(self.standing.step)?;
         let batch: Vec<_> = draws.par_iter().map(Draw::example).collect();
         let losses = self.latest.step(&batch, learning_rate, settings)?;

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 
 use pathozero_data::Split;
 use pathozero_lab::dataset::{self, Amount, Dataset, Grouping, Import, Imported, Statistics};
-use pathozero_rules::{Position, Rules};
+use pathozero_rules::Position;
 
 use crate::options::{BadUsage, Threads};
+use crate::rule_options::RuleOptions;
 use crate::terminal::{Bar, print, print_json};
 
 #[derive(clap::Args)]
@@ -31,9 +32,8 @@ enum Job {
         /// Make samples of the set-up choices too
         #[arg(long)]
         with_setup: bool,
-        /// Let a side pass though it can move, as in some of PathogenEngine's records
-        #[arg(long)]
-        voluntary_pass: bool,
+        #[command(flatten)]
+        rules: RuleOptions,
     },
     /// Count what a data set holds
     Stats {
@@ -91,9 +91,8 @@ impl Shards {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         match self.job {
-            Job::Import { records, out, with_setup, voluntary_pass } => {
-                let rules = Rules { voluntary_pass, ..Rules::default() };
-                import(Import { rules, with_setup }, &records, &out)
+            Job::Import { records, out, with_setup, rules } => {
+                import(Import { rules: rules.rules(), with_setup }, &records, &out)
             }
             Job::Stats { shards, json } => stats(&shards, json),
             Job::Split { shards, out, validation_share } => {

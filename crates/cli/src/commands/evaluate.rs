@@ -41,7 +41,7 @@ impl Args {
         self.device.check()?;
         self.threads.install()?;
         let bar = Bar::new()?;
-        let models = self.models.iter().map(|path| Model::load_all::<Position>(path, &bar));
+        let models = self.models.iter().map(|path| Model::load_all::<Position>(path));
         let models = models.collect::<Result<Vec<_>, _>>()?.concat();
         let data = Dataset::open(&self.data)?;
         let search = self.nodes.map(|nodes| PuzzleSearch { nodes, seed: self.seed });

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pathozero_rules::Position;
-use pathozero_weights::{Architecture, Weights};
+use pathozero_weights::Weights;
 
 use crate::options::{Device, Threads};
 
@@ -25,17 +25,12 @@ pub struct Training {
 }
 
 impl Training {
-    /// Readies the device, changes the recipe's values to the options', and loads the given weights.
-    pub fn prepare(
-        &self,
-        seed: &mut u64,
-        network: &mut Architecture,
-    ) -> anyhow::Result<Option<Weights>> {
+    /// Readies the device, overrides the recipe's seed if asked to, and loads the given weights.
+    pub fn prepare(&self, seed: &mut u64) -> anyhow::Result<Option<Weights>> {
         self.device.check()?;
         self.threads.install()?;
         let init = self.init.as_deref().map(Weights::load::<Position>).transpose()?;
         *seed = self.seed.unwrap_or(*seed);
-        *network = init.as_ref().map_or(*network, Weights::architecture);
         Ok(init)
     }
 }

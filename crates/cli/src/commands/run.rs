@@ -46,7 +46,7 @@ impl Args {
             (None, Some(out)) => stored_recipe(out)?.unwrap_or_default(),
             (None, None) => RunRecipe::default(),
         };
-        let init = self.training.prepare(&mut recipe.seed, &mut recipe.network)?;
+        let init = self.training.prepare(&mut recipe.seed)?;
         let Some(out) = self.out.as_deref().filter(|_| !self.print_recipe) else {
             return Ok(print(recipe.to_toml().trim_end())?);
         };

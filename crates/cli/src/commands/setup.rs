@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pathozero_files::{FileError, write_atomically};
+use pathozero_lab::records::KeptRecords;
 use pathozero_rules::{Action, Rules, SetupGenerator, Terrain, seeded_rng, sgf};
 
 use crate::options::BadUsage;
@@ -38,14 +38,16 @@ impl Args {
             opening: opening.map_err(|error| BadUsage(format!("--opening: {error}")))?,
             rules: Rules::default(),
         };
+        let records =
+            self.sgf.as_deref().map(|folder| KeptRecords::open(folder, "setup")).transpose()?;
         for number in 1..=self.count {
             let game = generator.generate_game(&mut seeded_rng(&[self.seed, number]));
             let game = game.map_err(|(choice, refusal)| {
                 BadUsage(format!("--opening: {choice} is refused: {} {refusal}", refusal.code()))
             })?;
             let record = sgf::write(&game)?;
-            if let Some(folder) = &self.sgf {
-                save(&folder.join(format!("setup-{}-{number:06}.sgf", self.seed)), &record)?;
+            if let Some(records) = &records {
+                records.write(&format!("{}-{number:06}", self.seed), &record)?;
             }
             if self.show {
                 let position = game.current();
@@ -68,12 +70,4 @@ fn terrain(given: &Path) -> anyhow::Result<Terrain> {
     Ok(rows
         .parse()
         .map_err(|error| BadUsage(format!("--terrain: {rows} is no file, and {error}")))?)
-}
-
-/// Someone may have played on in an earlier file of the same name.
-fn save(path: &Path, record: &str) -> Result<(), FileError> {
-    if std::fs::read(path).is_ok_and(|old| old != record.as_bytes()) {
-        return Err(FileError::new(path, "holds another record; choose another folder or seed"));
-    }
-    write_atomically(path, record)
 }

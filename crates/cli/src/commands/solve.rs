@@ -11,7 +11,7 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// SGF files. The last position of each game is solved
+    /// SGF files, or folders of them. The last position of each game is solved
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The most turns of the winner's to look ahead
@@ -27,8 +27,10 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let mut failures = 0;
-        for file in &self.files {
-            for (number, record) in (1..).zip(sgf::read_file(file, self.rules.rules())) {
+        // A path that cannot be listed gets its error when it is read.
+        let within = |path: &PathBuf| sgf::files_in(path).unwrap_or_else(|_| vec![path.clone()]);
+        for file in self.files.iter().flat_map(within) {
+            for (number, record) in (1..).zip(sgf::read_file(&file, self.rules.rules())) {
                 match record.map(|record| Verdict::of(record.game.current(), self.depth)) {
                     Ok(verdict) if self.json => terminal::print_json(&verdict)?,
                     Ok(verdict) => {

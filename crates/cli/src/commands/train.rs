@@ -23,7 +23,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let mut recipe = TrainRecipe::read(&self.recipe)?;
-        let init = self.training.prepare(&mut recipe.seed, &mut recipe.network)?;
+        let init = self.training.prepare(&mut recipe.seed)?;
         let base = self.recipe.parent().unwrap_or(Path::new(""));
 
         let bar = Bar::new()?;

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use pathozero_data::{
-    Flaw, GameId, Heads, MoveTarget, Policy, Proved, Sample, Search, samples_of_game,
+    Flaw, GameId, Heads, MoveTarget, Policy, Proved, Sample, SearchTarget, samples_of_game,
 };
 use pathozero_rules::toys::{DotsAndBoxes, TicTacToe};
 use pathozero_rules::{Game, History, Move, MoverValue, Outcome, Position, Rules, Seat};
@@ -106,8 +106,8 @@ fn a_game_has_one_id_whether_or_not_its_set_up_is_among_its_moves() {
 fn values_blend_backwards_where_one_seat_moves_twice() {
     // The second seat draws edge 7, 8 and 9, and so takes every box.
     let game = played::<DotsAndBoxes>(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
-    let mut searches = vec![Search::default(); 9];
-    searches[8] = Search { policy: vec![(8, 0.5), (9, 0.5)], value: Some(MoverValue(0.0)) };
+    let mut searches = vec![SearchTarget::default(); 9];
+    searches[8] = SearchTarget { policy: vec![(8, 0.5), (9, 0.5)], value: Some(MoverValue(0.0)) };
     searches[6].value = Some(MoverValue(0.25));
 
     let samples = samples_of_game(&game, &searches, 0.75);

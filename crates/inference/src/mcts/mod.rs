@@ -149,11 +149,6 @@ impl<G: Game> Search<G> {
         }
     }
 
-    /// How the game ends under perfect play, if the search has proved it.
-    pub fn proven_outcome(&self) -> Option<Outcome> {
-        self.tree[ROOT].proof.map(|proof| proof.outcome)
-    }
-
     fn is_over(&self) -> bool {
         let out_of_budget = match self.goal {
             Goal::Play(Budget { nodes, time }) => {

@@ -11,6 +11,7 @@ use crate::mcts::Budget;
 
 /// A player as a user names it. [`load`](Self::load) makes it ready to play.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum PlayerSpec {
     /// Uniform at each decision.
     Random,
@@ -107,7 +108,7 @@ mod tests {
         ] {
             assert_eq!(name.parse::<PlayerSpec>().unwrap().to_string(), name);
         }
-        assert_eq!("net".parse::<PlayerSpec>().unwrap().to_string(), "net:nodes=1000");
+        assert_eq!("net:threads=1".parse::<PlayerSpec>().unwrap().to_string(), "net:nodes=1000");
     }
 
     #[test]
@@ -121,6 +122,7 @@ mod tests {
             ("alphabeta:eval=static,playouts=3", "only with `eval=playouts`"),
             ("alphabeta:playouts=3,model=a", "only with `eval=net`"),
             ("net:nodes=0", "from 1 to"),
+            ("net:threads=2", "can only be 1"),
             ("net:nodes", "needs a value"),
             ("net:ms=1,ms=2", "twice"),
             ("random:nodes=1", "valid: none"),

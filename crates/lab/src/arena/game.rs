@@ -6,7 +6,7 @@ use pathozero_inference::{Player, PlayerError};
 use pathozero_rules::{Game, History, Outcome, Seat, derive_seed};
 use serde::{Deserialize, Serialize};
 
-use super::ordered::Wanted;
+use crate::ordered::Wanted;
 
 /// Makes a player for each thread that needs one.
 pub type NewPlayer<'a, G> = &'a (dyn Fn() -> Box<dyn Player<G>> + Sync);

@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use pathozero_rules::{Game, derive_seed, seeded_rng};
 
 use super::game::referee;
-use super::ordered::in_order;
 use super::{Book, NewPlayer, PlayedGame, Tally};
 use crate::Progress;
+use crate::ordered::in_order;
 use crate::stats::Sprt;
 
 /// Pairs of games between two players. The first player has the first seat in a pair's first game.

@@ -11,7 +11,7 @@ use super::records::to_sgf;
 use super::summary::standing;
 use super::{Book, Entrant, Match, PlayedGame, Summary, Tally};
 use crate::Progress;
-use crate::records::RecordFolder;
+use crate::records::KeptRecords;
 use crate::stats::Sprt;
 
 const JOURNAL: &str = "match.jsonl";
@@ -60,11 +60,11 @@ impl RecordedMatch<'_> {
         let [first, second] = entrants.map(|entrant| || entrant.player());
         let games = Match { players: [&first, &second], pairs, seed, book, sprt };
         let mut journal = journal.map(|path| Journal::open(path, &self.terms())).transpose()?;
-        let records = sgf.map(RecordFolder::open).transpose()?;
+        let records = sgf.map(|folder| KeptRecords::open(folder, "game")).transpose()?;
         let write_records = |entry: &Entry| {
             let Some(folder) = &records else { return Ok(()) };
             let mut numbered = (2 * entry.pair - 1..).zip(&entry.records);
-            numbered.try_for_each(|(game, record)| folder.write(game, record))
+            numbered.try_for_each(|(game, record)| folder.write(&format!("{game:05}"), record))
         };
 
         let mut tally = Tally::default();

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::seam::Seam;
 use super::{Census, Kind, QuotaError, Quotas, Source};
 use crate::Progress;
-use crate::arena::in_order;
+use crate::ordered::in_order;
 
 /// Played games meet the quotas afresh in each run of this many endgames, which is one shard.
 pub(super) const ROUND: usize = 4096;

@@ -7,7 +7,6 @@ mod folder;
 mod job;
 mod kind;
 mod quotas;
-mod records;
 mod seam;
 mod source;
 mod verdict;

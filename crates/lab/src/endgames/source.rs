@@ -6,7 +6,8 @@ use pathozero_inference::{Player, PlayerError};
 use pathozero_rules::{Game, History, derive_seed, seeded_rng};
 
 use super::seam::Reach;
-use crate::arena::{NewPlayer, Wanted};
+use crate::arena::NewPlayer;
+use crate::ordered::Wanted;
 
 /// Keeps these games apart from those of any other job that has the same seed.
 const STREAM: u64 = u64::from_le_bytes(*b"endgames");

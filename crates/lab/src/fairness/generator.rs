@@ -13,7 +13,7 @@ use super::judge::{Bench, Purpose};
 use super::sample::Sample;
 use super::{Judge, JudgeError, Method, ScoreRange};
 use crate::Progress;
-use crate::arena::{Wanted, in_order};
+use crate::ordered::{Wanted, in_order};
 
 /// A search among the starts of [`Game::start`].
 #[derive(Clone, Copy, Debug)]

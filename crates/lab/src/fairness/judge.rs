@@ -7,7 +7,8 @@ use pathozero_inference::Player;
 use pathozero_rules::{Game, History, Seat, derive_seed};
 
 use super::sample::Ending;
-use crate::arena::{NewPlayer, Wanted, referee};
+use crate::arena::{NewPlayer, referee};
+use crate::ordered::Wanted;
 
 /// How a start is judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

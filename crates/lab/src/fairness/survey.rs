@@ -10,7 +10,7 @@ use super::judge::{Bench, Purpose};
 use super::sample::Sample;
 use super::{Judge, JudgeError, Method};
 use crate::Progress;
-use crate::arena::in_order;
+use crate::ordered::in_order;
 
 /// The first seat's expected score from one start.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -150,7 +150,7 @@ pub struct Monitor {
 
 impl Default for Monitor {
     fn default() -> Self {
-        Self { pairs: 8, nodes: 16, opponent_nodes: 200 }
+        Self { pairs: 8, nodes: 48, opponent_nodes: 100 }
     }
 }
 

@@ -96,6 +96,21 @@ impl Default for TrainRecipe {
 }
 
 impl TrainRecipe {
+    /// The weights are linear between their points, so only those and the ends need looking at.
+    fn step_without_weight(&self) -> Option<f64> {
+        let weights = || self.sources.values().map(|source| &source.weight);
+        let corners = weights().flat_map(|weight| match weight {
+            Schedule::Points(points) => &points[..],
+            Schedule::Constant(_) => &[],
+        });
+        let last = self.training.steps.saturating_sub(1) as f64;
+        let mut steps =
+            corners.flat_map(|&[step, _]| [step.ceil(), step.ceil() - 1.0]).chain([0.0, last]);
+        steps.find(|step| {
+            (0.0..=last).contains(step) && weights().all(|weight| weight.at(*step) == 0.0)
+        })
+    }
+
     pub(crate) fn validated_on(&self) -> &BTreeMap<String, SourceRecipe> {
         if self.validation_sources.is_empty() { &self.sources } else { &self.validation_sources }
     }
@@ -115,6 +130,9 @@ impl Recipe for TrainRecipe {
             for (name, source) in sources {
                 check_table(&format!("{table}.{name}"), source.validate(name))?;
             }
+        }
+        if let Some(step) = self.step_without_weight() {
+            return Err(Invalid(format!("no source has any `weight` at step {step}")));
         }
         check_seed(self.seed)?;
         check_table("network", self.network.validate())?;

@@ -3,14 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use pathozero_files::{AtPath, FileError};
+use pathozero_files::{AtPath, FileError, OwnedFolder};
 
 use super::chart::{Series, Style};
 use crate::metrics::{self, Event, GenerationSummary, Kept, Ratings, ValidationPoint};
-
-/// A folder is a run's if it has one of these. The hidden ones are there from the first moment.
-const TELLTALES: [&str; 4] =
-    [metrics::FILE_NAME, Ratings::FILE_NAME, ".pathozero-run", ".pathozero-train"];
 
 pub(super) struct Run {
     pub name: String,
@@ -47,7 +43,10 @@ fn folder_name(dir: &Path) -> Result<String, FileError> {
 
 impl Run {
     fn read(dir: &Path, name: String, style: Style) -> Result<Self, FileError> {
-        if !TELLTALES.iter().any(|file| dir.join(file).exists()) {
+        let has_results =
+            [metrics::FILE_NAME, Ratings::FILE_NAME].iter().any(|file| dir.join(file).exists());
+        let is_just_begun = ["run", "train"].iter().any(|job| OwnedFolder::belongs_to(dir, job));
+        if !has_results && !is_just_begun {
             return Err(FileError::new(dir, "is not a folder that `run` or `train` wrote"));
         }
         let mut generations = BTreeMap::<u32, Generation>::new();

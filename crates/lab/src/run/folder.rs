@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pathozero_files::{FileError, OwnedFolder, write_atomically};
+use pathozero_files::{FileError, OwnedFolder, remove_drafts, write_atomically};
 use pathozero_model::Learner;
 use pathozero_rules::Game;
 use pathozero_weights::Weights;
@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::clock::Spent;
 use super::generation::Finished;
-use crate::metrics::{self, Event};
-use crate::recipe::{Recipe, RunRecipe};
+use crate::metrics::{self, Event, Strength};
+use crate::recipe::{Monitor, Recipe, RunRecipe};
 use crate::saved::JobFolder;
 use crate::training::{BEST, Checkpoints, Origin};
 
@@ -33,11 +33,12 @@ pub(super) struct State {
     pub step: u64,
     pub games: u64,
     pub spent: Spent,
+    origin: Origin,
     events: usize,
 }
 
 pub(super) struct RunFolder {
-    job: JobFolder<Origin<RunRecipe>>,
+    job: JobFolder<RunRecipe>,
     checkpoints: Checkpoints,
     events: Vec<Event>,
     pub state: State,
@@ -53,20 +54,29 @@ impl RunFolder {
         recipe: &RunRecipe,
         init: Option<&Weights>,
     ) -> Result<Self, FileError> {
-        let (job, state) =
-            JobFolder::claim::<State>(path, "run", Origin::new(recipe.clone(), init))?;
+        // These may change in a run that resumes, since they do not decide what it learns.
+        let mut settings = RunRecipe { monitor: Monitor::default(), ..recipe.clone() };
+        settings.training.skip_bad_shards = false;
+        let (job, state) = JobFolder::claim::<State>(path, "run", settings)?;
+        // Not every folder within: `rate` may be at work in one of its own.
+        for written in ["networks", "checkpoints", RunRecipe::GAMES, RunRecipe::ENDGAMES]
+            .map(|name| job.join(name))
+        {
+            written.exists().then(|| remove_drafts(&written)).transpose()?;
+        }
         let checkpoints = Checkpoints::within(path);
         let state = if let Some(state) = state {
             state
         } else {
             let first =
                 init.cloned().unwrap_or_else(|| Weights::random::<G>(recipe.network, recipe.seed));
-            write_atomically(&job.join(RECIPE), recipe.to_toml())?;
             first.save(&network_path(path, 0))?;
             checkpoints.save(0, &Learner::new(&first))?;
-            job.commit(&State::default())?;
-            State::default()
+            State { origin: Origin::of(init), ..State::default() }
         };
+        state.origin.check(init, path)?;
+        write_atomically(&job.join(RECIPE), recipe.to_toml())?;
+        job.commit(&state)?;
         let learner = checkpoints.load::<G>(state.step)?;
         let best = Arc::new(Weights::load::<G>(&network_path(path, state.best_generation))?);
         let mut events = metrics::read(path)?;
@@ -74,6 +84,14 @@ impl RunFolder {
         metrics::write(path, &events)?;
         best.save(&job.join(BEST))?;
         Ok(Self { job, checkpoints, events, state, learner, best })
+    }
+
+    /// The newest generations' matches against the fixed opponent, newest first.
+    pub fn strengths(&self) -> impl Iterator<Item = &Strength> {
+        self.events.iter().rev().filter_map(|event| match event {
+            Event::Generation(summary) => summary.strength.as_ref(),
+            _ => None,
+        })
     }
 
     pub fn path(&self) -> &Path {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use pathozero_data::{ShardCache, read_shard, write_shard};
+use pathozero_data::{MixError, ShardCache, read_shard, write_shard};
 use pathozero_inference::mcts::{Budget, Goal, Gumbel};
 use pathozero_inference::{MctsPlayer, Player, PlayerSpec};
 use pathozero_model::{Learner, Trainer};
@@ -70,10 +70,11 @@ impl<G: Game> Generation<'_, G> {
 
         let improved = kept.as_ref().is_none_or(|kept| kept.improved);
         let gate = if improved { self.gate(&network) } else { None };
-        let strength = self.monitor(&network);
         if self.clock.interrupted() {
             return Ok(None);
         }
+        // This match decides nothing, so the generation stands even if it is cut short.
+        let strength = self.monitor(&network).filter(|_| !self.clock.interrupted());
         let Spent { seconds, cpu_seconds } = self.clock.spent();
         let summary = GenerationSummary {
             generation: self.number,
@@ -155,9 +156,20 @@ impl<G: Game> Generation<'_, G> {
         let first = self.folder.state.step;
         let (generation, steps, seed) =
             (self.number, first..first + training.steps, self.seed(Stage::Training));
-        let (sources, validation_sources) = self.stocks().sources(self.number);
+        let (mut sources, validation_sources) = self.stocks().sources(self.number);
         let plan = Plan { training, optimiser, validation, generation, steps, seed };
-        let mut course = Course::new(plan, sources, &validation_sources, self.cache)?;
+        let mut course = loop {
+            match Course::new(plan.clone(), sources.clone(), &validation_sources, self.cache) {
+                // By chance, all of a tiny source's games may be held out. Training needs them more.
+                Err(TrainingError::Data(MixError::NoSamples(name)))
+                    if let Some(source) =
+                        sources.iter_mut().find(|source| source.name == name && !source.whole) =>
+                {
+                    source.whole = true;
+                }
+                course => break course?,
+            }
+        };
 
         self.begin("training", training.steps);
         let mut trainer = Trainer::new(self.folder.learner.clone(), first);

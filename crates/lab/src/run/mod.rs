@@ -7,6 +7,7 @@ mod clock;
 mod folder;
 mod generation;
 mod replay;
+mod status;
 
 use std::path::{Path, PathBuf};
 
@@ -20,12 +21,12 @@ pub use folder::stored_recipe;
 
 use crate::Progress;
 use crate::arena::NewPlayer;
-use crate::metrics::{GenerationSummary, Kept};
 use crate::recipe::{Recipe, RunRecipe};
 use crate::training::{BEST, TrainingError};
 use clock::Clock;
 use folder::RunFolder;
 use generation::Generation;
+use status::describe;
 
 /// A training run. Running it again resumes it, and larger limits extend it.
 #[derive(Clone, Copy, Debug)]
@@ -85,7 +86,7 @@ impl Run<'_> {
                 progress.note(&format!("skipped {bad}"));
                 skipped += 1;
             }
-            let line = describe(&finished.summary, finished.kept.as_ref());
+            let line = describe(&finished.summary, finished.kept.as_ref(), folder.strengths());
             folder.commit(finished)?;
             progress.note(&line);
         }
@@ -99,31 +100,4 @@ impl Run<'_> {
             best: self.out.join(BEST),
         })
     }
-}
-
-/// One line, from which a user can see whether the run is learning.
-fn describe(summary: &GenerationSummary, kept: Option<&Kept>) -> String {
-    let GenerationSummary { generation, seconds, games, endgames, .. } = summary;
-    let minutes = *seconds as u64 / 60;
-    let mut parts =
-        vec![format!("generation {generation:>3}  {minutes:>3}:{:02}", *seconds as u64 % 60)];
-    parts.extend((*games > 0).then(|| format!("{games} games")));
-    parts.extend((*endgames > 0).then(|| format!("{endgames} endgames")));
-    parts.push(match kept {
-        Some(Kept { loss, improved: true, .. }) => format!("loss {loss:.3}"),
-        Some(Kept { loss, .. }) => {
-            format!("loss {loss:.3} (nothing beat the starting weights, which are kept)")
-        }
-        None => "nothing to validate on, so the last weights are kept".to_owned(),
-    });
-    for played in summary.gate.iter().chain(&summary.strength) {
-        parts.push(format!(
-            "{:.0}% of {} against {}",
-            100.0 * played.score,
-            played.games,
-            played.opponent
-        ));
-    }
-    parts.extend((summary.gate.is_some() && !summary.promoted).then(|| "not promoted".to_owned()));
-    parts.join("  ")
 }

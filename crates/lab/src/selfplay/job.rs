@@ -1,17 +1,18 @@
 //! `selfplay`: a series of games of Pathogen as shards, and as records.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::Instant;
 
 use pathozero_data::{Sample, read_shard, write_shard};
-use pathozero_files::{AtPath, FileError};
+use pathozero_files::FileError;
 use pathozero_inference::{PlayerFactory, PlayerSpec};
-use pathozero_rules::{Position, sgf};
+use pathozero_rules::Position;
 use serde::{Deserialize, Serialize};
 
 use super::{GAMES_PER_SHARD, SelfPlayError, Series, Totals};
 use crate::Progress;
-use crate::records::RecordFolder;
-use crate::saved::JobFolder;
+use crate::records::CountedRecords;
+use crate::saved::{JobFolder, SAVE_INTERVAL};
 
 /// Running it again resumes it, and more games extend it.
 #[derive(Clone, Copy)]
@@ -59,47 +60,71 @@ impl SelfPlayJob<'_> {
             lambda: self.lambda,
             sgf: self.sgf.is_some(),
         };
-        let (folder, state) = JobFolder::claim::<State>(self.out, "selfplay", settings)?;
-        let records = self.sgf.map(RecordFolder::open).transpose()?;
-        let mut state = state.unwrap_or_default();
-        let series = Series {
-            player: &|| self.factory.explorer(),
-            seed: self.seed,
-            lambda: self.lambda as f32,
-        };
+        let (job, state) = JobFolder::claim::<State>(self.out, "selfplay", settings)?;
+        let made = state.as_ref().map(|state| state.totals.games as usize);
+        let records = self.sgf.map(|folder| CountedRecords::open(folder, made)).transpose()?;
+        let mut store = Store::open(job, state.unwrap_or_default())?;
+        let (first, player) = (store.state.totals.games, || self.factory.explorer());
+        let series = Series { player: &player, seed: self.seed, lambda: self.lambda as f32 };
 
         progress.begin("self-play", self.games);
-        progress.advance(state.totals.games);
-        while state.totals.games < self.games && !progress.interrupted() {
-            let shard = state.totals.games / GAMES_PER_SHARD;
-            let (path, end) = (self.shard_path(shard), (shard + 1) * GAMES_PER_SHARD);
-            let mut samples = reopen(&path, state.in_open_shard)?;
-            series.play(state.totals.games..end.min(self.games), progress, |game, of_game| {
-                state.totals.add(&of_game);
-                samples.extend(of_game);
-                let Some(records) = &records else { return Ok(()) };
-                records.write(state.totals.games, &sgf::write(game).at(&path)?)
-            })?;
-            if !samples.is_empty() {
-                write_shard(&path, &samples)?;
+        progress.advance(first);
+        let finished = series.play(first..self.games, progress, |game, samples| {
+            if let Some(records) = &records {
+                records.write(store.state.totals.games as usize, "game", game)?;
             }
-            state.in_open_shard = if state.totals.games == end { 0 } else { samples.len() };
-            folder.commit(&state)?;
-        }
-        Ok(state.totals)
-    }
-
-    fn shard_path(&self, number: u64) -> PathBuf {
-        self.out.join(format!("{number:06}.shard"))
+            store.add(samples)
+        });
+        store.save()?;
+        finished.map(|()| store.state.totals)
     }
 }
 
-/// The committed samples of a shard, which a kill may have left ahead of the state.
-fn reopen(shard: &Path, committed: usize) -> Result<Vec<Sample<Position>>, FileError> {
-    let mut samples = if committed == 0 { Vec::new() } else { read_shard(shard)? };
-    if samples.len() < committed {
-        return Err(FileError::new(shard, "holds fewer samples than were written to it"));
+/// The folder of shards. All but the newest hold the same number of games.
+struct Store {
+    job: JobFolder<Settings>,
+    state: State,
+    open_shard: Vec<Sample<Position>>,
+    saved: Instant,
+}
+
+impl Store {
+    fn open(job: JobFolder<Settings>, state: State) -> Result<Self, FileError> {
+        let (path, committed) =
+            (job.shard(state.totals.games / GAMES_PER_SHARD), state.in_open_shard);
+        let mut open_shard = if committed == 0 { Vec::new() } else { read_shard(&path)? };
+        if open_shard.len() < committed {
+            return Err(FileError::new(path, "holds fewer samples than were written to it"));
+        }
+        // A kill may have left the shard ahead of the state.
+        open_shard.truncate(committed);
+        job.commit(&state)?;
+        Ok(Self { job, state, open_shard, saved: Instant::now() })
     }
-    samples.truncate(committed);
-    Ok(samples)
+
+    fn add(&mut self, game: Vec<Sample<Position>>) -> Result<(), FileError> {
+        self.state.totals.add(&game);
+        self.open_shard.extend(game);
+        if self.is_shard_full() || self.saved.elapsed() >= SAVE_INTERVAL {
+            self.save()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn save(&mut self) -> Result<(), FileError> {
+        if !self.open_shard.is_empty() {
+            let last_game = self.state.totals.games - 1;
+            write_shard(&self.job.shard(last_game / GAMES_PER_SHARD), &self.open_shard)?;
+        }
+        if self.is_shard_full() {
+            self.open_shard.clear();
+        }
+        (self.state.in_open_shard, self.saved) = (self.open_shard.len(), Instant::now());
+        self.job.commit(&self.state)
+    }
+
+    const fn is_shard_full(&self) -> bool {
+        self.state.totals.games.is_multiple_of(GAMES_PER_SHARD)
+    }
 }

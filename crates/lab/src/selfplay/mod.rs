@@ -5,7 +5,7 @@ mod totals;
 
 use std::ops::{ControlFlow, Range};
 
-use pathozero_data::{Sample, Search, samples_of_game};
+use pathozero_data::{Sample, SearchTarget, samples_of_game};
 use pathozero_files::FileError;
 use pathozero_inference::{Player, PlayerError};
 use pathozero_rules::{Game, History, derive_seed, seeded_rng};
@@ -14,7 +14,8 @@ pub use job::SelfPlayJob;
 pub use totals::Totals;
 
 use crate::Progress;
-use crate::arena::{NewPlayer, Wanted, in_order};
+use crate::arena::NewPlayer;
+use crate::ordered::{Wanted, in_order};
 
 /// The share of a value target that comes from later in the game, unless the user sets another.
 pub const DEFAULT_LAMBDA: f64 = 0.6;
@@ -87,10 +88,10 @@ impl<G: Game> Series<'_, G> {
             }
             let choice = player.choose(&game)?;
             game.play_unchecked(choice.chosen);
-            searches.push(Search { policy: choice.policy, value: choice.value });
+            searches.push(SearchTarget { policy: choice.policy, value: choice.value });
         }
         Ok(Some((game, searches)))
     }
 }
 
-type Searched<G> = (History<G>, Vec<Search<<G as Game>::Move>>);
+type Searched<G> = (History<G>, Vec<SearchTarget<<G as Game>::Move>>);

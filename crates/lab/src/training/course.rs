@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use pathozero_data::{HeldOut, Mixer, Policy, ShardCache, Source, ValidationSet, ValidationSource};
+use pathozero_files::FileError;
 use pathozero_model::{ExampleLoss, Keep, OptimiserSettings, Trainer};
 use pathozero_rules::Game;
 
@@ -15,6 +16,7 @@ use crate::metrics::{HeadLosses, Kept, ValidationPoint};
 use crate::recipe::{Training, Validation};
 
 /// What a [`Course`] is to do.
+#[derive(Clone)]
 pub(crate) struct Plan<'a> {
     pub training: &'a Training,
     pub optimiser: &'a OptimiserSettings,
@@ -44,7 +46,13 @@ impl<'a, G: Game> Course<'a, G> {
             split,
             plan.validation.max_samples,
             cache,
-        )?;
+        )
+        .map_err(|bad| {
+            FileError::new(
+                bad.path,
+                format!("{}; `training.skip_bad_shards = true` goes on without it", bad.cause),
+            )
+        })?;
         let mixer = Mixer::with_cache(sources, split, plan.seed, plan.training.batch_size, cache)?;
         Ok(Self { plan, mixer, held_out })
     }

@@ -44,14 +44,14 @@ pub struct TrainSummary {
 
 #[derive(Serialize, Deserialize)]
 struct Settings {
-    #[serde(flatten)]
-    origin: Origin<TrainRecipe>,
+    recipe: TrainRecipe,
     /// Losses on other data would not be comparable with the minimum so far.
     shard_bytes: BTreeMap<String, u64>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct State {
+    origin: Origin,
     standing: Standing,
     events: usize,
 }
@@ -83,6 +83,8 @@ impl TrainJob<'_> {
         }
 
         let (folder, state) = JobFolder::claim::<State>(self.out, "train", settings)?;
+        let origin = state.as_ref().map_or_else(|| Origin::of(self.init), |state| state.origin);
+        origin.check(self.init, self.out)?;
         let checkpoints = Checkpoints::within(self.out);
         let mut events = metrics::read(self.out)?;
         events.truncate(state.as_ref().map_or(0, |state| state.events));
@@ -104,7 +106,7 @@ impl TrainJob<'_> {
         loop {
             checkpoints.save(trainer.standing.step, &trainer.latest)?;
             metrics::write(self.out, &events)?;
-            folder.commit(&State { standing: trainer.standing, events: events.len() })?;
+            folder.commit(&State { origin, standing: trainer.standing, events: events.len() })?;
             checkpoints.retain(&[trainer.standing.step, trainer.standing.kept_step])?;
             self.publish(&trainer.kept, BEST)?;
             self.publish(&trainer.latest, "last.safetensors")?;
@@ -164,10 +166,7 @@ impl TrainJob<'_> {
         // How long to go on is no part of what a training is.
         let mut recipe = self.recipe.clone();
         (recipe.training.steps, recipe.validation.patience) = (0, 0);
-        Settings {
-            origin: Origin::new(recipe, self.init),
-            shard_bytes: trained.chain(validated).collect(),
-        }
+        Settings { recipe, shard_bytes: trained.chain(validated).collect() }
     }
 
     fn publish(&self, learner: &Learner, name: &str) -> Result<(), FileError> {

@@ -7,7 +7,7 @@ mod origin;
 
 use pathozero_data::MixError;
 use pathozero_files::FileError;
-use pathozero_model::TrainError;
+use pathozero_model::BatchError;
 
 pub(crate) use checkpoints::Checkpoints;
 pub(crate) use course::{Course, Plan};
@@ -35,7 +35,7 @@ pub enum TrainingError {
     Data(#[from] MixError),
     /// A step failed.
     #[error(transparent)]
-    Step(#[from] TrainError),
+    Step(#[from] BatchError),
     /// Self-play did.
     #[error(transparent)]
     SelfPlay(#[from] SelfPlayError),

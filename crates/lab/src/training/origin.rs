@@ -1,18 +1,27 @@
-//! What a training starts from. A folder resumes only from the same origin.
+//! Which weights a training began with.
 
+use std::path::Path;
+
+use pathozero_files::FileError;
 use pathozero_weights::Weights;
 use serde::{Deserialize, Serialize};
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Origin<R> {
-    pub recipe: R,
-    /// The fingerprint of the given weights, if there are any.
-    #[serde(rename = "--init")]
-    pub init: Option<String>,
-}
+/// The fingerprint of the weights that were given, unless they were random.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Origin(Option<u64>);
 
-impl<R> Origin<R> {
-    pub fn new(recipe: R, init: Option<&Weights>) -> Self {
-        Self { recipe, init: init.map(|weights| format!("{:016x}", weights.fingerprint())) }
+impl Origin {
+    pub fn of(init: Option<&Weights>) -> Self {
+        Self(init.map(Weights::fingerprint))
+    }
+
+    /// Resuming needs no weights, but must not seem to start from other ones.
+    pub fn check(self, init: Option<&Weights>, folder: &Path) -> Result<(), FileError> {
+        if init.is_none() || self == Self::of(init) {
+            return Ok(());
+        }
+        let cause =
+            "was begun from other weights; leave out `--init` to resume it, or choose a new folder";
+        Err(FileError::new(folder, cause))
     }
 }

@@ -80,7 +80,7 @@ impl<const N: usize> Differentiable<N> for Layer {
         WORKSPACE.with_borrow_mut(|workspace| match *self {
             Self::Convolution(shape) => shape.forward(workspace, weights, input, finish, sums),
             Self::Dense(shape) => {
-                Dense::new(shape, weights).forward(workspace, input, finish, sums)
+                Dense::new(shape, weights).forward(workspace, input, finish, sums);
             }
         });
         output

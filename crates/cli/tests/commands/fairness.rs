@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use crate::Desk;
+use crate::desk::Desk;
 
 fn lines(desk: &Desk, line: &str) -> Vec<Value> {
     let (stdout, _) = desk.run(&format!("fairness estimate {line} --json"), 0);

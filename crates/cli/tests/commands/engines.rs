@@ -8,7 +8,7 @@ use std::time::Duration;
 use pathozero_rules::{Rules, sgf};
 use serde_json::Value;
 
-use crate::Desk;
+use crate::desk::Desk;
 
 /// Makes `./engine`, which logs its commands and runs `on_genmove` when asked for a move.
 fn install(desk: &Desk, on_genmove: &str) {
@@ -46,7 +46,7 @@ fn an_engine_that_replays_a_match_is_told_all_that_it_needs() {
     let desk = Desk::new();
     let expected = desk.json("match random random --pairs 1 --sgf games");
     let (mut own, mut told) = (Vec::new(), Vec::new());
-    for (record, colour) in desk.contents("games").iter().zip(['b', 'w']) {
+    for (record, colour) in desk.texts("games").iter().zip(['b', 'w']) {
         let turns =
             record.lines().filter(|line| line.starts_with(";B[") || line.starts_with(";W["));
         let mut unseen = None;

@@ -28,6 +28,8 @@ fn a_mistake_is_named() {
         assert!(message.contains(hint), "{text}: {message}");
     }
     assert!(TrainRecipe::parse("").unwrap_err().to_string().contains("nothing to train on"));
+    let fades_out = TrainRecipe::parse("sources.a = { path = 'a', weight = [[0, 1], [15, 0]] }");
+    assert!(fades_out.unwrap_err().to_string().contains("`weight` at step 15"));
 }
 
 #[test]

@@ -1,34 +1,22 @@
 //! `pathozero check`, `setup`, `explain` and `gtp`.
 
 use std::fs;
-use std::path::Path;
 
 use assert_cmd::Command;
 use serde_json::{Value, json};
 
-const GAME: &str = include_str!("../../rules/tests/vectors/short-game.sgf");
+use crate::desk::{Desk, json_lines};
 
-/// Runs a command line in a folder, checks its exit status, and gives both of its outputs.
-#[track_caller]
-fn run(folder: &Path, line: &str, status: i32) -> (String, String) {
-    let mut command = Command::cargo_bin("pathozero").unwrap();
-    let assert = command.current_dir(folder).args(line.split(' ')).assert().code(status);
-    let output = assert.get_output().clone();
-    (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
-}
-
-fn json_lines(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
+const GAME: &str = include_str!("../../../rules/tests/vectors/short-game.sgf");
 
 #[test]
 fn check_gives_a_line_for_each_game_whatever_is_wrong_with_the_others() {
-    let folder = tempfile::tempdir().unwrap();
+    let desk = Desk::new();
     let passing = format!("{};W[ih])", GAME.split_once(";W[jh]").unwrap().0);
-    fs::write(folder.path().join("a.sgf"), format!("{GAME}{passing}(;FF[4]GM[41])")).unwrap();
-    fs::write(folder.path().join("b.sgf"), "").unwrap();
+    fs::write(desk.path("a.sgf"), format!("{GAME}{passing}(;FF[4]GM[41])")).unwrap();
+    fs::write(desk.path("b.sgf"), "").unwrap();
 
-    let lines = json_lines(&run(folder.path(), "check missing.sgf . --json", 1).0);
+    let lines = json_lines(&desk.run("check missing.sgf . --json", 1).0);
     let message = |line: usize| lines[line]["error"]["message"].as_str().unwrap();
     let error = |line, code: Value| json!({"code": code, "message": message(line)});
     let expected = [
@@ -43,33 +31,33 @@ fn check_gives_a_line_for_each_game_whatever_is_wrong_with_the_others() {
     assert!(message(2).contains("a.sgf: game 2, turn 2, decision 1 (ih): Ex28 a side"));
     assert!(message(4).ends_with("b.sgf: no SGF game found"));
 
-    let (lenient, _) = run(folder.path(), "check a.sgf --voluntary-pass", 0);
+    let (lenient, _) = desk.run("check a.sgf --voluntary-pass", 0);
     assert!(lenient.contains("a.sgf: game 2: legal, unfinished after turn 2"), "{lenient}");
-    let (short, _) = run(folder.path(), "check a.sgf --voluntary-pass --turn-limit 2 --json", 1);
+    let (short, _) = desk.run("check a.sgf --voluntary-pass --turn-limit 2 --json", 1);
     assert_eq!(json_lines(&short)[1]["winner"], "draw");
-    run(folder.path(), "check a.sgf --turn-limit 0", 2);
+    desk.run("check a.sgf --turn-limit 0", 2);
 }
 
 #[test]
 fn setups_are_seeded_and_legal_and_overwrite_nothing() {
-    let folder = tempfile::tempdir().unwrap();
-    let run = |line, status| run(folder.path(), line, status);
+    let desk = Desk::new();
+    let run = |line, status| desk.run(line, status);
     let (printed, _) = run("setup --seed 7 --count 3", 0);
     assert_ne!(printed, run("setup --seed 8 --count 3", 0).0);
     for _ in 0..2 {
         run("setup --seed 7 --count 3 --sgf out", 0);
     }
-    assert!(run("setup --seed 7 --opening aa --sgf out", 1).1.contains("holds another record"));
-    let saved = (1..=3).map(|n| folder.path().join(format!("out/setup-7-00000{n}.sgf")));
+    assert!(run("setup --seed 7 --opening aa --sgf out", 1).1.contains("holds another game"));
+    let saved = (1..=3).map(|n| desk.path(format!("out/setup-7-00000{n}.sgf")));
     assert_eq!(saved.map(|path| fs::read_to_string(path).unwrap()).collect::<String>(), printed);
     assert_eq!(run("check out", 0).0.matches("legal, no turns yet").count(), 3);
 }
 
 #[test]
 fn a_setup_takes_a_terrain_and_an_opening() {
-    let folder = tempfile::tempdir().unwrap();
-    let run = |line: &str, status| run(folder.path(), line, status);
-    fs::write(folder.path().join("game.sgf"), GAME).unwrap();
+    let desk = Desk::new();
+    let run = |line: &str, status| desk.run(line, status);
+    fs::write(desk.path("game.sgf"), GAME).unwrap();
     let opening = "--opening bc,ce,da,ff,af,ba,ee,ef,ih";
     for terrain in ["game.sgf", "bbwbww/bbwbbw/wwbwwb/bwwbbw/wwbwbw/wbbwwb"] {
         let (record, _) = run(&format!("setup --terrain {terrain} {opening}"), 0);
@@ -86,7 +74,7 @@ fn a_setup_takes_a_terrain_and_an_opening() {
 
 #[test]
 fn explain_knows_every_code_in_any_case() {
-    let run = |line: &str, status| run(Path::new("."), line, status).0;
+    let run = |line: &str, status| Desk::new().run(line, status).0;
     assert_eq!(run("explain", 0).lines().count(), 33 + 13);
     let text = run("explain EX0c", 0);
     assert!(text.starts_with("Ex0C: the Plague must") && text.contains("Turn 1:"), "{text}");
@@ -101,5 +89,5 @@ fn gtp_answers_on_standard_output() {
     command.args(["gtp", "--player", "random"]).write_stdin("1 play b aa\n2 play b ab");
     let refusal = "Ex11 no two set-up markers may share a row, a column or a quadrant";
     command.assert().success().stdout(format!("=1\n\n?2 illegal move: {refusal}\n\n"));
-    run(Path::new("."), "gtp --player nobody", 2);
+    Desk::new().run("gtp --player nobody", 2);
 }

@@ -1,11 +1,11 @@
 use pathozero_files::OwnedFolder;
 use pathozero_lab::metrics::Ratings;
 
-use crate::Desk;
+use crate::desk::Desk;
 
 /// The journals of the matches, which hold their timings and so would change if played again.
 fn journals(desk: &Desk, folder: &str) -> Vec<String> {
-    desk.contents(&format!("{folder}/ratings")).into_iter().filter(|it| !it.is_empty()).collect()
+    desk.texts(&format!("{folder}/ratings")).into_iter().filter(|it| !it.is_empty()).collect()
 }
 
 #[test]
@@ -74,5 +74,5 @@ fn bad_arguments_are_explained() {
     desk.refuses("rate run", 1, "generation-0001.safetensors");
     desk.write("theirs/ratings.json", "[1500]");
     desk.refuses("rate --out theirs", 1, "ratings.json");
-    assert_eq!(desk.contents("theirs"), ["[1500]"]);
+    assert_eq!(desk.texts("theirs"), ["[1500]"]);
 }

@@ -1,11 +1,9 @@
-use std::process::Stdio;
 use std::time::Duration;
 
 use pathozero_rules::{Game, Rules, Seat, sgf};
-use rand::RngExt;
 use serde_json::{Value, json};
 
-use crate::Desk;
+use crate::desk::Desk;
 
 /// A match's result without its timings.
 fn totals(desk: &Desk, line: &str) -> Value {
@@ -23,7 +21,7 @@ fn the_records_add_up_to_the_result() {
     let elo = ["elo_low", "elo", "elo_high"].map(|field| result[field].as_f64().unwrap());
     assert!(elo.is_sorted());
 
-    let records = desk.contents("games");
+    let records = desk.texts("games");
     assert_eq!(records.len(), 8);
     let mut points = [0.0; 2];
     for (text, seat) in records.iter().zip(Seat::BOTH.into_iter().cycle()) {
@@ -45,7 +43,7 @@ fn a_stored_match_extends_shrinks_and_restores_its_records() {
     desk.write("state/match.jsonl", &format!("{journal}{{\"pair\":4,\"resu"));
 
     assert_eq!(pairs(6, " --out state --sgf resumed"), pairs(6, " --sgf straight"));
-    assert_eq!(desk.contents("resumed"), desk.contents("straight"));
+    assert_eq!(desk.texts("resumed"), desk.texts("straight"));
     assert!(desk.read("state/match.jsonl").starts_with(&journal));
     assert_eq!(pairs(2, " --out state"), pairs(2, ""));
     assert_eq!(desk.read("state/match.jsonl").lines().count(), 7);
@@ -55,16 +53,10 @@ fn a_stored_match_extends_shrinks_and_restores_its_records() {
 fn a_match_survives_being_killed_at_any_moment() {
     let desk = Desk::new();
     let line = "match random random --pairs 400 --out state --sgf killed";
-    let mut rng = pathozero_rules::seeded_rng(&[1]);
-    for _ in 0..50 {
-        let mut child = desk.command(line).stdout(Stdio::null()).spawn().unwrap();
-        std::thread::sleep(Duration::from_micros(rng.random_range(0..30_000)));
-        child.kill().unwrap();
-        assert_ne!(child.wait().unwrap().code(), Some(1));
-    }
+    desk.kill_repeatedly(line, 50, Duration::from_millis(30));
     let straight = totals(&desk, "match random random --pairs 400 --sgf straight");
     assert_eq!(totals(&desk, line), straight);
-    assert_eq!(desk.contents("killed"), desk.contents("straight"));
+    assert_eq!(desk.texts("killed"), desk.texts("straight"));
 }
 
 #[test]
@@ -82,9 +74,9 @@ fn another_match_is_refused_with_what_differs() {
 
     desk.refuses("match random random --pairs 1 --out book", 1, "did not write");
     desk.refuses("match random random --pairs 1 --sgf state", 1, "other than numbered records");
-    let records = desk.contents("book");
+    let records = desk.texts("book");
     desk.refuses("match random random --pairs 1 --sgf book --seed 1", 1, "holds another game");
-    assert_eq!(desk.contents("book"), records);
+    assert_eq!(desk.texts("book"), records);
 }
 
 #[test]

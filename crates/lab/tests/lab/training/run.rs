@@ -13,7 +13,7 @@ use pathozero_rules::toys::TicTacToe;
 use pathozero_rules::{Game, History, Outcome, Position, Seat};
 use pathozero_weights::Weights;
 
-use crate::{StopAfter, on_threads};
+use super::{StopAfter, on_threads};
 
 const TINY: &str = "
 network = { blocks = 1, channels = 8, hidden = 8 }
@@ -126,8 +126,8 @@ fn a_changed_recipe_is_reported_key_by_key() {
     run::<Position>(TINY, 1, out.path(), &Silent).unwrap();
     let changed = format!("seed = 4\n{}", TINY.replace("games = 12", "games = 13"));
     let message = run::<Position>(&changed, 2, out.path(), &Silent).unwrap_err().to_string();
-    assert!(message.contains("recipe.seed was 0, and is now 4"), "{message}");
-    assert!(message.contains("recipe.selfplay.games was 12, and is now 13"), "{message}");
+    assert!(message.contains("seed was 0, and is now 4"), "{message}");
+    assert!(message.contains("selfplay.games was 12, and is now 13"), "{message}");
     assert_eq!(run::<Position>(TINY, 2, out.path(), &Silent).unwrap().generations, 2);
 }
 
@@ -140,6 +140,13 @@ fn a_generation_that_learns_nothing_keeps_its_starting_weights() {
     let kept_its_start =
         |event: &Event| matches!(event, Event::Kept(kept) if !kept.improved && kept.step == 0);
     assert!(metrics::read(out.path()).unwrap().iter().any(kept_its_start));
+}
+
+#[test]
+fn a_run_goes_on_when_all_of_a_generation_s_games_are_held_out() {
+    let out = tempfile::tempdir().unwrap();
+    let recipe = TINY.replace("games = 12", "games = 1").replace("share = 0.3", "share = 0.9");
+    assert_eq!(run::<Position>(&recipe, 4, out.path(), &Silent).unwrap().generations, 4);
 }
 
 #[test]

@@ -1,5 +1,4 @@
 //! `run` and `train`, from recipe to weights.
-#![cfg(feature = "train")]
 
 mod recipes;
 mod run;

@@ -14,7 +14,7 @@ use pathozero_rules::Position;
 use pathozero_weights::Weights;
 use tempfile::TempDir;
 
-use crate::StopAfter;
+use super::StopAfter;
 
 /// So few games that a network learns them by heart.
 const OVERFITS: &str = "

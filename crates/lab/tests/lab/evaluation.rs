@@ -8,7 +8,7 @@ use pathozero_lab::dataset::{Dataset, Grouping, Stage};
 use pathozero_lab::evaluation::{Model, PuzzleSearch, assess, measure};
 use pathozero_rules::toys::TicTacToe;
 use pathozero_rules::{Game, MoverValue, Outcome, Seat};
-use pathozero_weights::{Architecture, Format, Weights};
+use pathozero_weights::{Architecture, Weights};
 
 /// A network that finds all moves alike, and every position even.
 fn indifferent() -> Weights {
@@ -82,7 +82,7 @@ fn an_assessment_groups_the_samples_and_scores_the_puzzles() {
     write_shard(&folder.path().join("a.shard"), &samples[..2]).unwrap();
     write_shard(&folder.path().join("b.shard"), &samples[2..]).unwrap();
     indifferent().save(&folder.path().join("indifferent.safetensors")).unwrap();
-    let models = Model::load_all::<TicTacToe>(folder.path(), &Silent).unwrap();
+    let models = Model::load_all::<TicTacToe>(folder.path()).unwrap();
     let data = Dataset::open(&[folder.path().to_owned()]).unwrap();
     let grouping =
         Grouping::<TicTacToe> { sides: ["x", "o"], in_setup: |at| *at == TicTacToe::default() };
@@ -102,17 +102,13 @@ fn an_assessment_groups_the_samples_and_scores_the_puzzles() {
 }
 
 #[test]
-fn a_folder_may_hold_an_optimisers_state_but_no_damaged_weights() {
+fn a_folder_may_hold_other_files_but_no_damaged_weights() {
     let folder = tempfile::tempdir().unwrap();
-    let [best, state] =
-        ["best", "state"].map(|name| folder.path().join(format!("{name}.safetensors")));
+    let best = folder.path().join("best.safetensors");
     indifferent().save(&best).unwrap();
-    indifferent().save_with(&state, Format { name: "checkpoint", version: 1 }, []).unwrap();
-    let load = |path| Model::load_all::<TicTacToe>(path, &Silent);
-
-    assert_eq!(load(folder.path()).unwrap().len(), 1);
-    assert_eq!(load(&state).unwrap_err().path, state);
+    std::fs::write(folder.path().join("state.json"), "{}").unwrap();
+    assert_eq!(Model::load_all::<TicTacToe>(folder.path()).unwrap().len(), 1);
 
     std::fs::write(&best, "damaged").unwrap();
-    assert_eq!(load(folder.path()).unwrap_err().path, best);
+    assert_eq!(Model::load_all::<TicTacToe>(folder.path()).unwrap_err().path, best);
 }

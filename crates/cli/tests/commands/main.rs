@@ -1,0 +1,15 @@
+//! The commands, as users run them.
+
+mod data;
+mod desk;
+mod endgames;
+#[cfg(unix)]
+mod engines;
+mod fairness;
+mod matches;
+mod rate;
+mod records;
+mod report;
+mod selfplay;
+#[cfg(feature = "train")]
+mod training;

@@ -1,0 +1,122 @@
+//! `pathozero run` and `pathozero train`.
+
+use std::fs;
+use std::time::Duration;
+
+use crate::desk::Desk;
+
+const NETWORK: &str = "network = { blocks = 1, channels = 8, hidden = 8 }\n";
+
+fn desk_with_recipe() -> Desk {
+    let desk = Desk::new();
+    let rest = "selfplay = { games = 12, simulations = 4 }
+        endgames = { share = 0.25, count = 40 }
+        training.steps = 10
+        validation = { share = 0.3, every = 5 }
+        monitor = { pairs = 1, nodes = 2, opponent_nodes = 2 }";
+    desk.write("tiny.toml", &format!("{NETWORK}{rest}"));
+    desk
+}
+
+fn assert_same_file(desk: &Desk, folders: [&str; 2], file: &str) {
+    let [one, other] = folders.map(|folder| fs::read(desk.path(folder).join(file)).unwrap());
+    assert!(one == other, "{file} differs");
+}
+
+#[test]
+fn a_run_leaves_a_network_that_every_other_command_takes() {
+    let desk = desk_with_recipe();
+    let (_, progress) = desk.run("run tiny.toml --out 跑 --generations 1", 0);
+    assert!(progress.contains("against rollout:nodes=2"), "{progress}");
+    // Without a recipe it goes on with the folder's own.
+    assert_eq!(desk.json("run --out 跑 --generations 2")["games"], 2 * 9);
+
+    assert_eq!(
+        desk.json("match net:model=跑/best.safetensors,nodes=4 random --pairs 1")["games"],
+        2
+    );
+    assert_eq!(desk.run("evaluate 跑 --data 跑/games --json", 0).0.lines().count(), 4);
+    desk.run("rate 跑 --player random --pairs 1 --nodes 2", 0);
+    desk.run("report 跑", 0);
+    desk.run("run tiny.toml --out onward --generations 1 --init 跑/best.safetensors", 0);
+    desk.run("run tiny.toml --out onward --generations 2", 0);
+}
+
+#[test]
+fn a_damaged_shard_is_named_and_can_be_skipped() {
+    let desk = desk_with_recipe();
+    desk.run("run tiny.toml --out out --generations 3", 0);
+    desk.write("out/games/0003-0000.shard", "damaged");
+    desk.refuses("run tiny.toml --out out --generations 4", 1, "skip_bad_shards");
+
+    desk.write("tiny.toml", &(desk.read("tiny.toml") + "\ntraining.skip_bad_shards = true"));
+    let (_, progress) = desk.run("run tiny.toml --out out --generations 4", 0);
+    assert!(progress.contains("0003-0000.shard"), "{progress}");
+}
+
+#[test]
+fn a_run_that_is_killed_again_and_again_ends_with_the_same_weights() {
+    let desk = desk_with_recipe();
+    let line = |out| format!("run tiny.toml --generations 25 --out {out}");
+    desk.kill_repeatedly(&line("killed"), 50, Duration::from_millis(100));
+    assert_eq!(desk.json(&line("killed"))["generations"], 25);
+    desk.run(&line("straight --threads 1"), 0);
+    for file in ["best.safetensors", "checkpoints/step-00000250.checkpoint"] {
+        assert_same_file(&desk, ["killed", "straight"], file);
+    }
+}
+
+#[test]
+fn minutes_are_a_total_for_the_run() {
+    let desk = desk_with_recipe();
+    let first = desk.json("run tiny.toml --out out --minutes 0.005");
+    assert!(first["seconds"].as_f64().unwrap() >= 0.3);
+    assert_eq!(
+        desk.json("run tiny.toml --out out --minutes 0.005")["generations"],
+        first["generations"]
+    );
+}
+
+#[test]
+fn a_run_refuses_what_would_lose_or_mix_up_work() {
+    let desk = desk_with_recipe();
+    desk.write("typo.toml", "[training]\nstep = 3");
+    desk.write("mine/notes.txt", "keep");
+    desk.save_network("net", 1);
+    desk.run("run tiny.toml --out out --generations 1", 0);
+
+    desk.refuses("run typo.toml --out new", 1, "typo.toml: TOML parse error at line 2");
+    desk.refuses("run tiny.toml --out mine", 1, "did not write");
+    desk.refuses("run tiny.toml --out out --seed 2", 1, "seed was 0, and is now 2");
+    desk.refuses("run tiny.toml --out out --init net", 1, "begun from other weights");
+    fs::remove_file(desk.path("out/state.json")).unwrap();
+    desk.refuses("run tiny.toml --out out", 1, "state.json: is missing");
+    desk.refuses("run --out new --minutes 0", 2, "above 0");
+    assert!(!desk.path("new").exists());
+}
+
+#[test]
+fn the_printed_recipe_is_the_one_that_would_run() {
+    let desk = desk_with_recipe();
+    let (printed, _) = desk.run("run tiny.toml --print-recipe", 0);
+    desk.run("run tiny.toml --out out --generations 1", 0);
+    assert_eq!(printed, desk.read("out/recipe.toml"));
+}
+
+#[test]
+fn a_training_finds_its_data_beside_its_recipe_and_survives_being_killed() {
+    let desk = Desk::new();
+    desk.run("selfplay --player random --games 60 --out project/games", 0);
+    let rest = "training.steps = 300\nvalidation = { every = 5, patience = 0 }\nsources.games.path = 'games'";
+    desk.write("project/train.toml", &format!("{NETWORK}{rest}"));
+    let line = |out| format!("train project/train.toml --out {out}");
+    desk.kill_repeatedly(&line("killed"), 20, Duration::from_millis(100));
+    assert_eq!(desk.json(&line("killed"))["steps"], 300);
+    desk.run(&line("straight"), 0);
+    for file in ["best.safetensors", "last.safetensors", "metrics.jsonl"] {
+        assert_same_file(&desk, ["killed", "straight"], file);
+    }
+
+    desk.write("project/games/more.shard", "damaged");
+    desk.refuses(&line("other"), 1, "more.shard");
+}

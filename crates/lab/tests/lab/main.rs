@@ -1,0 +1,11 @@
+//! The crate's tests, in one program so that it is linked once.
+
+mod arena;
+mod endgames;
+mod evaluation;
+mod fairness;
+mod metrics;
+mod stats;
+mod stats_simulation;
+#[cfg(feature = "train")]
+mod training;
