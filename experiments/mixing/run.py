@@ -1,4 +1,4 @@
-"""Rerun the endgame-mixing experiment, and rewrite its results, table and curves.
+"""Rerun the endgame-mixing experiment, and write its results, tables and curves beside the runs.
 
 The same command resumes. See README.md for the method.
 """
@@ -62,6 +62,8 @@ def trial(options: argparse.Namespace, arm: str, seed: int) -> Json:
     recipe = HERE / "recipes" / f"{arm}.toml"
     limit = ["--cpu-minutes", options.cpu_minutes]
     (summary,) = pathozero(options, "run", recipe, "--out", run, "--seed", seed, *limit)
+    if summary["generations"] == 0:
+        raise SystemExit(f"{run} finished no generation; raise --cpu-minutes")
     player = f"net:model={summary['best']},nodes={NODES}"
     games = ["--pairs", options.pairs, "--seed", MATCH_SEED, "--out", f"{run}-match"]
     (match,) = pathozero(options, "match", player, OPPONENT, *games)
@@ -69,7 +71,8 @@ def trial(options: argparse.Namespace, arm: str, seed: int) -> Json:
 
     events = [json.loads(line) for line in (run / "metrics.jsonl").read_text().splitlines()]
     generations = [event for event in events if event["event"] == "generation"]
-    kept = [event for event in events if event["event"] == "kept"]
+    ended = {each["generation"]: each for each in generations}
+    kept = [(event, ended[event["generation"]]) for event in events if event["event"] == "kept"]
     print(f"{arm}, seed {seed}: {match['elo']:+.0f} Elo", flush=True)
     return {
         "arm": arm,
@@ -77,14 +80,11 @@ def trial(options: argparse.Namespace, arm: str, seed: int) -> Json:
         "generations": len(generations),
         "games": summary["games"],
         "endgames": sum(each["endgames"] for each in generations),
-        "kept_before_last": sum(
-            one["step"] < each["step"] for one, each in zip(kept, generations, strict=True)
-        ),
+        "kept_before_last": sum(one["step"] < each["step"] for one, each in kept),
         "match": {key: match[key] for key in ("games", "score", "elo", "elo_low", "elo_high")},
         "puzzles": judged["puzzles"],
         "validation": [
-            {"cpu_minutes": each["cpu_seconds"] / 60, "loss": one["loss"]}
-            for one, each in zip(kept, generations, strict=True)
+            {"cpu_minutes": each["cpu_seconds"] / 60, "loss": one["loss"]} for one, each in kept
         ],
         "sample": curve(options, run, generations),
     }
@@ -102,8 +102,11 @@ def main() -> None:
 
     with ThreadPoolExecutor(options.jobs) as pool:
         pending = [pool.submit(trial, options, arm, seed) for seed in SEEDS for arm in ARMS]
-        trials = [each.result() for each in pending]
-    publish(trials, HERE)
+        try:
+            trials = [each.result() for each in pending]
+        finally:
+            pool.shutdown(cancel_futures=True)
+    publish(trials, options.out)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,7 @@
-"""Turn the trials into results.jsonl, curves.svg and the table in README.md."""
+"""Turn the trials into results.jsonl, curves.svg and tables.md."""
 
 import json
 import math
-import re
 from pathlib import Path
 from statistics import mean, variance
 from typing import Any
@@ -95,7 +94,7 @@ def draw(arms: Arms, path: Path) -> None:
 
 
 def publish(trials: list[Json], folder: Path) -> None:
-    """Write the results beside the recipes."""
+    """Write the three files into the folder."""
     arms: Arms = {}
     for trial in trials:
         arms.setdefault(trial["arm"], []).append(trial)
@@ -103,9 +102,5 @@ def publish(trials: list[Json], folder: Path) -> None:
     (folder / "results.jsonl").write_text("".join(json.dumps(trial) + "\n" for trial in rounded))
     draw(arms, folder / "curves.svg")
 
-    readme = folder / "README.md"
-    page = readme.read_text(encoding="utf-8")
-    for name, table in (("strength", strength_table(arms)), ("puzzles", puzzle_table(arms))):
-        block = "\n".join([f"<!-- {name} -->", *table, "<!-- end -->"])
-        page = re.sub(f"<!-- {name} -->.*?<!-- end -->", block, page, flags=re.DOTALL)
-    readme.write_text(page, encoding="utf-8")
+    tables = [*strength_table(arms), "", *puzzle_table(arms), ""]
+    (folder / "tables.md").write_text("\n".join(tables), encoding="utf-8")

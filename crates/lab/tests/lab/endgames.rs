@@ -1,7 +1,6 @@
 //! Mining endgames, and the quotas for it.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::Path;
 
 use pathozero_data::{GameId, Policy, Proved, Sample, read_shard};
@@ -9,7 +8,7 @@ use pathozero_inference::Player;
 use pathozero_inference::players::RandomPlayer;
 use pathozero_inference::solver::solve;
 use pathozero_lab::Silent;
-use pathozero_lab::endgames::{EndgameError, Job, Origin, Quotas, fresh, hasty_player, mine};
+use pathozero_lab::endgames::{EndgameError, Quotas, fresh, hasty_player, mine};
 use pathozero_rules::toys::TicTacToe;
 use pathozero_rules::{Game, History, Outcome, Position, Seat, seeded_rng};
 
@@ -96,22 +95,12 @@ fn the_last_position_of_an_unfinished_game_is_mined_too() {
 }
 
 #[test]
-fn the_puzzle_suite_is_a_finished_job_whose_proofs_hold() {
-    let (suite, copy) = (Path::new("../../datasets/puzzles"), tempfile::tempdir().unwrap());
-    for file in fs::read_dir(suite).unwrap().map(Result::unwrap) {
-        fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
+fn the_puzzle_suite_is_balanced_and_its_proofs_hold() {
+    let suite = read_shard::<Position>(Path::new("../../datasets/puzzles/000000.shard")).unwrap();
+    for kind in [Proved::Win(1), Proved::Win(2), Proved::Win(3), Proved::Loss(1)] {
+        assert_eq!(suite.iter().filter(|puzzle| puzzle.proved == Some(kind)).count(), 400);
     }
-    let job = Job {
-        origin: Origin::Player("alphabeta:depth=2".parse().unwrap()),
-        quotas: "win1=1,win2=1,win3=1,loss1=1".parse().unwrap(),
-        count: 1600,
-        seed: 918_273_645,
-        out: copy.path().to_owned(),
-        sgf: None,
-    };
-    assert_eq!(job.run(&Silent).unwrap(), job.quotas.apportion(1600));
-
-    for puzzle in read_shard::<Position>(&suite.join("000000.shard")).unwrap().iter().step_by(100) {
+    for puzzle in suite.iter().step_by(100) {
         let proof = solve(&puzzle.position, 3).unwrap().proof;
         let (Proved::Win(depth) | Proved::Loss(depth)) = puzzle.proved.unwrap();
         assert_eq!((Outcome::Win(proof.winner), proof.depth), (puzzle.outcome, depth));
