@@ -61,19 +61,21 @@ fn losses(player: &mut impl Player<TicTacToe>, seat: Seat, game: &History<TicTac
 
 #[test]
 fn the_loop_learns_tic_tac_toe_and_never_loses_to_any_opponent() {
+    // The game is so small that training has nearly every position, so none is held out.
     let recipe = "
         network = { blocks = 1, channels = 16, hidden = 32 }
-        selfplay = { games = 200, simulations = 32, candidates = 9, value_scale = 0.05 }
-        training = { steps = 200, learning_rate = 0.005 }
+        selfplay = { games = 300, simulations = 32, candidates = 9, value_scale = 0.01 }
+        training = { steps = 300, learning_rate = 0.005 }
         replay.window = 1
+        validation.share = 0
         monitor.pairs = 0
     ";
     let out = tempfile::tempdir().unwrap();
-    let best = run::<TicTacToe>(recipe, 10, out.path(), &Silent).unwrap().best;
+    let best = run::<TicTacToe>(recipe, 6, out.path(), &Silent).unwrap().best;
 
     let lost_games = |file: &Path| {
         let weights = Arc::new(Weights::load::<TicTacToe>(file).unwrap());
-        let mut player = MctsPlayer::network(&weights, Goal::Play(Budget::nodes(16)));
+        let mut player = MctsPlayer::network(&weights, Goal::Play(Budget::nodes(32)));
         Seat::BOTH.map(|seat| losses(&mut player, seat, &History::new(TicTacToe::default())))
     };
     assert_eq!(lost_games(&best), [0, 0]);
