@@ -59,8 +59,8 @@ impl RunFolder {
         settings.training.skip_bad_shards = false;
         let (job, state) = JobFolder::claim::<State>(path, "run", settings)?;
         // Not every folder within: `rate` may be at work in one of its own.
-        for written in ["networks", "checkpoints", RunRecipe::GAMES, RunRecipe::ENDGAMES]
-            .map(|name| job.join(name))
+        for written in
+            ["networks", RunRecipe::GAMES, RunRecipe::ENDGAMES].map(|name| job.join(name))
         {
             written.exists().then(|| remove_drafts(&written)).transpose()?;
         }

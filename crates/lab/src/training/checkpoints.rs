@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pathozero_files::{AtPath, FileError, files_in};
+use pathozero_files::{AtPath, FileError, files_in, remove_drafts};
 use pathozero_model::Learner;
 use pathozero_rules::Game;
 
@@ -25,6 +25,7 @@ impl Checkpoints {
 
     /// Removes all but these, once the state that names them is committed.
     pub fn retain(&self, steps: &[u64]) -> Result<(), FileError> {
+        remove_drafts(&self.0)?;
         let is_ours =
             |file: &PathBuf| file.extension().is_some_and(|extension| extension == "checkpoint");
         let is_stale = |file: &PathBuf| steps.iter().all(|&step| *file != self.path(step));

@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use pathozero_data::{ShardCache, Source, ValidationSource, shards_in};
-use pathozero_files::{FileError, write_atomically};
+use pathozero_files::FileError;
 use pathozero_model::{Learner, Standing, Trainer};
 use pathozero_rules::Game;
-use pathozero_weights::{Provenance, Weights};
-use serde::{Deserialize, Serialize};
+use pathozero_weights::Weights;
+use serde::Serialize;
 
-use super::{BEST, Checkpoints, Course, Origin, Plan, TrainingError};
+use super::folder::TrainFolder;
+use super::{BEST, Course, Plan, TrainingError};
 use crate::Progress;
-use crate::metrics::{self, Event};
+use crate::metrics::ValidationPoint;
 use crate::recipe::{Recipe, TrainRecipe};
-use crate::saved::JobFolder;
 
 /// Training on existing data. Running it again resumes it, and more steps extend it.
 #[derive(Clone, Copy, Debug)]
@@ -42,27 +42,13 @@ pub struct TrainSummary {
     pub best: PathBuf,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Settings {
-    recipe: TrainRecipe,
-    /// Losses on other data would not be comparable with the minimum so far.
-    shard_bytes: BTreeMap<String, u64>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct State {
-    origin: Origin,
-    standing: Standing,
-    events: usize,
-}
-
 impl TrainJob<'_> {
     /// Trains until the steps or the patience run out, or `progress` is interrupted.
     pub fn run<G: Game>(&self, progress: &dyn Progress) -> Result<TrainSummary, TrainingError> {
         let TrainRecipe { seed, training, optimiser, validation, .. } = self.recipe;
         self.recipe.validate()?;
         let (sources, validation_sources) = self.sources()?;
-        let settings = self.settings(&sources, &validation_sources);
+        let shard_bytes = shard_bytes(&sources, &validation_sources);
         let cache = ShardCache::<G>::new(training.loading());
         let plan = Plan {
             training,
@@ -76,59 +62,42 @@ impl TrainJob<'_> {
         cache.skipped().iter().for_each(|bad| progress.note(&format!("skipped {bad}")));
         for source in &course.held_out.sources {
             let (name, used, left_out) = (&source.name, source.samples.len(), source.left_out);
-            progress.note(&format!("validating on {used} samples of `{name}`; {left_out} that training also has are left out"));
+            progress.note(&format!(
+                "validating on {used} samples of `{name}`, without {left_out} that training has too"
+            ));
         }
         if !course.can_validate() {
             return Err(TrainingError::NothingToValidate(validation.follow.0.clone()));
         }
 
-        let (folder, state) = JobFolder::claim::<State>(self.out, "train", settings)?;
-        let origin = state.as_ref().map_or_else(|| Origin::of(self.init), |state| state.origin);
-        origin.check(self.init, self.out)?;
-        let checkpoints = Checkpoints::within(self.out);
-        let mut events = metrics::read(self.out)?;
-        events.truncate(state.as_ref().map_or(0, |state| state.events));
-        let mut trainer = if let Some(State { standing, .. }) = state {
-            let [latest, kept] =
-                [standing.step, standing.kept_step].map(|step| checkpoints.load::<G>(step));
-            Trainer { latest: latest?, kept: kept?, standing }
-        } else {
+        let (mut folder, resumed) = TrainFolder::open::<G>(*self, shard_bytes)?;
+        let mut trainer = resumed.unwrap_or_else(|| {
             let random = || Weights::random::<G>(self.recipe.network, *seed);
             let mut trainer =
                 Trainer::new(Learner::new(&self.init.cloned().unwrap_or_else(random)), 0);
-            events.extend(course.validate(&mut trainer, BTreeMap::new()).map(Event::Validation));
+            folder.record(course.validate(&mut trainer, BTreeMap::new()));
             trainer
-        };
-        write_atomically(&folder.join("recipe.toml"), self.recipe.to_toml())?;
+        });
+        folder.commit(&trainer)?;
 
         progress.begin("training", training.steps);
         progress.advance(trainer.standing.step);
-        loop {
-            checkpoints.save(trainer.standing.step, &trainer.latest)?;
-            metrics::write(self.out, &events)?;
-            folder.commit(&State { origin, standing: trainer.standing, events: events.len() })?;
-            checkpoints.retain(&[trainer.standing.step, trainer.standing.kept_step])?;
-            self.publish(&trainer.kept, BEST)?;
-            self.publish(&trainer.latest, "last.safetensors")?;
-            if course.is_over(&trainer) {
-                break;
+        while !course.is_over(&trainer)
+            && let Some(losses) = course.train(&mut trainer, progress)?
+        {
+            let point = course.validate(&mut trainer, losses);
+            if let Some(ValidationPoint { step, followed, .. }) = point {
+                let mark = if step == trainer.standing.kept_step { "  kept" } else { "" };
+                progress.note(&format!("step {step:>7}  validation loss {followed:.4}{mark}"));
             }
-            let Some(losses) = course.train(&mut trainer, progress)? else { break };
-            if let Some(point) = course.validate(&mut trainer, losses) {
-                let mark = if point.step == trainer.standing.kept_step { "  kept" } else { "" };
-                progress.note(&format!(
-                    "step {:>7}  validation loss {:.4}{mark}",
-                    point.step, point.followed
-                ));
-                events.push(Event::Validation(point));
-            }
+            folder.record(point);
+            folder.commit(&trainer)?;
         }
         if course.is_over(&trainer) {
-            events.push(Event::Kept(course.kept(&trainer)));
-            metrics::write(self.out, &events)?;
+            folder.finish(course.kept(&trainer))?;
         }
         let Standing { step, kept_step, kept_loss, .. } = trainer.standing;
-        Ok(TrainSummary { steps: step, kept_step, kept_loss, best: folder.join(BEST) })
+        Ok(TrainSummary { steps: step, kept_step, kept_loss, best: self.out.join(BEST) })
     }
 
     fn sources(&self) -> Result<(Vec<Source>, Vec<ValidationSource>), FileError> {
@@ -154,29 +123,19 @@ impl TrainJob<'_> {
         }
         Ok((sources, validation_sources))
     }
+}
 
-    fn settings(&self, sources: &[Source], validation_sources: &[ValidationSource]) -> Settings {
-        let bytes = |shards: &[PathBuf]| {
-            shards.iter().filter_map(|shard| shard.metadata().ok()).map(|file| file.len()).sum()
-        };
-        let trained = sources.iter().map(|source| (source.name.clone(), bytes(&source.shards)));
-        let validated = validation_sources
-            .iter()
-            .map(|source| (format!("{} (validation)", source.name), bytes(&source.shards)));
-        // How long to go on is no part of what a training is.
-        let mut recipe = self.recipe.clone();
-        (recipe.training.steps, recipe.validation.patience) = (0, 0);
-        Settings { recipe, shard_bytes: trained.chain(validated).collect() }
-    }
-
-    fn publish(&self, learner: &Learner, name: &str) -> Result<(), FileError> {
-        let mut weights = learner.playing_weights();
-        weights.provenance = Provenance {
-            seed: self.recipe.seed,
-            steps: learner.steps(),
-            recipe: self.recipe.to_toml(),
-            ..Provenance::default()
-        };
-        weights.save(&self.out.join(name))
-    }
+/// The size of each source, by which a change of data shows.
+fn shard_bytes(
+    sources: &[Source],
+    validation_sources: &[ValidationSource],
+) -> BTreeMap<String, u64> {
+    let bytes = |shards: &[PathBuf]| {
+        shards.iter().filter_map(|shard| shard.metadata().ok()).map(|file| file.len()).sum()
+    };
+    let trained = sources.iter().map(|source| (source.name.clone(), bytes(&source.shards)));
+    let validated = validation_sources
+        .iter()
+        .map(|source| (format!("{} (validation)", source.name), bytes(&source.shards)));
+    trained.chain(validated).collect()
 }

@@ -2,6 +2,7 @@
 
 mod checkpoints;
 mod course;
+mod folder;
 mod job;
 mod origin;
 

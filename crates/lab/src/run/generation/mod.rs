@@ -1,12 +1,15 @@
 //! One turn of the loop.
 
+mod contests;
+mod supply;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use pathozero_data::{MixError, ShardCache, read_shard, write_shard};
-use pathozero_inference::mcts::{Budget, Goal, Gumbel};
-use pathozero_inference::{MctsPlayer, Player, PlayerSpec};
+use pathozero_data::{MixError, ShardCache};
+use pathozero_inference::mcts::Goal;
+use pathozero_inference::{MctsPlayer, Player};
 use pathozero_model::{Learner, Trainer};
 use pathozero_rules::{Game, derive_seed};
 use pathozero_weights::{Provenance, Weights};
@@ -14,12 +17,12 @@ use pathozero_weights::{Provenance, Weights};
 use super::clock::{Clock, Spent};
 use super::folder::RunFolder;
 use super::replay::{Stock, Stocks};
-use crate::arena::{Match, NewPlayer};
-use crate::metrics::{GenerationSummary, Kept, Strength, ValidationPoint};
+use crate::Progress;
+use crate::arena::NewPlayer;
+use crate::metrics::{GenerationSummary, Kept, ValidationPoint};
 use crate::recipe::{Recipe, RunRecipe};
-use crate::selfplay::{Series, Totals};
+use crate::selfplay::Totals;
 use crate::training::{Course, Plan, TrainingError};
-use crate::{Progress, endgames};
 
 pub(super) struct Generation<'a, G: Game> {
     pub recipe: &'a RunRecipe,
@@ -51,7 +54,7 @@ enum Stage {
 }
 
 impl<G: Game> Generation<'_, G> {
-    /// `None` if it was interrupted. The shards that were finished are used when it is run again.
+    /// `None` if it was interrupted.
     pub fn run(&self) -> Result<Option<Finished>, TrainingError> {
         let Self { recipe, folder, .. } = *self;
         let started = Instant::now();
@@ -97,60 +100,6 @@ impl<G: Game> Generation<'_, G> {
         Ok(Some(Finished { learner: trainer.kept, network, points, kept, summary }))
     }
 
-    fn play_games(&self, stock: Stock) -> Result<Totals, TrainingError> {
-        let player =
-            network_player::<G>(&self.folder.best, Goal::Explore(self.recipe.selfplay.gumbel()));
-        let series = Series {
-            player: &player,
-            seed: self.seed(Stage::SelfPlay),
-            lambda: self.recipe.selfplay.lambda as f32,
-        };
-        let mut totals = Totals::default();
-        self.begin("self-play", self.stocks().amount(stock, self.number));
-        for lot in self.stocks().lots(stock, self.number) {
-            if let Ok(samples) = read_shard::<G>(&lot.path) {
-                totals.add(&samples);
-                self.clock.advance(lot.indices.end - lot.indices.start);
-                continue;
-            }
-            let mut samples = Vec::new();
-            series.play(lot.indices, self.clock, |_, game| {
-                samples.extend(game);
-                Ok(())
-            })?;
-            if self.clock.interrupted() {
-                break;
-            }
-            totals.add(&samples);
-            write_shard(&lot.path, &samples)?;
-        }
-        Ok(totals)
-    }
-
-    fn mine_endgames(&self) -> Result<(), TrainingError> {
-        let mix = &self.recipe.endgames;
-        let candidates = mix.simulations as usize;
-        let gumbel = Gumbel { simulations: mix.simulations, ..self.recipe.selfplay.gumbel() };
-        let gumbel = Gumbel { candidates: gumbel.candidates.min(candidates), ..gumbel };
-        let network = network_player::<G>(&self.folder.best, Goal::Explore(gumbel));
-        let player = if mix.simulations == 0 { self.quick_player } else { &network };
-        self.begin("endgames", self.stocks().amount(Stock::Endgames, self.number));
-        for lot in self
-            .stocks()
-            .lots(Stock::Endgames, self.number)
-            .filter(|lot| read_shard::<G>(&lot.path).is_err())
-        {
-            let seed = derive_seed(&[self.seed(Stage::Endgames), lot.indices.start]);
-            let samples =
-                endgames::fresh(player, &mix.quotas, lot.indices.count(), seed, self.clock)?;
-            if self.clock.interrupted() {
-                break;
-            }
-            write_shard(&lot.path, &samples)?;
-        }
-        Ok(())
-    }
-
     fn train(&self) -> Result<Option<Trained>, TrainingError> {
         let RunRecipe { training, optimiser, validation, .. } = self.recipe;
         let first = self.folder.state.step;
@@ -193,42 +142,6 @@ impl<G: Game> Generation<'_, G> {
             ..Provenance::default()
         };
         Arc::new(weights)
-    }
-
-    fn gate(&self, candidate: &Arc<Weights>) -> Option<Strength> {
-        let gate = &self.recipe.gate;
-        let [candidate, best] = [candidate, &self.folder.best]
-            .map(|weights| network_player(weights, Goal::Play(Budget::nodes(gate.nodes))));
-        let opponent = format!("generation {}", self.folder.state.best_generation);
-        self.play_match(Stage::Gate, [&candidate, &best], gate.pairs, opponent)
-    }
-
-    fn monitor(&self, network: &Arc<Weights>) -> Option<Strength> {
-        let monitor = &self.recipe.monitor;
-        let network = network_player(network, Goal::Play(Budget::nodes(monitor.nodes)));
-        let budget = Budget::nodes(monitor.opponent_nodes);
-        let rollout = || Box::new(MctsPlayer::rollout(budget)) as Box<dyn Player<G>>;
-        self.play_match(
-            Stage::Monitor,
-            [&network, &rollout],
-            monitor.pairs,
-            PlayerSpec::Rollout(budget).to_string(),
-        )
-    }
-
-    fn play_match(
-        &self,
-        stage: Stage,
-        players: [NewPlayer<'_, G>; 2],
-        pairs: u32,
-        opponent: String,
-    ) -> Option<Strength> {
-        (pairs > 0).then(|| {
-            self.begin("match", pairs.into());
-            Match { players, pairs, seed: self.seed(stage), book: None, sprt: None }
-                .play(self.clock)
-                .strength(opponent)
-        })
     }
 
     fn stocks(&self) -> Stocks<'_> {
