@@ -78,9 +78,9 @@ def trial(options: argparse.Namespace, arm: str, seed: int) -> Json:
         "arm": arm,
         "seed": seed,
         "generations": len(generations),
+        "promoted": sum(each["promoted"] for each in generations),
         "games": summary["games"],
         "endgames": sum(each["endgames"] for each in generations),
-        "kept_before_last": sum(one["step"] < each["step"] for one, each in kept),
         "match": {key: match[key] for key in ("games", "score", "elo", "elo_low", "elo_high")},
         "puzzles": judged["puzzles"],
         "validation": [

@@ -23,15 +23,22 @@ def elos(trials: list[Json]) -> list[float]:
     return [trial["match"]["elo"] for trial in trials]
 
 
+def has_learnt(trials: list[Json]) -> bool:
+    """Say whether each of an arm's runs ended with anything but its random weights."""
+    return all(trial["promoted"] > 0 for trial in trials)
+
+
 def margin(arms: Arms) -> float:
     """Return half the 95% interval of a difference between two arms' means.
 
     The spread between seeds holds the luck of both training and games. It is pooled over the
     arms, as in a one-way analysis of variance, since three seeds alone say little about it.
+    An arm that has not learnt is left out: untrained networks differ far more than trained ones.
     """
     seeds = len(arms[CONTROL])
-    pooled = mean(variance(elos(trials)) for trials in arms.values())
-    return float(t.ppf(0.975, len(arms) * (seeds - 1))) * math.sqrt(2 * pooled / seeds)
+    variances = [variance(elos(trials)) for trials in arms.values() if has_learnt(trials)]
+    quantile = float(t.ppf(0.975, len(variances) * (seeds - 1)))
+    return quantile * math.sqrt(2 * mean(variances) / seeds)
 
 
 def strength_table(arms: Arms) -> list[str]:
@@ -45,7 +52,7 @@ def strength_table(arms: Arms) -> list[str]:
             "{elo:+.0f} [{elo_low:+.0f}, {elo_high:+.0f}]".format(**trial["match"])
             for trial in trials
         ]
-        verdict = "" if arm == CONTROL else interval
+        verdict = "" if arm == CONTROL else interval if has_learnt(trials) else "did not learn"
         rows.append([f"`{arm}`", *matches, f"**{mean(elos(trials)):+.0f}**", verdict])
     return markdown(rows)
 
@@ -53,9 +60,9 @@ def strength_table(arms: Arms) -> list[str]:
 def puzzle_table(arms: Arms) -> list[str]:
     """Tabulate the puzzles solved and the work done, as means over the seeds."""
     kinds = arms[CONTROL][0]["puzzles"]
-    counts = ["generations", "kept_before_last", "games", "endgames"]
+    counts = ["generations", "promoted", "games", "endgames"]
     names = ["{proof} in {depth}".format(**kind).capitalize() for kind in kinds]
-    rows = [["Arm", *names, "Generations", "Kept before the last", "Games", "Endgames"]]
+    rows = [["Arm", *names, "Generations", "Promoted", "Games", "Endgames"]]
     for arm, trials in arms.items():
         solved = [
             mean(trial["puzzles"][place]["solved"] / kind["count"] for trial in trials)

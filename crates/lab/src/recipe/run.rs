@@ -7,13 +7,14 @@ use pathozero_weights::Architecture;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Invalid, Recipe, Training, Validation, check_range, check_schedule, check_seed, check_table,
+    Follow, Invalid, Recipe, Training, Validation, check_range, check_schedule, check_seed,
+    check_table,
 };
 use crate::endgames::Quotas;
 use crate::selfplay::DEFAULT_LAMBDA;
 
 /// How to train a player by self-play.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RunRecipe {
     /// Decides everything that is random.
@@ -36,6 +37,26 @@ pub struct RunRecipe {
     pub gate: Gate,
     /// The match that shows whether the run is learning.
     pub monitor: Monitor,
+}
+
+impl Default for RunRecipe {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            network: Architecture::default(),
+            selfplay: SelfPlay::default(),
+            endgames: EndgameMix::default(),
+            replay: Replay::default(),
+            training: Training::default(),
+            optimiser: OptimiserSettings::default(),
+            validation: Validation {
+                follow: Follow(Self::GAMES.to_owned()),
+                ..Validation::default()
+            },
+            gate: Gate::default(),
+            monitor: Monitor::default(),
+        }
+    }
 }
 
 /// `[selfplay]`
@@ -94,7 +115,8 @@ pub struct EndgameMix {
 impl Default for EndgameMix {
     fn default() -> Self {
         Self {
-            share: Schedule::Constant(0.0),
+            // The verdict of experiments/mixing.
+            share: Schedule::Constant(0.25),
             count: 4300,
             simulations: 0,
             quotas: Quotas::default(),

@@ -18,7 +18,7 @@ fn a_mistake_is_named() {
         ("[netwrok]", "did you mean `network`?"),
         ("\n\nseed = 'one'", "line 3"),
         ("validation.keep = 'minimun'", "did you mean `minimum`?"),
-        ("validation.follow = 'endgames'", "`validation.follow` is `endgames`"),
+        ("endgames.share = 0\nvalidation.follow = 'endgames'", "`validation.follow` is `endgames`"),
         ("selfplay.lambda = nan", "`selfplay.lambda` must be from 0 to 1"),
         ("training.batch_size = 0", "`training.batch_size` must be from 1"),
         ("endgames.share = [[1, 0.5], [2, 1.5]]", "`endgames.share` must be from 0 to 1"),

@@ -18,6 +18,7 @@ use super::{StopAfter, on_threads};
 const TINY: &str = "
 network = { blocks = 1, channels = 8, hidden = 8 }
 selfplay = { games = 12, simulations = 4, candidates = 2 }
+endgames = { share = 0 }
 training = { steps = 10, batch_size = 40 }
 validation = { share = 0.3, every = 5 }
 monitor = { pairs = 1, nodes = 2, opponent_nodes = 2 }
@@ -66,6 +67,7 @@ fn the_loop_learns_tic_tac_toe_and_never_loses_to_any_opponent() {
         network = { blocks = 1, channels = 16, hidden = 32 }
         selfplay = { games = 300, simulations = 32, candidates = 9, value_scale = 0.01 }
         training = { steps = 300, learning_rate = 0.005 }
+        endgames.share = 0
         replay.window = 1
         validation.share = 0
         monitor.pairs = 0
@@ -85,7 +87,7 @@ fn the_loop_learns_tic_tac_toe_and_never_loses_to_any_opponent() {
 
 #[test]
 fn a_seed_gives_the_same_weights_on_any_threads_and_through_interruptions() {
-    let recipe = format!("{TINY}endgames = {{ share = 0.25, count = 80, simulations = 2 }}");
+    let recipe = TINY.replace("{ share = 0 }", "{ share = 0.25, count = 80, simulations = 2 }");
     let [whole, pieces, other] = [(); 3].map(|()| tempfile::tempdir().unwrap());
     let expected = on_threads(1, || run::<Position>(&recipe, 3, whole.path(), &Silent)).unwrap();
     assert!(expected.best_generation > 0);
@@ -169,7 +171,7 @@ fn the_gate_decides_promotion() {
 #[test]
 fn each_generation_makes_the_data_that_its_mix_needs() {
     let out = tempfile::tempdir().unwrap();
-    let recipe = format!("{TINY}endgames = {{ share = [[1, 1], [3, 0]], count = 40 }}");
+    let recipe = TINY.replace("{ share = 0 }", "{ share = [[1, 1], [3, 0]], count = 40 }");
     run::<Position>(&recipe, 3, out.path(), &Silent).unwrap();
     let made: Vec<_> =
         summaries(out.path()).iter().map(|summary| (summary.games, summary.endgames)).collect();
