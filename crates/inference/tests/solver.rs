@@ -4,17 +4,8 @@ use std::io::{BufRead, BufReader};
 
 use flate2::read::GzDecoder;
 use pathozero_inference::solver::{OutOfNodes, Proof, Solver, solve};
-use pathozero_rules::toys::{DotsAndBoxes, Minimax, TicTacToe};
-use pathozero_rules::{Diagram, Game, History, Outcome, Position, Rules, Seat, seeded_rng, sgf};
-
-fn random_game<G: Game>(seed: u64) -> History<G> {
-    let mut rng = seeded_rng(&[seed]);
-    let mut game = History::new(G::start(&mut rng));
-    while game.current().outcome().is_none() {
-        game.play_unchecked(game.current().random_move(&mut rng));
-    }
-    game
-}
+use pathozero_rules::toys::{DotsAndBoxes, Minimax, TicTacToe, random_game};
+use pathozero_rules::{Diagram, Game, History, Outcome, Position, Rules, Seat, sgf};
 
 fn positions<G: Game>(games: u64) -> Vec<G> {
     let steps = |seed| random_game::<G>(seed).steps().collect::<Vec<_>>();

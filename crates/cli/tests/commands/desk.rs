@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
-use pathozero_rules::{Game, History, Position, seeded_rng};
+use pathozero_rules::{History, Position, seeded_rng, toys};
 use pathozero_weights::{Architecture, Weights};
 use rand::RngExt;
 use serde_json::Value;
@@ -91,10 +91,5 @@ pub fn json_lines(text: &str) -> Vec<Value> {
 }
 
 pub fn random_game(seed: u64) -> History<Position> {
-    let mut rng = seeded_rng(&[seed]);
-    let mut game = History::new(Position::start(&mut rng));
-    while game.current().outcome().is_none() {
-        game.play_unchecked(game.current().random_move(&mut rng));
-    }
-    game
+    toys::random_game(seed)
 }

@@ -10,18 +10,10 @@ mod validation;
 use std::path::{Path, PathBuf};
 
 use pathozero_data::{Heads, Sample, Schedule, ShardWriter, Source, Split, samples_of_game};
-use pathozero_rules::{Game, History, seeded_rng};
+use pathozero_rules::Game;
+use pathozero_rules::toys::random_game;
 
 const SPLIT: Split = Split { validation_share: 0.25 };
-
-fn random_game<G: Game>(seed: u64) -> History<G> {
-    let mut rng = seeded_rng(&[seed]);
-    let mut game = History::new(G::start(&mut rng));
-    while game.current().outcome().is_none() {
-        game.play_unchecked(game.current().random_move(&mut rng));
-    }
-    game
-}
 
 /// The samples of one random game for each seed.
 fn random_games<G: Game>(seeds: std::ops::Range<u64>) -> Vec<Vec<Sample<G>>> {

@@ -8,7 +8,17 @@ pub use tic_tac_toe::TicTacToe;
 
 use rustc_hash::FxHashMap;
 
-use crate::{FirstSeatValue, Game};
+use crate::{FirstSeatValue, Game, History, seeded_rng};
+
+/// A whole game of random moves, of any kind of game.
+pub fn random_game<G: Game>(seed: u64) -> History<G> {
+    let mut rng = seeded_rng(&[seed]);
+    let mut game = History::new(G::start(&mut rng));
+    while game.current().outcome().is_none() {
+        game.play_unchecked(game.current().random_move(&mut rng));
+    }
+    game
+}
 
 /// Exhaustive minimax, which remembers the positions that it has solved.
 #[derive(Debug)]
