@@ -3,6 +3,7 @@
 //! This crate is internal to Pathozero, and its API may change in any release.
 
 pub mod alphabeta;
+mod bundled;
 mod cpu;
 mod evaluator;
 pub mod mcts;
@@ -11,7 +12,8 @@ pub mod players;
 mod playouts;
 pub mod solver;
 
+pub use bundled::{BUNDLED_NAME, bundled_network, load_network};
 pub use cpu::CpuEvaluator;
 pub use evaluator::{Evaluation, Evaluator, Leaf};
-pub use players::{Choice, MctsPlayer, Player, PlayerError, PlayerFactory, PlayerSpec};
+pub use players::{Choice, Level, MctsPlayer, Player, PlayerError, PlayerFactory, PlayerSpec};
 pub use playouts::Playout;

@@ -6,7 +6,7 @@ use rand::RngExt;
 use crate::{Evaluation, Evaluator, Leaf};
 
 /// Judges a position by one random game from it, and puts its moves in random order.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Playout(Rng);
 
 impl Default for Playout {

@@ -125,3 +125,57 @@ fn self_play_never_allows_a_win_in_one_that_it_could_prevent() {
     }
     assert!(threatened > 20);
 }
+
+#[test]
+fn threads_keep_to_the_budget_and_agree_with_minimax() {
+    let start = Position::start(&mut seeded_rng(&[1]));
+    let mut evaluators = [(); 4].map(|()| Constant { value: 0.0, calls: 0 });
+    let mut search = Search::new(Selection::PUCT, 1);
+    search.run_on_threads(&start, Budget::nodes(300), &mut evaluators);
+    assert_eq!(evaluators.iter().map(|evaluator| evaluator.calls).sum::<u32>(), 300);
+    let visits = search.analysis().unwrap().candidates.into_iter().map(|found| found.visits);
+    assert_eq!(visits.sum::<u32>(), 299);
+
+    let (mut minimax, mut playouts) = (Minimax::default(), vec![Playout::default(); 4]);
+    for position in positions::<DotsAndBoxes>(10, 3) {
+        let mut search = Search::new(Selection::PUCT, 1);
+        let choice = search.run_on_threads(&position, Budget::nodes(200_000), &mut playouts);
+        assert!(minimax.best_moves(&position).contains(&choice.chosen), "{position:?}");
+    }
+}
+
+#[test]
+fn an_analysis_leads_with_the_choice_and_its_lines_are_legal() {
+    let mut proved = 0;
+    for position in positions::<Position>(3, 0) {
+        let mut search = Search::new(Selection::PUCT, 1);
+        let choice = search.run(&position, nodes(200), &mut Playout::default());
+        let analysis = search.analysis().unwrap();
+        assert_eq!(analysis.candidates[0].choice, choice.chosen);
+        for (place, candidate) in analysis.candidates.iter().enumerate().take(3) {
+            let end = candidate.line.iter().fold(position, |position, &next| {
+                assert!(position.legal_moves().contains(&next));
+                position.after(next)
+            });
+            if let (0, Some(proof)) = (place, analysis.proof) {
+                assert_eq!(
+                    (end.outcome(), candidate.line.len()),
+                    (Some(proof.outcome), proof.plies.into())
+                );
+                proved += 1;
+            }
+        }
+    }
+    assert!(proved > 3);
+}
+
+#[test]
+fn a_stopped_search_still_gives_a_move() {
+    let start = Position::start(&mut seeded_rng(&[1]));
+    let mut evaluator = Constant { value: 0.0, calls: 0 };
+    let mut search = Search::new(Selection::PUCT, 1);
+    search.stop_when(std::sync::Arc::new(true.into()));
+    let choice = search.run(&start, Goal::Play(Budget::default()), &mut evaluator);
+    assert!(start.legal_moves().contains(&choice.chosen));
+    assert_eq!(evaluator.calls, 1);
+}

@@ -8,7 +8,6 @@ use pathozero_lab::dataset::{Dataset, Grouping};
 use pathozero_lab::evaluation::{
     Assessment, Measurement, Model, PuzzleScore, PuzzleSearch, assess,
 };
-use pathozero_rules::Position;
 
 use crate::options::{Device, Threads};
 use crate::terminal::{Bar, print, print_json};
@@ -41,7 +40,7 @@ impl Args {
         self.device.check()?;
         self.threads.install()?;
         let bar = Bar::new()?;
-        let models = self.models.iter().map(|path| Model::load_all::<Position>(path));
+        let models = self.models.iter().map(|path| Model::named(path));
         let models = models.collect::<Result<Vec<_>, _>>()?.concat();
         let data = Dataset::open(&self.data)?;
         let search = self.nodes.map(|nodes| PuzzleSearch { nodes, seed: self.seed });

@@ -1,15 +1,16 @@
 //! The options that `run` and `train` share.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use pathozero_rules::Position;
+use pathozero_inference::load_network;
 use pathozero_weights::Weights;
 
 use crate::options::{Device, Threads};
 
 #[derive(clap::Args)]
 pub struct Training {
-    /// Start from these weights, and take their size in place of the recipe's
+    /// Start from this weights file, or `net` for the bundled network, and take their size in place of the recipe's
     #[arg(long, value_name = "WEIGHTS")]
     init: Option<PathBuf>,
     /// Use this seed in place of the recipe's
@@ -29,7 +30,7 @@ impl Training {
     pub fn prepare(&self, seed: &mut u64) -> anyhow::Result<Option<Weights>> {
         self.device.check()?;
         self.threads.install()?;
-        let init = self.init.as_deref().map(Weights::load::<Position>).transpose()?;
+        let init = self.init.as_deref().map(load_network).transpose()?.map(Arc::unwrap_or_clone);
         *seed = self.seed.unwrap_or(*seed);
         Ok(init)
     }

@@ -10,9 +10,7 @@ pub(super) fn by_proof<G: Game>(tree: &Tree<G>) -> Choice<G::Move> {
     let root = &tree[ROOT];
     let mover = root.position.mover();
     let mut best: Vec<_> = if tree.edges(ROOT).is_empty() {
-        let wins =
-            |&choice: &G::Move| root.position.after(choice).outcome() == Some(Outcome::Win(mover));
-        root.position.legal_moves().into_iter().filter(wins).map(|choice| (choice, 1.0)).collect()
+        winning_moves(&root.position).into_iter().map(|choice| (choice, 1.0)).collect()
     } else {
         let proven = || {
             tree.children(ROOT)
@@ -24,6 +22,14 @@ pub(super) fn by_proof<G: Game>(tree: &Tree<G>) -> Choice<G::Move> {
     };
     best.sort_by(|a, b| b.1.total_cmp(&a.1));
     choose_first(best, root.value.for_mover(mover))
+}
+
+/// The moves that win at once.
+pub(super) fn winning_moves<G: Game>(position: &G) -> Vec<G::Move> {
+    let mut moves = position.legal_moves();
+    moves
+        .retain(|&choice| position.after(choice).outcome() == Some(Outcome::Win(position.mover())));
+    moves
 }
 
 /// The most visited move that is not refuted, with the policy shared by visits.

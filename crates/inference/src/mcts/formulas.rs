@@ -20,6 +20,22 @@ pub(super) fn softmax(logits: &mut [f32]) {
     }
 }
 
+/// Turns logits into priors. None is zero, so no move is ruled out, and none is NaN.
+pub(super) fn to_priors(logits: &mut [f32]) {
+    softmax(logits);
+    for prior in logits {
+        *prior = prior.max(1e-12);
+    }
+}
+
+/// A mean value, with a loss for each simulation that is still under way, so that threads spread out.
+pub(super) fn with_virtual_losses(value: f32, visits: u32, under_way: u32) -> f32 {
+    match under_way {
+        0 => value,
+        _ => (value * visits as f32 - under_way as f32) / (visits + under_way) as f32,
+    }
+}
+
 /// AlphaZero's exploration bonus, before its constant.
 pub(super) fn puct_bonus(prior: f32, parent_visits: u32, visits: u32) -> f32 {
     prior * (parent_visits as f32).sqrt() / (1 + visits) as f32

@@ -2,19 +2,25 @@
 //!
 //! A search stops at each leaf that needs judging, so its caller can batch the leaves of many.
 
+mod analysis;
 mod completed;
 mod decision;
 mod formulas;
 mod gumbel;
 mod selection;
+mod threads;
 mod tree;
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use pathozero_rules::{Game, MoverValue, Outcome, Rng, seeded_rng};
+use pathozero_rules::{Game, Outcome, Rng, seeded_rng};
 
+pub use analysis::{Analysis, Candidate};
 pub use gumbel::Gumbel;
 pub use selection::Selection;
+pub use tree::Proof;
 
 use crate::{Choice, Evaluation, Evaluator, Leaf};
 use gumbel::Halving;
@@ -45,6 +51,16 @@ pub enum Goal {
     Explore(Gumbel),
 }
 
+/// Where a simulation ended.
+enum Descent {
+    /// At a new position, which waits for its evaluation.
+    Leaf(NodeId),
+    /// At a known result, which has been backed up.
+    Proven,
+    /// Nowhere: another thread is evaluating the only way on.
+    Blocked,
+}
+
 /// One tree, and the search in progress on it.
 #[derive(Debug)]
 pub struct Search<G: Game> {
@@ -54,6 +70,7 @@ pub struct Search<G: Game> {
     rng: Rng,
     halving: Option<Halving<G>>,
     started: Instant,
+    stop: Arc<AtomicBool>,
     /// Simulations counted against the goal.
     spent: u32,
     /// The simulation in progress, from the root to the leaf that waits for its evaluation.
@@ -72,11 +89,24 @@ impl<G: Game> Search<G> {
             rng: seeded_rng(&[seed]),
             halving: None,
             started: Instant::now(),
+            stop: Arc::default(),
             spent: 0,
             path: Vec::new(),
             leaf_moves: Vec::new(),
             priors: Vec::new(),
         }
+    }
+
+    /// Forgets the tree, and starts its random numbers afresh.
+    pub fn reset(&mut self, seed: u64) {
+        self.tree.clear();
+        self.path.clear();
+        self.rng = seeded_rng(&[seed]);
+    }
+
+    /// While `signal` is set, a search ends as soon as it has a move to give.
+    pub fn stop_when(&mut self, signal: Arc<AtomicBool>) {
+        self.stop = signal;
     }
 
     /// Searches a position in which the game is not over, judging one leaf at a time.
@@ -111,28 +141,31 @@ impl<G: Game> Search<G> {
 
     /// The leaf that must be [supplied](Self::supply) next, or `None` when the search is over.
     pub fn next_leaf(&mut self) -> Option<Leaf<'_, G>> {
-        while self.path.is_empty() {
-            if self.is_over() {
-                return None;
-            }
-            self.simulate();
+        let mut path = std::mem::take(&mut self.path);
+        while path.is_empty() && !self.is_over() {
+            self.descend(&mut path);
         }
-        let position = &self.tree[*self.path.last()?].position;
+        self.path = path;
         self.leaf_moves.clear();
-        position.append_moves(&mut self.leaf_moves);
-        Some(Leaf { position, moves: &self.leaf_moves })
+        self.tree[*self.path.last()?].position.append_moves(&mut self.leaf_moves);
+        self.leaf()
+    }
+
+    /// The leaf that [`next_leaf`](Self::next_leaf) gave, until it is supplied.
+    pub fn leaf(&self) -> Option<Leaf<'_, G>> {
+        Some(Leaf { position: &self.tree[*self.path.last()?].position, moves: &self.leaf_moves })
     }
 
     /// Takes the evaluation of the leaf that [`next_leaf`](Self::next_leaf) gave.
     pub fn supply(&mut self, evaluation: &Evaluation) {
-        let Some(leaf) = self.path.pop() else { return };
         self.priors.clone_from(&evaluation.logits);
-        formulas::softmax(&mut self.priors);
-        // No move is ruled out by its prior, and an evaluator that overflows cannot poison the tree.
-        self.priors.iter_mut().for_each(|prior| *prior = prior.max(1e-12));
-        let value = Some(evaluation.value.0.clamp(-1.0, 1.0)).filter(|value| !value.is_nan());
-        self.tree.expand(leaf, MoverValue(value.unwrap_or(0.0)), &self.leaf_moves, &self.priors);
-        self.back_up();
+        formulas::to_priors(&mut self.priors);
+        self.tree.complete(&mut self.path, evaluation.value, &self.leaf_moves, &self.priors);
+    }
+
+    /// What has been found so far, unless no search has begun.
+    pub fn analysis(&self) -> Option<Analysis<G::Move>> {
+        (!self.tree.is_empty()).then(|| Analysis::of(&self.tree))
     }
 
     /// The move that the finished search chose.
@@ -157,50 +190,52 @@ impl<G: Game> Search<G> {
             }
             Goal::Explore(gumbel) => self.spent >= gumbel.simulations,
         };
-        out_of_budget || self.tree[ROOT].proof.is_some() || self.tree.is_full()
+        out_of_budget
+            || self.tree[ROOT].proof.is_some()
+            || self.tree.is_full()
+            || self.stop.load(Ordering::Relaxed)
     }
 
-    /// Descends to a new position. The path is left in place if that needs evaluating.
-    fn simulate(&mut self) {
+    /// Runs a simulation down from the root. `path` is left in place only if it leads to a leaf.
+    fn descend(&mut self, path: &mut Vec<NodeId>) -> Descent {
         let (mut node, mut edge) = (ROOT, self.root_edge());
-        self.path.push(ROOT);
         let end = loop {
-            match self.tree.child(node, edge) {
-                None => break self.tree.open(node, edge),
+            path.push(node);
+            let Some(place) = edge else {
+                path.clear();
+                return Descent::Blocked;
+            };
+            match self.tree.child(node, place) {
+                None => break self.tree.open(node, place),
                 Some(child) if self.tree[child].proof.is_some() => {
                     self.tree.revisit(child);
                     break child;
                 }
-                Some(child) => {
-                    self.path.push(child);
-                    (node, edge) = (child, self.selection.select(&self.tree, child));
-                }
+                Some(child) => (node, edge) = (child, self.selection.select(&self.tree, child)),
             }
         };
+        self.tree.reserve(path);
         let proof = self.tree[end].proof;
         let is_decisive = proof.is_some_and(|proof| proof.outcome != Outcome::Draw);
         match &mut self.halving {
             Some(halving) if is_decisive => halving.refund(),
             _ => self.spent += 1,
         }
-        match proof {
-            Some(_) => self.back_up(),
-            None => self.path.push(end),
+        if proof.is_some() {
+            self.tree.back_up(path);
+            return Descent::Proven;
         }
+        path.push(end);
+        Descent::Leaf(end)
     }
 
-    fn root_edge(&mut self) -> usize {
+    fn root_edge(&mut self) -> Option<usize> {
         let Goal::Explore(gumbel) = self.goal else {
             return self.selection.select(&self.tree, ROOT);
         };
         let halving =
             self.halving.get_or_insert_with(|| Halving::new(gumbel, &self.tree, &mut self.rng));
-        self.tree.find(ROOT, halving.next(&self.tree)).expect("candidates are moves of the root")
-    }
-
-    fn back_up(&mut self) {
-        while let Some(node) = self.path.pop() {
-            self.tree.refresh(node);
-        }
+        let edge = self.tree.find(ROOT, halving.next(&self.tree));
+        Some(edge.expect("candidates are moves of the root"))
     }
 }

@@ -2,7 +2,7 @@
 
 use pathozero_rules::Game;
 
-use super::formulas::{argmax, puct_bonus, ucb_bonus};
+use super::formulas::{argmax, puct_bonus, ucb_bonus, with_virtual_losses};
 use super::tree::{NodeId, Tree};
 
 /// A rule for trading the best-looking move against the less explored ones.
@@ -28,8 +28,9 @@ impl Selection {
     /// For playouts.
     pub const UCT: Self = Self::Uct { exploration: 1.0 };
 
-    /// The place of the edge to follow from a node that is not proven.
-    pub(super) fn select<G: Game>(self, tree: &Tree<G>, id: NodeId) -> usize {
+    /// The place of the edge to follow from a node that is not proven, unless all that are left wait
+    /// for their evaluations.
+    pub(super) fn select<G: Game>(self, tree: &Tree<G>, id: NodeId) -> Option<usize> {
         let node = &tree[id];
         let mover = node.position.mover();
         let (mut tried_prior, mut refuted_prior) = (0.0, 0.0);
@@ -40,14 +41,16 @@ impl Selection {
         let rescale = 1.0 / f32::max(1.0 - refuted_prior, 1e-3);
 
         let opened = tree.children(id).map(|(edge, child)| {
+            let visits = child.visits + child.under_way;
             let bonus = match self {
-                _ if child.refutes(mover) => f32::NEG_INFINITY,
+                _ if child.visits == 0 || child.refutes(mover) => f32::NEG_INFINITY,
                 Self::Puct { exploration, .. } => {
-                    exploration * puct_bonus(edge.prior * rescale, node.visits, child.visits)
+                    exploration * puct_bonus(edge.prior * rescale, node.visits, visits)
                 }
-                Self::Uct { exploration } => exploration * ucb_bonus(node.visits, child.visits),
+                Self::Uct { exploration } => exploration * ucb_bonus(node.visits, visits),
             };
-            child.value.for_mover(mover).0 + bonus
+            with_virtual_losses(child.value.for_mover(mover).0, child.visits, child.under_way)
+                + bonus
         });
         let untried = tree.unopened(id).first().map(|edge| match self {
             Self::Puct { exploration, untried_penalty } => {
@@ -57,6 +60,10 @@ impl Selection {
             }
             Self::Uct { .. } => f32::INFINITY,
         });
-        argmax(opened.chain(untried)).expect("a node that is not proven has a move")
+        let is_open_to_us = |&edge: &usize| {
+            tree.child(id, edge)
+                .is_none_or(|child| tree[child].visits > 0 && !tree[child].refutes(mover))
+        };
+        argmax(opened.chain(untried)).filter(is_open_to_us)
     }
 }

@@ -9,14 +9,16 @@ pub(super) struct NodeId(u32);
 
 /// The result of perfect play, and the moves that it takes along the line that was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Proof {
+pub struct Proof {
+    /// How the game ends.
     pub outcome: Outcome,
+    /// The moves of both sides until then.
     pub plies: u16,
 }
 
 impl Proof {
     /// Orders proofs as `seat` likes them: quick wins first, and quick losses last.
-    pub fn preference(self, seat: Seat) -> i32 {
+    pub(super) fn preference(self, seat: Seat) -> i32 {
         let sign = self.outcome.value().for_mover(seat).0 as i32;
         sign * (i32::from(u16::MAX) + 1 - i32::from(self.plies))
     }
@@ -30,8 +32,10 @@ pub(super) struct Node<G> {
     pub estimate: MoverValue,
     /// The mean over this node and the moves that are not refuted.
     pub value: FirstSeatValue,
-    /// The weight behind that mean.
+    /// The weight behind that mean: none until the node is evaluated.
     pub visits: u32,
+    /// The simulations through here that wait for an evaluation.
+    pub under_way: u32,
     edges: Range<u32>,
     /// This many of the edges have a child, and they come first.
     opened: u32,
@@ -49,6 +53,12 @@ pub(super) struct Edge<M> {
     pub choice: M,
     pub prior: f32,
     child: Option<NodeId>,
+}
+
+impl<M> Edge<M> {
+    pub const fn child(&self) -> Option<NodeId> {
+        self.child
+    }
 }
 
 /// Nodes and edges in two arenas, the root first.
@@ -77,6 +87,10 @@ pub(super) const ROOT: NodeId = NodeId(0);
 impl<G: Game> Tree<G> {
     /// About 700 MB for Pathogen.
     const MOST_EDGES: usize = 1 << 25;
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
 
     pub fn is_empty(&self) -> bool {
         self.nodes.is_empty()
@@ -135,7 +149,8 @@ impl<G: Game> Tree<G> {
             proof,
             estimate,
             value,
-            visits: 1,
+            visits: proof.is_some().into(),
+            under_way: 0,
             edges: 0..0,
             opened: 0,
         });
@@ -159,8 +174,38 @@ impl<G: Game> Tree<G> {
         child
     }
 
+    /// Marks a simulation as under way along a path, until it is [backed up](Self::back_up).
+    pub fn reserve(&mut self, path: &[NodeId]) {
+        for &id in path {
+            self.node_mut(id).under_way += 1;
+        }
+    }
+
+    /// Expands the leaf at the end of a path, if there is one, and backs up through the rest.
+    pub fn complete(
+        &mut self,
+        path: &mut Vec<NodeId>,
+        value: MoverValue,
+        moves: &[G::Move],
+        priors: &[f32],
+    ) {
+        let Some(leaf) = path.pop() else { return };
+        // An evaluator that overflows must not poison the tree.
+        let value = if value.0.is_nan() { 0.0 } else { value.0.clamp(-1.0, 1.0) };
+        self.expand(leaf, MoverValue(value), moves, priors);
+        self.back_up(path);
+    }
+
+    /// Ends a simulation, and empties its path.
+    pub fn back_up(&mut self, path: &mut Vec<NodeId>) {
+        while let Some(id) = path.pop() {
+            self.node_mut(id).under_way -= 1;
+            self.refresh(id);
+        }
+    }
+
     /// Gives a new node its value and its moves.
-    pub fn expand(&mut self, id: NodeId, estimate: MoverValue, moves: &[G::Move], priors: &[f32]) {
+    fn expand(&mut self, id: NodeId, estimate: MoverValue, moves: &[G::Move], priors: &[f32]) {
         let start = self.edges.len() as u32;
         self.edges.extend(moves.iter().zip(priors).map(|(&choice, &prior)| Edge {
             choice,
@@ -169,7 +214,7 @@ impl<G: Game> Tree<G> {
         }));
         let end = self.edges.len() as u32;
         let node = self.node_mut(id);
-        (node.estimate, node.edges) = (estimate, start..end);
+        (node.estimate, node.edges, node.visits) = (estimate, start..end, 1);
         node.value = estimate.for_first_seat(node.position.mover());
         self.bring_likeliest_forward(id);
     }
@@ -191,7 +236,7 @@ impl<G: Game> Tree<G> {
     ///
     /// A refuted move will never be played, so it leaves the mean. It only discounts the node's
     /// own estimate, by the share of the prior that relied on it.
-    pub fn refresh(&mut self, id: NodeId) {
+    fn refresh(&mut self, id: NodeId) {
         let node = &self[id];
         let mover = node.position.mover();
         let (mut visits, mut total, mut refuted_prior) = (1, 0.0, 0.0);

@@ -8,12 +8,12 @@ use pathozero_rules::Position;
 use pathozero_weights::Weights;
 
 use super::{
-    AlphaBetaSpec, HeuristicSpec, MctsPlayer, Patience, Player, PlayerSpec, RandomPlayer,
+    AlphaBetaSpec, HeuristicSpec, MctsPlayer, MctsSpec, Patience, Player, PlayerSpec, RandomPlayer,
     StartEngineError, gtp,
 };
-use crate::CpuEvaluator;
 use crate::alphabeta::{AlphaBeta, NetworkValue, PlayoutValue, StaticValue};
-use crate::mcts::{Budget, Goal, Gumbel};
+use crate::mcts::{Budget, Goal, Gumbel, Selection};
+use crate::{CpuEvaluator, Playout, bundled_network, load_network};
 
 /// Why a player cannot be made ready.
 #[derive(Debug, thiserror::Error)]
@@ -24,37 +24,46 @@ pub enum LoadPlayerError {
     /// Its command cannot be run.
     #[error(transparent)]
     Engine(#[from] StartEngineError),
-    /// It names no model.
-    #[error(
-        "this build has no bundled network: train one with `pathozero run --out DIR`, and name it with `model=DIR/best.safetensors`"
-    )]
-    NoBundledNetwork,
 }
 
-type Make = Box<dyn Fn(Purpose) -> Box<dyn Player<Position>> + Send + Sync>;
-
-#[derive(Clone, Copy)]
-enum Purpose {
-    Compete,
-    SelfPlay,
-}
+type Make = Box<dyn Fn() -> Box<dyn Player<Position>> + Send + Sync>;
 
 /// Makes players of one kind, which share whatever had to be loaded.
 pub struct PlayerFactory {
     make: Make,
+    gumbel: Option<(Arc<Weights>, Gumbel)>,
     fingerprint: Option<u64>,
 }
 
 impl PlayerFactory {
+    /// Players that search with a network that is already loaded.
+    pub fn network(weights: Arc<Weights>, search: MctsSpec) -> Self {
+        let evaluator = CpuEvaluator::new(Arc::clone(&weights));
+        let players = Self::new(Some(&weights), move || {
+            MctsPlayer::as_specified(evaluator.clone(), Selection::PUCT, search)
+        });
+        Self { gumbel: gumbel(search).map(|gumbel| (weights, gumbel)), ..players }
+    }
+
     /// A player that does its best.
     pub fn player(&self) -> Box<dyn Player<Position>> {
-        (self.make)(Purpose::Compete)
+        (self.make)()
     }
 
     /// A player for making training data. A network with a budget of nodes alone varies its moves
     /// by Gumbel search; any other player is the same as in a match.
     pub fn explorer(&self) -> Box<dyn Player<Position>> {
-        (self.make)(Purpose::SelfPlay)
+        match self.gumbel() {
+            Some((weights, gumbel)) => {
+                Box::new(MctsPlayer::network(weights, Goal::Explore(gumbel)))
+            }
+            None => self.player(),
+        }
+    }
+
+    /// The network and the search of an [`explorer`](Self::explorer) that has its own.
+    pub fn gumbel(&self) -> Option<(&Arc<Weights>, Gumbel)> {
+        self.gumbel.as_ref().map(|(weights, gumbel)| (weights, *gumbel))
     }
 
     /// Tells apart players of one name whose weights file has changed.
@@ -64,10 +73,11 @@ impl PlayerFactory {
 
     fn new<P: Player<Position> + 'static>(
         weights: Option<&Weights>,
-        make: impl Fn(Purpose) -> P + Send + Sync + 'static,
+        make: impl Fn() -> P + Send + Sync + 'static,
     ) -> Self {
         Self {
-            make: Box::new(move |purpose| Box::new(make(purpose))),
+            make: Box::new(move || Box::new(make())),
+            gumbel: None,
             fingerprint: weights.map(Weights::fingerprint),
         }
     }
@@ -84,17 +94,15 @@ impl PlayerSpec {
         Ok(match *self {
             Self::Gtp(ref command) => {
                 let new_player = gtp::launch(command.clone(), patience.clone())?;
-                PlayerFactory::new(None, move |_| new_player())
+                PlayerFactory::new(None, new_player)
             }
-            Self::Random => PlayerFactory::new(None, |_| RandomPlayer::default()),
+            Self::Random => PlayerFactory::new(None, RandomPlayer::default),
             Self::AlphaBeta(ref spec) => load_alphabeta(spec)?,
-            Self::Rollout(budget) => PlayerFactory::new(None, move |_| MctsPlayer::rollout(budget)),
-            Self::Net { ref model, budget } => {
-                let weights = load_network(model.as_deref())?;
-                let shared = Arc::clone(&weights);
-                PlayerFactory::new(Some(&weights), move |purpose| {
-                    MctsPlayer::network(&shared, goal(budget, purpose))
-                })
+            Self::Rollout(search) => PlayerFactory::new(None, move || {
+                MctsPlayer::as_specified(Playout::default(), Selection::UCT, search)
+            }),
+            Self::Net { ref model, search } => {
+                PlayerFactory::network(network_or_bundled(model.as_deref())?, search)
             }
         })
     }
@@ -104,30 +112,27 @@ fn load_alphabeta(spec: &AlphaBetaSpec) -> Result<PlayerFactory, LoadPlayerError
     let limits = spec.limits;
     Ok(match spec.heuristic {
         HeuristicSpec::Static => {
-            PlayerFactory::new(None, move |_| AlphaBeta::new(StaticValue, limits))
+            PlayerFactory::new(None, move || AlphaBeta::new(StaticValue, limits))
         }
         HeuristicSpec::Playouts(playouts) => {
-            PlayerFactory::new(None, move |_| AlphaBeta::new(PlayoutValue::new(playouts), limits))
+            PlayerFactory::new(None, move || AlphaBeta::new(PlayoutValue::new(playouts), limits))
         }
         HeuristicSpec::Net(ref model) => {
-            let weights = load_network(model.as_deref())?;
+            let weights = network_or_bundled(model.as_deref())?;
             let shared = Arc::clone(&weights);
-            PlayerFactory::new(Some(&weights), move |_| {
+            PlayerFactory::new(Some(&weights), move || {
                 AlphaBeta::new(NetworkValue(CpuEvaluator::new(Arc::clone(&shared))), limits)
             })
         }
     })
 }
 
-fn load_network(model: Option<&Path>) -> Result<Arc<Weights>, LoadPlayerError> {
-    Ok(Arc::new(Weights::load::<Position>(model.ok_or(LoadPlayerError::NoBundledNetwork)?)?))
+fn network_or_bundled(model: Option<&Path>) -> Result<Arc<Weights>, FileError> {
+    model.map_or_else(|| Ok(bundled_network()), load_network)
 }
 
-fn goal(budget: Budget, purpose: Purpose) -> Goal {
-    match (purpose, budget) {
-        (Purpose::SelfPlay, Budget { nodes: Some(nodes @ 2..), time: None }) => {
-            Goal::Explore(Gumbel { simulations: nodes - 1, ..Gumbel::default() })
-        }
-        _ => Goal::Play(budget),
-    }
+fn gumbel(search: MctsSpec) -> Option<Gumbel> {
+    let nodes = search.budget.nodes.filter(|&nodes| nodes > 1)?;
+    (search == Budget::nodes(nodes).into())
+        .then(|| Gumbel { simulations: nodes - 1, ..Gumbel::default() })
 }

@@ -3,11 +3,15 @@
 mod alphabeta_spec;
 mod factory;
 mod gtp;
+mod level;
+mod mcts_spec;
 mod options;
 mod random;
 mod searcher;
 mod spec;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use pathozero_rules::{Game, History, MoverValue};
@@ -15,14 +19,18 @@ use pathozero_rules::{Game, History, MoverValue};
 pub use alphabeta_spec::{AlphaBetaSpec, HeuristicSpec};
 pub use factory::{LoadPlayerError, PlayerFactory};
 pub use gtp::{EngineCommand, Patience, StartEngineError};
+pub use level::Level;
+pub use mcts_spec::MctsSpec;
 pub use options::{ParsePlayerError, nearest};
 pub use random::RandomPlayer;
 pub use searcher::MctsPlayer;
 pub use spec::PlayerSpec;
 
+use crate::mcts::Analysis;
+
 /// Plays one game at a time, from either seat or both.
 pub trait Player<G: Game>: Send {
-    /// Forgets the last game. Unless its budget is time, a player's moves follow from the seed.
+    /// Forgets the last game. Unless it has a budget of time or several threads, a player's moves follow from the seed.
     fn new_game(&mut self, seed: u64);
 
     /// Chooses a legal move in a game that is not over.
@@ -30,6 +38,14 @@ pub trait Player<G: Game>: Send {
 
     /// Caps the time for each coming move, as a game clock does. `None` lifts the cap.
     fn limit_time(&mut self, _per_move: Option<Duration>) {}
+
+    /// While `signal` is set, a tree search gives the best move that it has, at once.
+    fn stop_when(&mut self, _signal: Arc<AtomicBool>) {}
+
+    /// What the last [`choose`](Self::choose) found, if it searched a tree.
+    fn analysis(&self) -> Option<Analysis<G::Move>> {
+        None
+    }
 }
 
 /// A move, with whatever the player learnt while it chose.

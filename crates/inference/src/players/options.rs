@@ -33,14 +33,11 @@ impl<'a> Options<'a> {
         for option in text.split(',').filter(|option| !option.trim().is_empty()) {
             let (key, value) = option.split_once('=').unwrap_or((option, ""));
             let (key, value) = (key.trim(), value.trim());
-            if key == "threads" && value == "1" {
+            // Every player runs on one thread unless it is told otherwise, so any may be told so.
+            if (key, value) == ("threads", "1") {
                 continue;
             }
-            if key == "threads" {
-                return Err(ParsePlayerError(
-                    "a search runs on one thread, so `threads` can only be 1".to_owned(),
-                ));
-            } else if !valid.contains(&key) {
+            if !valid.contains(&key) {
                 return Err(ParsePlayerError::unknown("option", key, valid));
             } else if value.is_empty() {
                 return Err(ParsePlayerError(format!("`{key}` needs a value, as in `{key}=...`")));

@@ -1,27 +1,56 @@
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use pathozero_rules::{Game, History, derive_seed};
+use pathozero_rules::{Game, History, Rng, derive_seed, seeded_rng};
 use pathozero_weights::Weights;
+use rand::seq::IndexedRandom;
 
-use super::{Choice, Player, PlayerError};
-use crate::mcts::{Budget, Goal, Search, Selection};
+use super::{Choice, MctsSpec, Player, PlayerError};
+use crate::mcts::{Analysis, Budget, Goal, Search, Selection};
 use crate::{CpuEvaluator, Evaluator, Playout};
 
 /// Plays by tree search.
 #[derive(Debug)]
 pub struct MctsPlayer<G: Game, E> {
     search: Search<G>,
-    evaluator: E,
-    selection: Selection,
+    /// One for each thread.
+    evaluators: Vec<E>,
     goal: Goal,
+    temperature: f32,
     clock: Option<Duration>,
+    rng: Rng,
 }
 
 impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
     /// A player that searches with any evaluator.
     pub fn new(evaluator: E, selection: Selection, goal: Goal) -> Self {
-        Self { search: Search::new(selection, 0), evaluator, selection, goal, clock: None }
+        Self {
+            search: Search::new(selection, 0),
+            evaluators: vec![evaluator],
+            goal,
+            temperature: 0.0,
+            clock: None,
+            rng: seeded_rng(&[]),
+        }
+    }
+
+    /// A player that a user has named. Each thread gets a clone of the evaluator.
+    pub fn as_specified(evaluator: E, selection: Selection, spec: MctsSpec) -> Self
+    where
+        E: Clone,
+    {
+        Self {
+            evaluators: vec![evaluator.clone(); spec.threads.max(1)],
+            temperature: spec.temperature,
+            ..Self::new(evaluator, selection, Goal::Play(spec.budget))
+        }
+    }
+
+    fn draw_move(&mut self, choice: &Choice<G::Move>) -> G::Move {
+        let top = choice.policy.iter().map(|&(_, share)| share).fold(0.0, f32::max);
+        let weight = |&(_, share): &(_, f32)| (share / top).powf(self.temperature.recip());
+        choice.policy.choose_weighted(&mut self.rng, weight).map_or(choice.chosen, |drawn| drawn.0)
     }
 }
 
@@ -41,8 +70,11 @@ impl<G: Game> MctsPlayer<G, Playout> {
 
 impl<G: Game, E: Evaluator<G> + Send> Player<G> for MctsPlayer<G, E> {
     fn new_game(&mut self, seed: u64) {
-        self.search = Search::new(self.selection, seed);
-        self.evaluator.reseed(derive_seed(&[seed, 1]));
+        self.search.reset(seed);
+        self.rng = seeded_rng(&[seed, 0]);
+        for (thread, evaluator) in (1..).zip(&mut self.evaluators) {
+            evaluator.reseed(derive_seed(&[seed, thread]));
+        }
     }
 
     fn choose(&mut self, game: &History<G>) -> Result<Choice<G::Move>, PlayerError> {
@@ -50,10 +82,27 @@ impl<G: Game, E: Evaluator<G> + Send> Player<G> for MctsPlayer<G, E> {
         if let Goal::Play(Budget { time, .. }) = &mut goal {
             *time = time.iter().copied().chain(self.clock).min();
         }
-        Ok(self.search.run(game.current(), goal, &mut self.evaluator))
+        let mut choice = match (goal, &mut self.evaluators[..]) {
+            (Goal::Play(budget), several @ [_, _, ..]) => {
+                self.search.run_on_threads(game.current(), budget, several)
+            }
+            (_, evaluators) => self.search.run(game.current(), goal, &mut evaluators[0]),
+        };
+        if self.temperature > 0.0 {
+            choice.chosen = self.draw_move(&choice);
+        }
+        Ok(choice)
     }
 
     fn limit_time(&mut self, per_move: Option<Duration>) {
         self.clock = per_move;
+    }
+
+    fn stop_when(&mut self, signal: Arc<AtomicBool>) {
+        self.search.stop_when(signal);
+    }
+
+    fn analysis(&self) -> Option<Analysis<G::Move>> {
+        self.search.analysis()
     }
 }

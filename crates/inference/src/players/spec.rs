@@ -6,8 +6,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::options::{Options, ParsePlayerError};
-use super::{AlphaBetaSpec, EngineCommand};
-use crate::mcts::Budget;
+use super::{AlphaBetaSpec, EngineCommand, MctsSpec};
 
 /// A player as a user names it. [`load`](Self::load) makes it ready to play.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,20 +17,19 @@ pub enum PlayerSpec {
     /// Alpha-beta search.
     AlphaBeta(AlphaBetaSpec),
     /// UCT with random playouts.
-    Rollout(Budget),
+    Rollout(MctsSpec),
     /// PUCT with a network.
     Net {
         /// The weights file, or `None` for the bundled network.
         model: Option<PathBuf>,
         /// The search for each turn.
-        budget: Budget,
+        search: MctsSpec,
     },
     /// An outside engine.
     Gtp(EngineCommand),
 }
 
 const KINDS: &[&str] = &["random", "alphabeta", "rollout", "net", "gtp"];
-const DEFAULT_NODES: u32 = 1000;
 
 impl FromStr for PlayerSpec {
     type Err = ParsePlayerError;
@@ -41,12 +39,18 @@ impl FromStr for PlayerSpec {
         match kind.trim() {
             "random" => Options::parse(rest, &[]).map(|_| Self::Random),
             "alphabeta" => AlphaBetaSpec::parse(rest).map(Self::AlphaBeta),
-            "rollout" => budget(&Options::parse(rest, &["nodes", "ms"])?).map(Self::Rollout),
+            "rollout" => {
+                MctsSpec::parse(&Options::parse(rest, &["nodes", "ms", "threads", "temperature"])?)
+                    .map(Self::Rollout)
+            }
             "net" => {
-                let options = Options::parse(rest, &["model", "nodes", "ms"])?;
+                let options = Options::parse(
+                    rest,
+                    &["model", "level", "nodes", "ms", "threads", "temperature"],
+                )?;
                 Ok(Self::Net {
                     model: options.text("model").map(PathBuf::from),
-                    budget: budget(&options)?,
+                    search: MctsSpec::parse(&options)?,
                 })
             }
             "gtp" => EngineCommand::parse(rest).map(Self::Gtp).ok_or_else(|| {
@@ -61,11 +65,6 @@ pub(super) fn time(options: &Options<'_>) -> Result<Option<Duration>, ParsePlaye
     Ok(options.number("ms", 1..=86_400_000)?.map(Duration::from_millis))
 }
 
-fn budget(options: &Options<'_>) -> Result<Budget, ParsePlayerError> {
-    let (nodes, time) = (options.number("nodes", 1..=100_000_000)?, time(options)?);
-    Ok(Budget { nodes: nodes.or(time.is_none().then_some(DEFAULT_NODES)), time })
-}
-
 /// The full name, which parses back to the same player.
 impl fmt::Display for PlayerSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -73,20 +72,12 @@ impl fmt::Display for PlayerSpec {
             Self::Random => write!(f, "random"),
             Self::Gtp(command) => write!(f, "gtp:{command}"),
             Self::AlphaBeta(spec) => write!(f, "alphabeta:{spec}"),
-            Self::Rollout(budget) => write!(f, "rollout:{budget}"),
-            Self::Net { model: None, budget } => write!(f, "net:{budget}"),
-            Self::Net { model: Some(model), budget } => {
-                write!(f, "net:model={},{budget}", model.display())
+            Self::Rollout(search) => write!(f, "rollout:{search}"),
+            Self::Net { model: None, search } => write!(f, "net:{search}"),
+            Self::Net { model: Some(model), search } => {
+                write!(f, "net:model={},{search}", model.display())
             }
         }
-    }
-}
-
-impl fmt::Display for Budget {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let nodes = self.nodes.map(|nodes| format!("nodes={nodes}"));
-        let time = self.time.map(|time| format!("ms={}", time.as_millis()));
-        f.write_str(&nodes.into_iter().chain(time).collect::<Vec<_>>().join(","))
     }
 }
 
@@ -103,6 +94,7 @@ mod tests {
             "alphabeta:depth=2,ms=5,eval=net,model=a.safetensors",
             "rollout:nodes=5",
             "net:ms=100",
+            "net:nodes=8,threads=4,temperature=0.5",
             "gtp:'my engine' --player net:ms=1,nodes=2",
             "net:model=a b/疫途.safetensors,nodes=2,ms=9",
         ] {
@@ -122,7 +114,11 @@ mod tests {
             ("alphabeta:eval=static,playouts=3", "only with `eval=playouts`"),
             ("alphabeta:playouts=3,model=a", "only with `eval=net`"),
             ("net:nodes=0", "from 1 to"),
-            ("net:threads=2", "can only be 1"),
+            ("alphabeta:threads=2", "unknown option `threads`"),
+            ("net:threads=0", "from 1 to"),
+            ("net:temperature=NaN", "from 0 to"),
+            ("net:level=clubb", "did you mean `club`"),
+            ("net:level=club,nodes=3", "itself"),
             ("net:nodes", "needs a value"),
             ("net:ms=1,ms=2", "twice"),
             ("random:nodes=1", "valid: none"),

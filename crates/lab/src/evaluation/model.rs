@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pathozero_files::{FileError, files_in};
-use pathozero_rules::Game;
+use pathozero_inference::{BUNDLED_NAME, bundled_network};
+use pathozero_rules::{Game, Position};
 use pathozero_weights::Weights;
 
 const EXTENSION: &str = "safetensors";
@@ -19,6 +20,14 @@ pub struct Model {
 }
 
 impl Model {
+    /// The Pathogen networks that a user names: by a file, by a folder, or as the bundled one.
+    pub fn named(name: &Path) -> Result<Vec<Self>, FileError> {
+        if name.as_os_str() == BUNDLED_NAME {
+            return Ok(vec![Self { path: name.to_owned(), weights: bundled_network() }]);
+        }
+        Self::load_all::<Position>(name)
+    }
+
     /// Loads a weights file, or those under a folder, in the order of their names.
     pub fn load_all<G: Game>(path: &Path) -> Result<Vec<Self>, FileError> {
         let mut files = files_in(path)?;

@@ -70,7 +70,7 @@ impl Checkpoints<'_> {
         path: &Path,
     ) -> Result<Option<Competitor>, LoadPlayerError> {
         let budget = Budget { nodes: Some(self.nodes), time: None };
-        let spec = PlayerSpec::Net { model: Some(path.to_owned()), budget };
+        let spec = PlayerSpec::Net { model: Some(path.to_owned()), search: budget.into() };
         let mut entrant = match Entrant::load(&spec, &Patience::default()) {
             Err(_) if !path.exists() => return Ok(None),
             loaded => loaded?,

@@ -29,7 +29,7 @@ impl<G: Game> Generation<'_, G> {
             Stage::Monitor,
             [&network, &rollout],
             monitor.pairs,
-            PlayerSpec::Rollout(budget).to_string(),
+            PlayerSpec::Rollout(budget.into()).to_string(),
         )
     }
 
