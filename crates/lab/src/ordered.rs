@@ -21,26 +21,55 @@ pub(crate) fn in_order<W, T: Send, B: Send>(
     work: impl Fn(&mut W, u64, Wanted<'_>) -> Option<T> + Sync,
     take: impl FnMut(T) -> ControlFlow<B> + Send,
 ) -> ControlFlow<B> {
-    let next = AtomicU64::new(indices.start);
-    let enough = AtomicBool::new(false);
+    share_out(indices, progress, take, |orders| {
+        let mut worker = None;
+        while let Some(index) = orders.next() {
+            let worker = worker.get_or_insert_with(&new_worker);
+            let Some(result) = work(worker, index, &|| orders.are_wanted()) else { break };
+            orders.deliver(index, result);
+        }
+    })
+}
+
+/// Like [`in_order`], for a `thread` that may have several indices in hand at once.
+pub(crate) fn share_out<T: Send, B: Send>(
+    indices: Range<u64>,
+    progress: &dyn Progress,
+    take: impl FnMut(T) -> ControlFlow<B> + Send,
+    thread: impl Fn(&Orders<'_, T>) + Sync,
+) -> ControlFlow<B> {
     let flow = ControlFlow::Continue(());
     let queue = Mutex::new(Queue { due: indices.start, early: BTreeMap::new(), take, flow });
-    rayon::broadcast(|_| {
-        let wanted = || !enough.load(Ordering::Relaxed) && !progress.interrupted();
-        let mut worker = None;
-        while wanted() {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            if index >= indices.end {
-                break;
-            }
-            let worker = worker.get_or_insert_with(&new_worker);
-            let Some(result) = work(worker, index, &wanted) else { break };
-            let mut queue = queue.lock().expect("no thread has panicked");
-            queue.deliver(index, result);
-            enough.store(queue.flow.is_break(), Ordering::Relaxed);
-        }
-    });
+    let deliver =
+        |index, result| queue.lock().expect("no thread has panicked").deliver(index, result);
+    let (next, enough) = (indices.start.into(), false.into());
+    let orders = Orders { next, end: indices.end, enough, progress, deliver: &deliver };
+    rayon::broadcast(|_| thread(&orders));
     queue.into_inner().expect("no thread has panicked").flow
+}
+
+/// The indices that are yet to be worked on, and the way back for their results.
+pub(crate) struct Orders<'a, T> {
+    next: AtomicU64,
+    end: u64,
+    enough: AtomicBool,
+    progress: &'a dyn Progress,
+    deliver: &'a (dyn Fn(u64, T) -> ControlFlow<()> + Sync),
+}
+
+impl<T> Orders<'_, T> {
+    pub fn are_wanted(&self) -> bool {
+        !self.enough.load(Ordering::Relaxed) && !self.progress.interrupted()
+    }
+
+    pub fn next(&self) -> Option<u64> {
+        let index = self.are_wanted().then(|| self.next.fetch_add(1, Ordering::Relaxed));
+        index.filter(|&index| index < self.end)
+    }
+
+    pub fn deliver(&self, index: u64, result: T) {
+        self.enough.fetch_or((self.deliver)(index, result).is_break(), Ordering::Relaxed);
+    }
 }
 
 struct Queue<T, F, B> {
@@ -51,7 +80,7 @@ struct Queue<T, F, B> {
 }
 
 impl<T, F: FnMut(T) -> ControlFlow<B>, B> Queue<T, F, B> {
-    fn deliver(&mut self, index: u64, result: T) {
+    fn deliver(&mut self, index: u64, result: T) -> ControlFlow<()> {
         self.early.insert(index, result);
         while self.flow.is_continue()
             && let Some(result) = self.early.remove(&self.due)
@@ -59,5 +88,6 @@ impl<T, F: FnMut(T) -> ControlFlow<B>, B> Queue<T, F, B> {
             self.due += 1;
             self.flow = (self.take)(result);
         }
+        if self.flow.is_break() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

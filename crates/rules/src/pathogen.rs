@@ -1,10 +1,14 @@
 //! Pathogen as a [`Game`].
 
+use rand::RngExt;
+
 use crate::position::Stage;
 use crate::{
     Cells, Encoding, Game, Move, Outcome, PolicyIndices, Position, Rng, Rules, Seat, Side,
     Symmetry, Terrain, Turn, World, encoding,
 };
+
+const SETUP_CHOICES: u8 = 9;
 
 impl Game for Position {
     type Move = Move;
@@ -16,6 +20,17 @@ impl Game for Position {
     /// A generated terrain, with a finished random set-up.
     fn start(rng: &mut Rng) -> Self {
         Self::new(Terrain::random(rng), Rules::default()).with_random_setup(rng)
+    }
+
+    /// A generated terrain: bare half of the time, and otherwise with some random choices made, as
+    /// against an opponent who cannot be predicted.
+    fn start_in_setup(rng: &mut Rng) -> Self {
+        let mut position = Self::new(Terrain::random(rng), Rules::default());
+        let made = if rng.random() { 0 } else { rng.random_range(1..SETUP_CHOICES) };
+        for _ in 0..made {
+            position.play_unchecked(position.random_move(rng));
+        }
+        position
     }
 
     fn mover(&self) -> Seat {

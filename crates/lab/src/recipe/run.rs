@@ -11,7 +11,7 @@ use super::{
     check_table,
 };
 use crate::endgames::Quotas;
-use crate::selfplay::DEFAULT_LAMBDA;
+use crate::selfplay::{DEFAULT_LAMBDA, Method};
 
 /// How to train a player by self-play.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,6 +73,10 @@ pub struct SelfPlay {
     pub value_scale: f64,
     /// How much of the value target comes from later in the game. At 1 it is the outcome.
     pub lambda: f64,
+    /// The share of games in which the network makes set-up choices. The rest start from random ones.
+    pub setup_share: f64,
+    /// A game from a random set-up takes the one, of this many, that the network thinks most even.
+    pub balance: u32,
 }
 
 impl Default for SelfPlay {
@@ -83,11 +87,17 @@ impl Default for SelfPlay {
             candidates: 16,
             value_scale: 0.2,
             lambda: DEFAULT_LAMBDA,
+            setup_share: 0.0,
+            balance: 1,
         }
     }
 }
 
 impl SelfPlay {
+    pub(crate) const fn method(&self) -> Method {
+        Method { gumbel: self.gumbel(), setup_share: self.setup_share, balance: self.balance }
+    }
+
     pub(crate) const fn gumbel(&self) -> Gumbel {
         Gumbel {
             simulations: self.simulations,
@@ -190,6 +200,7 @@ impl Recipe for RunRecipe {
         for (key, count, least) in [
             ("selfplay.games", selfplay.games, 1),
             ("selfplay.simulations", selfplay.simulations, 1),
+            ("selfplay.balance", selfplay.balance, 1),
             ("endgames.count", endgames.count, 1),
             ("endgames.simulations", endgames.simulations, 0),
             ("replay.max_generations", replay.max_generations, 1),
@@ -205,6 +216,7 @@ impl Recipe for RunRecipe {
         check_range("selfplay.candidates", &selfplay.candidates, 1..=1024)?;
         check_range("selfplay.value_scale", &selfplay.value_scale, 0.0..=100.0)?;
         check_range("selfplay.lambda", &selfplay.lambda, 0.0..=1.0)?;
+        check_range("selfplay.setup_share", &selfplay.setup_share, 0.0..=1.0)?;
         check_range("replay.window", &replay.window, 0.0..=1.0)?;
         check_range("gate.score", &gate.score, 0.0..=1.0)?;
         check_schedule("endgames.share", &endgames.share, 1.0)?;

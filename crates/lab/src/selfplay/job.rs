@@ -9,7 +9,7 @@ use pathozero_inference::{PlayerFactory, PlayerSpec};
 use pathozero_rules::Position;
 use serde::{Deserialize, Serialize};
 
-use super::{GAMES_PER_SHARD, SelfPlayError, Series, Totals};
+use super::{GAMES_PER_SHARD, Method, SelfPlayError, SelfPlayer, Series, Totals, on_cpu};
 use crate::Progress;
 use crate::records::CountedRecords;
 use crate::saved::{JobFolder, SAVE_INTERVAL};
@@ -64,8 +64,15 @@ impl SelfPlayJob<'_> {
         let made = state.as_ref().map(|state| state.totals.games as usize);
         let records = self.sgf.map(|folder| CountedRecords::open(folder, made)).transpose()?;
         let mut store = Store::open(job, state.unwrap_or_default())?;
-        let (first, player) = (store.state.totals.games, || self.factory.explorer());
-        let series = Series { player: &player, seed: self.seed, lambda: self.lambda as f32 };
+        let (first, any) = (store.state.totals.games, || self.factory.player());
+        let network = self.factory.gumbel().map(|(weights, gumbel)| (on_cpu(weights), gumbel));
+        let player = match &network {
+            Some((evaluator, gumbel)) => {
+                SelfPlayer::Network { evaluator, method: Method::from(*gumbel), games_at_once: 1 }
+            }
+            None => SelfPlayer::Any(&any),
+        };
+        let series = Series { player, seed: self.seed, lambda: self.lambda as f32 };
 
         progress.begin("self-play", self.games);
         progress.advance(first);

@@ -1,6 +1,8 @@
 //! Games of a player against itself, as training data.
 
+mod game;
 mod job;
+mod network;
 mod totals;
 
 use std::ops::{ControlFlow, Range};
@@ -10,12 +12,15 @@ use pathozero_files::FileError;
 use pathozero_inference::{Player, PlayerError};
 use pathozero_rules::{Game, History, derive_seed, seeded_rng};
 
+pub use game::Method;
 pub use job::SelfPlayJob;
+pub use network::{NewEvaluator, on_cpu};
 pub use totals::Totals;
 
 use crate::Progress;
 use crate::arena::NewPlayer;
-use crate::ordered::{Wanted, in_order};
+use crate::ordered::{Wanted, in_order, share_out};
+use game::NetworkGame;
 
 /// The share of a value target that comes from later in the game, unless the user sets another.
 pub const DEFAULT_LAMBDA: f64 = 0.6;
@@ -27,11 +32,27 @@ pub(crate) const GAMES_PER_SHARD: u64 = 500;
 #[derive(Clone, Copy)]
 pub struct Series<'a, G: Game> {
     /// Plays both seats.
-    pub player: NewPlayer<'a, G>,
+    pub player: SelfPlayer<'a, G>,
     /// Decides the starts, and seeds the player.
     pub seed: u64,
     /// See [`samples_of_game`].
     pub lambda: f32,
+}
+
+/// Who plays a series.
+#[derive(Clone, Copy)]
+pub enum SelfPlayer<'a, G: Game> {
+    /// Any player, one game at a time on each thread.
+    Any(NewPlayer<'a, G>),
+    /// A network, whose games can share its calls.
+    Network {
+        /// Makes one for each thread.
+        evaluator: NewEvaluator<'a, G>,
+        /// How it plays.
+        method: Method,
+        /// The most games that a thread advances together, and so the evaluator's batch.
+        games_at_once: usize,
+    },
 }
 
 /// Why self-play stopped short.
@@ -59,17 +80,31 @@ impl<G: Game> Series<'_, G> {
         progress: &dyn Progress,
         mut take: impl FnMut(&History<G>, Vec<Sample<G>>) -> Result<(), FileError> + Send,
     ) -> Result<(), SelfPlayError> {
-        let work = |player: &mut Box<dyn Player<G>>, index, wanted: Wanted<'_>| {
-            let played = self.play_one(player.as_mut(), index, wanted);
-            played.map_err(|cause| SelfPlayError::Player { index, cause }).transpose()
-        };
-        let flow = in_order(indices, progress, self.player, work, |played| {
+        let take = |played: Result<Searched<G>, SelfPlayError>| {
             progress.advance(1);
             let taken = played.and_then(|(game, searches)| {
                 Ok(take(&game, samples_of_game(&game, &searches, self.lambda))?)
             });
             taken.map_or_else(ControlFlow::Break, ControlFlow::Continue)
-        });
+        };
+        let flow = match self.player {
+            SelfPlayer::Any(new_player) => {
+                let work = |player: &mut Box<dyn Player<G>>, index, wanted: Wanted<'_>| {
+                    let played = self.play_one(player.as_mut(), index, wanted);
+                    played.map_err(|cause| SelfPlayError::Player { index, cause }).transpose()
+                };
+                in_order(indices, progress, new_player, work, take)
+            }
+            SelfPlayer::Network { evaluator, method, games_at_once } => {
+                let games = indices.end.saturating_sub(indices.start) as usize;
+                let at_once = games_at_once.min(games.div_ceil(rayon::current_num_threads()));
+                share_out(indices, progress, take, |orders| {
+                    network::play(orders, evaluator().as_mut(), at_once, |index| {
+                        NetworkGame::new(method, self.seed, index)
+                    });
+                })
+            }
+        };
         flow.break_value().map_or(Ok(()), Err)
     }
 

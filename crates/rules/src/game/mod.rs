@@ -37,6 +37,11 @@ pub trait Game:
     /// A position from which to play a game.
     fn start(rng: &mut Rng) -> Self;
 
+    /// Like [`start`](Self::start), but with choices left to make in a game whose players set it up.
+    fn start_in_setup(rng: &mut Rng) -> Self {
+        Self::start(rng)
+    }
+
     /// Whose move it is. Once the game is over, either seat will do.
     fn mover(&self) -> Seat;
 

@@ -6,16 +6,15 @@ use pathozero_rules::{Game, derive_seed};
 
 use super::{Generation, Stage, network_player};
 use crate::run::replay::Stock;
-use crate::selfplay::{Series, Totals};
+use crate::selfplay::{SelfPlayer, Series, Totals, on_cpu};
 use crate::training::TrainingError;
 use crate::{Progress, endgames};
 
 impl<G: Game> Generation<'_, G> {
     pub(super) fn play_games(&self, stock: Stock) -> Result<Totals, TrainingError> {
-        let player =
-            network_player::<G>(&self.folder.best, Goal::Explore(self.recipe.selfplay.gumbel()));
+        let (evaluator, method) = (&on_cpu::<G>(&self.folder.best), self.recipe.selfplay.method());
         let series = Series {
-            player: &player,
+            player: SelfPlayer::Network { evaluator, method, games_at_once: 1 },
             seed: self.seed(Stage::SelfPlay),
             lambda: self.recipe.selfplay.lambda as f32,
         };

@@ -1,0 +1,111 @@
+//! One game of a network against itself, which pauses whenever it needs an evaluation.
+
+use pathozero_data::SearchTarget;
+use pathozero_inference::mcts::{Goal, Gumbel, Search, Selection};
+use pathozero_inference::{Evaluation, Leaf};
+use pathozero_rules::{Game, History, derive_seed, seeded_rng};
+use rand::RngExt;
+
+use super::Searched;
+
+/// How a network plays itself.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Method {
+    /// The search for each move.
+    pub gumbel: Gumbel,
+    /// The share of games that begin [in the set-up](Game::start_in_setup).
+    pub setup_share: f64,
+    /// Any other game takes the most even of this many [starts](Game::start).
+    pub balance: u32,
+}
+
+impl From<Gumbel> for Method {
+    /// Games from any start that comes.
+    fn from(gumbel: Gumbel) -> Self {
+        Self { gumbel, setup_share: 0.0, balance: 1 }
+    }
+}
+
+pub(super) struct NetworkGame<G: Game> {
+    goal: Goal,
+    search: Search<G>,
+    /// The starts that are yet to be judged. Play begins when there are none.
+    starts: Vec<G>,
+    /// How far from even the start of `history` was judged to be.
+    imbalance: f32,
+    history: History<G>,
+    searches: Vec<SearchTarget<G::Move>>,
+}
+
+impl<G: Game> NetworkGame<G> {
+    /// The game at `index` in the series of `seed`.
+    pub fn new(method: Method, seed: u64, index: u64) -> Self {
+        let mut rng = seeded_rng(&[seed, index]);
+        let mut starts: Vec<_> = if seeded_rng(&[seed, index, 2]).random_bool(method.setup_share) {
+            vec![G::start_in_setup(&mut rng)]
+        } else {
+            (0..method.balance.max(1)).map(|_| G::start(&mut rng)).collect()
+        };
+        let history = History::new(starts[0].clone());
+        if starts.len() == 1 {
+            starts.clear();
+        }
+        let mut game = Self {
+            goal: Goal::Explore(method.gumbel),
+            search: Search::new(Selection::PUCT, derive_seed(&[seed, index, 1])),
+            starts,
+            imbalance: f32::INFINITY,
+            history,
+            searches: Vec::new(),
+        };
+        if game.starts.is_empty() {
+            game.begin_move();
+        }
+        game
+    }
+
+    /// What must be [supplied](Self::supply) next, or `None` once the game is over.
+    pub fn leaf(&self) -> Option<Leaf<'_, G>> {
+        let start = self.starts.last().map(|position| Leaf { position, moves: &[] });
+        start.or_else(|| self.search.leaf())
+    }
+
+    /// Takes the evaluation of the [leaf](Self::leaf), and plays on to the next.
+    pub fn supply(&mut self, evaluation: &Evaluation) {
+        if let Some(start) = self.starts.pop() {
+            if evaluation.value.0.abs() < self.imbalance {
+                (self.history, self.imbalance) = (History::new(start), evaluation.value.0.abs());
+            }
+            if self.starts.is_empty() {
+                self.begin_move();
+            }
+        } else {
+            self.search.supply(evaluation);
+            if self.search.next_leaf().is_none() {
+                self.make_move();
+                self.begin_move();
+            }
+        }
+    }
+
+    pub fn finish(self) -> Searched<G> {
+        (self.history, self.searches)
+    }
+
+    /// Searches up to the first leaf, making any moves that need no evaluation.
+    fn begin_move(&mut self) {
+        while self.history.current().outcome().is_none() {
+            self.search.begin(self.history.current(), self.goal);
+            if self.search.next_leaf().is_some() {
+                return;
+            }
+            self.make_move();
+        }
+    }
+
+    fn make_move(&mut self) {
+        let choice = self.search.choice();
+        self.history.play_unchecked(choice.chosen);
+        self.searches.push(SearchTarget { policy: choice.policy, value: choice.value });
+    }
+}
