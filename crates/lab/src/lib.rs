@@ -3,6 +3,7 @@
 //! This crate is internal to Pathozero, and its API may change in any release.
 
 pub mod arena;
+pub mod bench;
 pub mod dataset;
 pub mod endgames;
 pub mod evaluation;

@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod bench;
 mod check;
 mod data;
 mod endgames;
@@ -55,6 +56,8 @@ pub enum Command {
     Fairness(fairness::Args),
     /// Chart one run, or several side by side, on a self-contained HTML page
     Report(report::Args),
+    /// Measure how fast this machine plays, judges and learns
+    Bench(bench::Args),
 }
 
 impl Command {
@@ -77,6 +80,7 @@ impl Command {
             Self::Rate(args) => args.run(),
             Self::Fairness(args) => args.run(),
             Self::Report(args) => args.run(),
+            Self::Bench(args) => args.run(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The commands, as users run them.
 
+mod bench;
 mod data;
 mod desk;
 mod endgames;

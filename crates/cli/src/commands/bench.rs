@@ -1,0 +1,118 @@
+//! `pathozero bench`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pathozero_inference::load_network;
+use pathozero_lab::bench::{Bench, Clock, Measurement, Speeds};
+use pathozero_rules::Position;
+use pathozero_weights::{Architecture, Weights};
+
+use crate::options::BadUsage;
+use crate::terminal::{Bar, print, print_json};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Make this measurement alone
+    #[arg(long, value_name = "NAME", value_parser = measurement())]
+    only: Option<Measurement>,
+    /// Residual blocks of an untrained network
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    blocks: usize,
+    /// Its channels
+    #[arg(long, value_name = "N", default_value_t = 32)]
+    channels: usize,
+    /// Measure this network instead: a weights file, or `net` for the bundled one
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["blocks", "channels"])]
+    model: Option<PathBuf>,
+    /// Train on these shards [default: a few generated games]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Samples in a training step
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u32).range(1..=65_536))]
+    batch_size: u32,
+    /// How long each rate is measured for
+    #[arg(long, value_name = "S", default_value = "2", value_parser = seconds)]
+    seconds: Duration,
+    /// Divide by processor time, which a busy machine disturbs less. Speed-ups never do
+    #[arg(long)]
+    cpu_time: bool,
+    /// Threads to compare with one. The rates are always for one
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: u16,
+    /// Decides the games and the untrained network
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn measurement() -> impl TypedValueParser<Value = Measurement> {
+    PossibleValuesParser::new(Measurement::ALL.map(Measurement::name)).try_map(|name| {
+        Measurement::ALL.into_iter().find(|each| each.name() == name).ok_or("no such measurement")
+    })
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=3600.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("must be from 0.001 to 3600")
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let weights = self.network()?;
+        let bench = Bench {
+            only: self.only,
+            weights: &weights,
+            duration: self.seconds,
+            clock: if self.cpu_time { Clock::Processor } else { Clock::Wall },
+            threads: self.threads.into(),
+            batch_size: self.batch_size as usize,
+            data: self.data.as_deref(),
+            seed: self.seed,
+        };
+        let bar = Bar::new()?;
+        let speeds = bench.run(&bar)?;
+        bar.finish()?;
+        if self.json {
+            return print_json(&speeds);
+        }
+        print(format!("{:24}{}", "Network", weights.architecture()))?;
+        self.print_table(&speeds)
+    }
+
+    fn network(&self) -> anyhow::Result<Arc<Weights>> {
+        if let Some(model) = &self.model {
+            return Ok(load_network(model)?);
+        }
+        let Self { blocks, channels, .. } = *self;
+        let architecture = Architecture { blocks, channels, ..Architecture::default() };
+        architecture.validate().map_err(|flaw| BadUsage(flaw.to_string()))?;
+        Ok(Arc::new(Weights::random::<Position>(architecture, self.seed)))
+    }
+
+    fn print_table(&self, speeds: &Speeds) -> anyhow::Result<()> {
+        let rate = |rate: f64| format!("{rate:.*} a second", if rate < 100.0 { 2 } else { 0 });
+        let share = |share: f64| format!("{:.0}% of self-play's time", 100.0 * share);
+        let speedup = |times: f64| format!("{times:.2}× on {} threads", self.threads);
+        for (name, figure) in [
+            ("Random games", speeds.random_games_per_s.map(rate)),
+            ("Evaluations", speeds.evals_per_s.map(rate)),
+            ("Forward passes", speeds.forward_passes_per_s.map(rate)),
+            ("Training samples", speeds.train_samples_per_s.map(rate)),
+            ("Self-play games", speeds.selfplay_games_per_s.map(rate)),
+            ("Self-play samples", speeds.selfplay_samples_per_s.map(rate)),
+            ("The network's share", speeds.selfplay_network_share.map(share)),
+            ("Self-play's speed-up", speeds.selfplay_speedup.map(speedup)),
+            ("Training's speed-up", speeds.train_speedup.map(speedup)),
+        ] {
+            if let Some(figure) = figure {
+                print(format!("{name:24}{figure}"))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,48 @@
+//! Training against the clock: from shards to new weights.
+
+use pathozero_data::{Heads, Mixer, Schedule, Source, Split, shards_in, write_shard};
+use pathozero_files::AtPath;
+use pathozero_model::{BatchError, Learner, OptimiserSettings, Trainer};
+use pathozero_rules::Position;
+use tempfile::TempDir;
+
+use super::timer::{Tally, Timer};
+use super::{Bench, BenchError, typical_samples};
+
+const LEARNING_RATE: f64 = 1e-4;
+
+/// One training, of which each lap takes the next few steps.
+pub(super) struct Steps {
+    trainer: Trainer,
+    mixer: Mixer<Position>,
+    _scratch: TempDir,
+}
+
+impl Steps {
+    pub fn new(bench: &Bench<'_>) -> Result<Self, BenchError> {
+        let scratch = tempfile::tempdir().at(std::env::temp_dir())?;
+        if bench.data.is_none() {
+            write_shard(&scratch.path().join("typical.shard"), &typical_samples(bench.seed)?)?;
+        }
+        let data = bench.data.unwrap_or(scratch.path());
+        let source = Source {
+            name: data.display().to_string(),
+            shards: shards_in(data)?,
+            weight: Schedule::Constant(1.0),
+            heads: Heads::BOTH,
+            whole: true,
+        };
+        let split = Split { validation_share: 0.0 };
+        let mixer = Mixer::new(vec![source], split, bench.seed, bench.batch_size)
+            .map_err(BatchError::from)?;
+        Ok(Self { trainer: Trainer::new(Learner::new(bench.weights), 0), mixer, _scratch: scratch })
+    }
+
+    /// Counts the samples that are learnt from, on all threads.
+    pub fn take(&mut self, timer: Timer<'_>) -> Result<Tally, BenchError> {
+        let settings = OptimiserSettings::default();
+        timer.repeat(|| {
+            Ok(self.trainer.step(&mut self.mixer, LEARNING_RATE, &settings)?.len() as u64)
+        })
+    }
+}
