@@ -17,7 +17,7 @@ pub use cache::{Loading, ShardCache};
 pub use example::{Example, Heads, MoveTarget};
 pub use flaw::Flaw;
 pub use mixing::{Draw, MixError, Mixer, Schedule, ScheduleError, Source};
-pub use npz::write_npz;
+pub use npz::{Prediction, write_npz};
 pub use sample::{GameId, Policy, Proved, Sample};
 pub use shard::{ShardHeader, ShardWriter, read_shard, shards_in, write_shard};
 pub use split::{Part, ShareError, Split};

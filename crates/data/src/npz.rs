@@ -7,15 +7,31 @@ use std::path::Path;
 use ndarray::{ArrayView, arr0};
 use ndarray_npy::{NpzWriter, WritableElement};
 use pathozero_files::{FileError, write_atomically_with};
-use pathozero_rules::Game;
+use pathozero_rules::{Game, MoverValue};
 use rayon::prelude::*;
 
 use crate::{Example, Heads, MoveTarget, Proved, Sample};
 
 const LAYOUT_VERSION: u32 = 1;
 
-/// Writes the samples' network inputs, legal moves and targets as one compressed `.npz` file.
-pub fn write_npz<G: Game>(path: &Path, samples: &[Sample<G>]) -> Result<(), FileError> {
+/// What a network says of one sample.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prediction {
+    /// The policy vector.
+    pub outputs: Vec<f32>,
+    /// The probability of each legal move.
+    pub policy: Vec<f32>,
+    /// The mover's expected result.
+    pub value: MoverValue,
+}
+
+/// Writes the samples' network inputs, legal moves and targets as one compressed `.npz` file, with
+/// a prediction for each sample or for none.
+pub fn write_npz<G: Game>(
+    path: &Path,
+    samples: &[Sample<G>],
+    predictions: Option<&[Prediction]>,
+) -> Result<(), FileError> {
     let examples: Vec<_> =
         samples.par_iter().map(|sample| sample.example(0, Heads::BOTH)).collect();
     write_atomically_with(path, |file| {
@@ -27,6 +43,7 @@ pub fn write_npz<G: Game>(path: &Path, samples: &[Sample<G>]) -> Result<(), File
         archive.add_moves(&examples)?;
         archive.add_policies(&examples)?;
         archive.add_facts(samples)?;
+        predictions.map(|predictions| archive.add_predictions::<G>(predictions)).transpose()?;
         archive.0.finish().map_err(io::Error::other)?.flush()
     })
 }
@@ -86,6 +103,14 @@ impl Archive<'_> {
         self.column("mover", samples.iter().map(|sample| sample.position.mover().index() as u8))?;
         self.column("turns", samples.iter().map(|sample| sample.position.turns_played()))?;
         self.column("game", samples.iter().map(|sample| sample.game.0))
+    }
+
+    fn add_predictions<G: Game>(&mut self, predictions: &[Prediction]) -> io::Result<()> {
+        let outputs = predictions.iter().flat_map(|prediction| &prediction.outputs).copied();
+        self.array("model_outputs", &[predictions.len(), G::ENCODING.policy_len()], outputs)?;
+        let policy = predictions.iter().flat_map(|prediction| &prediction.policy).copied();
+        self.column("model_policy", policy)?;
+        self.column("model_value", predictions.iter().map(|prediction| prediction.value.0))
     }
 
     fn scalar(&mut self, name: &str, value: u32) -> io::Result<()> {

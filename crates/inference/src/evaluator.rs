@@ -2,6 +2,8 @@
 
 use pathozero_rules::{Game, MoverValue};
 
+use crate::mcts::softmax;
+
 /// A position to be judged, in which the game is not over.
 #[derive(Debug)]
 pub struct Leaf<'a, G: Game> {
@@ -18,6 +20,15 @@ pub struct Evaluation {
     pub value: MoverValue,
     /// One logit for each of the leaf's moves.
     pub logits: Vec<f32>,
+}
+
+impl Evaluation {
+    /// The softmax of the logits: each move's probability.
+    pub fn probabilities(&self) -> Vec<f32> {
+        let mut probabilities = self.logits.clone();
+        softmax(&mut probabilities);
+        probabilities
+    }
 }
 
 /// Judges positions.

@@ -1,4 +1,4 @@
-//! The network architecture and the weights file.
+//! The network architecture, the weights file and its ONNX form.
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
 
@@ -6,6 +6,7 @@ mod architecture;
 mod envelope;
 mod file;
 mod layout;
+mod onnx;
 mod provenance;
 mod weights;
 

@@ -2,13 +2,13 @@
 
 use std::fmt::Display;
 use std::io;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use pathozero_data::Split;
 use pathozero_lab::dataset::{self, Amount, Dataset, Grouping, Import, Imported, Statistics};
 use pathozero_rules::Position;
 
+use super::export::Arrays;
 use crate::options::{BadUsage, Threads};
 use crate::rule_options::RuleOptions;
 use crate::terminal::{Bar, print, print_json};
@@ -59,21 +59,12 @@ enum Job {
         #[command(flatten)]
         shards: Shards,
     },
-    /// Write network inputs and targets as .npz files for numpy
-    Export {
-        #[command(flatten)]
-        shards: Shards,
-        /// A new or empty folder
-        #[arg(long, value_name = "DIR")]
-        out: PathBuf,
-        /// Samples in each file, all of which are in memory at once
-        #[arg(long, value_name = "N", default_value = "8192")]
-        part_samples: NonZeroUsize,
-    },
+    /// Write .npz files: another name for `export npz`
+    Export(Arrays),
 }
 
 #[derive(clap::Args)]
-struct Shards {
+pub struct Shards {
     /// Folders of shards, or single shards
     #[arg(required = true, value_name = "DATA")]
     paths: Vec<PathBuf>,
@@ -82,7 +73,7 @@ struct Shards {
 }
 
 impl Shards {
-    fn open(&self) -> anyhow::Result<Dataset> {
+    pub fn open(&self) -> anyhow::Result<Dataset> {
         self.threads.install()?;
         Ok(Dataset::open(&self.paths)?)
     }
@@ -99,7 +90,7 @@ impl Args {
                 split(&shards, Split { validation_share }, &out)
             }
             Job::Verify { shards } => verify(&shards),
-            Job::Export { shards, out, part_samples } => export(&shards, part_samples, &out),
+            Job::Export(arrays) => arrays.run(),
         }
     }
 }
@@ -135,16 +126,6 @@ fn verify(shards: &Shards) -> anyhow::Result<()> {
     print(format!("good shards: {}, with {} samples", verified.good_shards, verified.samples))?;
     anyhow::ensure!(verified.bad_shards.is_empty(), "bad shards: {}", verified.bad_shards.len());
     Ok(())
-}
-
-fn export(shards: &Shards, part_samples: NonZeroUsize, out: &Path) -> anyhow::Result<()> {
-    let exported = dataset::export::<Position>(&shards.open()?, part_samples, out, &Bar::new()?)?;
-    Ok(print(format!(
-        "{}: {} samples; parts: {}",
-        out.display(),
-        exported.samples,
-        exported.parts
-    ))?)
 }
 
 fn print_statistics(counts: &Statistics) -> io::Result<()> {

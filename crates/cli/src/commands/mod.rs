@@ -2,10 +2,12 @@
 
 mod bench;
 mod check;
+mod completions;
 mod data;
 mod endgames;
 mod evaluate;
 mod explain;
+mod export;
 mod fairness;
 mod gtp;
 #[cfg(feature = "train")]
@@ -41,6 +43,11 @@ pub enum Command {
     Gtp(gtp::Args),
     /// Import, count, split, verify and export data sets
     Data(data::Args),
+    /// Write a network as ONNX, or a data set as .npz
+    #[command(subcommand)]
+    Export(export::Args),
+    /// Print a script that makes a shell complete these commands
+    Completions(completions::Args),
     /// Mine proved wins and losses, as shards and as records
     Endgames(endgames::Args),
     /// Look for a forced win or loss in the last position of each game
@@ -73,6 +80,8 @@ impl Command {
             Self::Explain(args) => args.run(),
             Self::Gtp(args) => args.run(),
             Self::Data(args) => args.run(),
+            Self::Export(args) => args.run(),
+            Self::Completions(args) => args.run(),
             Self::Endgames(args) => args.run(),
             Self::Solve(args) => args.run(),
             Self::Evaluate(args) => args.run(),

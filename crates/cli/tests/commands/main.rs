@@ -1,11 +1,13 @@
 //! The commands, as users run them.
 
 mod bench;
+mod completions;
 mod data;
 mod desk;
 mod endgames;
 #[cfg(unix)]
 mod engines;
+mod export;
 mod fairness;
 mod matches;
 mod rate;

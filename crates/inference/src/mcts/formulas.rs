@@ -9,7 +9,7 @@ pub(super) fn argmax(scores: impl IntoIterator<Item = f32>) -> Option<usize> {
 }
 
 /// Turns logits into probabilities.
-pub(super) fn softmax(logits: &mut [f32]) {
+pub(crate) fn softmax(logits: &mut [f32]) {
     let largest = logits.iter().copied().fold(f32::NEG_INFINITY, f32::max);
     for logit in &mut *logits {
         *logit = (*logit - largest).exp();

@@ -2,9 +2,13 @@
 
 use std::num::NonZeroUsize;
 use std::path::Path;
+use std::sync::Arc;
 
-use pathozero_data::{Sample, write_npz};
+use pathozero_data::{Prediction, Sample, write_npz};
+use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator};
 use pathozero_rules::Game;
+use pathozero_weights::Weights;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::output::Output;
@@ -21,19 +25,26 @@ pub struct Exported {
 }
 
 /// Writes the samples, in order, as numbered files of `part_samples` each and a shorter last one.
+/// With a `model`, they hold its predictions too.
 pub fn export<G: Game>(
     data: &Dataset,
+    model: Option<Arc<Weights>>,
     part_samples: NonZeroUsize,
     out: &Path,
     progress: &dyn Progress,
 ) -> Result<Exported, DatasetError> {
     let output = Output::claim(out)?;
+    let evaluator = model.map(CpuEvaluator::new);
     let mut exported = Exported::default();
     let mut write_part = |part: &[Sample<G>]| {
         let path = output.draft().join(format!("{:06}.npz", exported.parts));
         exported.parts += 1;
         exported.samples += part.len() as u64;
-        write_npz(&path, part)
+        let predictions: Option<Vec<_>> = evaluator.as_ref().map(|evaluator| {
+            let positions = part.par_iter().map(|sample| &sample.position);
+            positions.map_with(evaluator.clone(), predict).collect()
+        });
+        write_npz(&path, part, predictions.as_deref())
     };
     let mut pending = Vec::new();
     data.for_each_shard("Exporting", progress, |_, samples| {
@@ -47,4 +58,11 @@ pub fn export<G: Game>(
     }
     output.publish()?;
     Ok(exported)
+}
+
+fn predict<G: Game>(evaluator: &mut CpuEvaluator<G>, position: &G) -> Prediction {
+    let outputs = evaluator.outputs(|planes, globals| position.encode(planes, globals)).0.to_vec();
+    let mut evaluation = Evaluation::default();
+    evaluator.evaluate_one(position, &position.legal_moves(), &mut evaluation);
+    Prediction { outputs, policy: evaluation.probabilities(), value: evaluation.value }
 }
