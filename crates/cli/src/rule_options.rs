@@ -14,7 +14,7 @@ pub struct RuleOptions {
 }
 
 impl RuleOptions {
-    pub const fn rules(&self) -> Rules {
-        Rules { turn_limit: self.turn_limit, voluntary_pass: self.voluntary_pass }
+    pub fn rules(&self) -> Rules {
+        Rules::default().with_turn_limit(self.turn_limit).with_voluntary_pass(self.voluntary_pass)
     }
 }

@@ -10,10 +10,9 @@ use crate::{Cell, Cells, PanelCell, Rng};
 /// A named cell, of the board or the panel.
 ///
 /// ```
-/// use pathozero_rules::{Action, PanelCell};
-///
+/// # use pathozero_rules::{Action, PanelCell};
 /// let centre: Action = "ii".parse().unwrap();
-/// assert_eq!((centre, centre.number()), (Action::Panel(PanelCell::CENTRE), 48));
+/// assert_eq!(centre, Action::Panel(PanelCell::CENTRE));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Action {
@@ -25,12 +24,14 @@ pub enum Action {
 
 impl Action {
     /// The cells of a list that commas or spaces separate.
+    #[doc(hidden)]
     pub fn parse_list(text: &str) -> Result<Vec<Self>, ParseActionError> {
         let names = text.split(|c: char| c == ',' || c.is_whitespace());
         names.filter(|name| !name.is_empty()).map(str::parse).collect()
     }
 
     /// The action with this [`number`](Self::number), if there is one.
+    #[doc(hidden)]
     pub fn from_number(number: u8) -> Option<Self> {
         let number = usize::from(number);
         let on_panel = || PanelCell::from_index(number - Cell::COUNT).map(Self::Panel);
@@ -38,6 +39,7 @@ impl Action {
     }
 
     /// From 0 to 60: the board's cells, and then the panel's.
+    #[doc(hidden)]
     pub const fn number(self) -> u8 {
         match self {
             Self::Board(cell) => cell.index() as u8,
@@ -49,7 +51,7 @@ impl Action {
 /// Text that is not the name of a cell.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0:?} is not a cell: the board is aa to ff, and the panel gg to kk")]
-pub struct ParseActionError(pub String);
+pub struct ParseActionError(pub(crate) String);
 
 impl FromStr for Action {
     type Err = ParseActionError;
@@ -117,12 +119,14 @@ impl Iterator for Actions {
 
 impl ExactSizeIterator for Actions {}
 
+#[doc(hidden)]
 impl From<Cells> for Actions {
     fn from(cells: Cells) -> Self {
         Self(cells.bits())
     }
 }
 
+#[doc(hidden)]
 impl FromIterator<PanelCell> for Actions {
     fn from_iter<I: IntoIterator<Item = PanelCell>>(cells: I) -> Self {
         Self(cells.into_iter().fold(0, |bits, cell| bits | 1 << Action::Panel(cell).number()))

@@ -42,6 +42,7 @@ pub enum DiagramError {
     AlreadyWon,
 }
 
+#[doc(hidden)]
 impl From<&Position> for Diagram {
     fn from(position: &Position) -> Self {
         Self {
@@ -55,6 +56,7 @@ impl From<&Position> for Diagram {
     }
 }
 
+#[doc(hidden)]
 impl TryFrom<&Diagram> for Position {
     type Error = DiagramError;
 

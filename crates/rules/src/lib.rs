@@ -1,6 +1,7 @@
 //! The [`Game`] trait, and the rules of Pathogen.
 //!
-//! This crate is internal to Pathozero, and its API may change in any release.
+//! This crate is internal to Pathozero, and its API may change in any release. But `pathozero`
+//! re-exports some of its types, whose methods are stable unless they are `#[doc(hidden)]`.
 //!
 //! A [`Position`] is always legal. People and protocols change it one decision at a time, through
 //! a [`Turn`]; search changes it by whole [`Move`]s, through [`Game`].
@@ -25,12 +26,14 @@ pub mod toys;
 mod turn;
 
 pub use action::{Action, Actions, ParseActionError};
-pub use board::{Axis, Cell, Cells, PanelCell, ParseTerrainError, Stack, Stacks, Terrain, World};
+pub use board::{
+    Axis, Cell, Cells, CellsIter, PanelCell, ParseTerrainError, Stack, Stacks, Terrain, World,
+};
 pub use diagram::{Diagram, DiagramError};
 pub use explanation::Explanation;
 pub use game::{
-    Encoding, FirstSeatValue, Game, History, MoverValue, Outcome, PolicyIndices, Rng, Seat,
-    derive_seed, seeded_rng,
+    Encoding, FirstSeatValue, Game, History, MoverValue, NotLegal, Outcome, PolicyIndices, Rng,
+    Seat, derive_seed, seeded_rng,
 };
 pub use moves::{Decisions, IllegalMove, Move, ParseMoveError, WholeTurn};
 pub use position::{Position, Rules};

@@ -7,6 +7,7 @@ use crate::{Cells, Outcome, PanelCell, SetupStep, Side, Stacks, Terrain, WholeTu
 
 /// The rule options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Rules {
     /// A game that nobody has won after this turn is a draw.
     pub turn_limit: u16,
@@ -14,6 +15,19 @@ pub struct Rules {
     pub voluntary_pass: bool,
 }
 
+impl Rules {
+    /// The same rules with another [`turn_limit`](Self::turn_limit).
+    pub const fn with_turn_limit(self, turn_limit: u16) -> Self {
+        Self { turn_limit, ..self }
+    }
+
+    /// The same rules with or without the [`voluntary_pass`](Self::voluntary_pass).
+    pub const fn with_voluntary_pass(self, voluntary_pass: bool) -> Self {
+        Self { voluntary_pass, ..self }
+    }
+}
+
+/// A limit of 99 turns, and no voluntary pass.
 impl Default for Rules {
     fn default() -> Self {
         Self { turn_limit: 99, voluntary_pass: false }
@@ -27,16 +41,17 @@ pub(crate) enum Stage {
     Over(Outcome),
 }
 
-/// A legal position, during the set-up or between turns. It is cheap to copy.
+/// A legal position of Pathogen, during the set-up or between turns. It is cheap to copy.
+///
+/// Its moves and its outcome come from [`Game`](crate::Game), and it displays as a board.
 ///
 /// ```
-/// use pathozero_rules::{Game, Position, Side, seeded_rng};
-///
-/// let mut position = Position::start(&mut seeded_rng(&[1]));
+/// # use pathozero_rules::{Game, Position, Side, seeded_rng};
+/// let position = Position::start(&mut seeded_rng(&[1]));
 /// let first = position.legal_moves()[0];
-/// let decisions = position.decisions(first).unwrap();
-/// assert_eq!(position.play(Side::Plague, &decisions), Ok(first));
-/// assert_eq!(position.side_to_move(), Side::Doctor);
+/// let text = position.move_text(first).unwrap();
+/// assert_eq!(position.parse_move(Side::Plague, &text), Ok(first));
+/// assert_eq!(position.after(first).side_to_move(), Side::Doctor);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "Packed", try_from = "Packed")]

@@ -33,6 +33,7 @@ impl SetupStep {
 
 impl Position {
     /// Makes the set-up choice that comes next.
+    #[doc(hidden)]
     pub fn choose(&mut self, choice: Action) -> Result<(), Refusal> {
         match (self.setup_step(), choice) {
             (Some(SetupStep::Marker), Action::Board(cell)) => self.place_marker(cell),
@@ -43,6 +44,7 @@ impl Position {
     }
 
     /// Puts down one of the Plague's set-up markers.
+    #[doc(hidden)]
     pub fn place_marker(&mut self, cell: Cell) -> Result<(), Refusal> {
         let markers = self.stacks.held(Side::Plague);
         Refusal::FifthMarker.when(self.setup_step() != Some(SetupStep::Marker))?;
@@ -57,6 +59,7 @@ impl Position {
     }
 
     /// Puts down one of the side's pieces.
+    #[doc(hidden)]
     pub fn place_piece(&mut self, side: Side, cell: Cell) -> Result<(), Refusal> {
         match self.setup_step() {
             Some(SetupStep::Marker) => return Err(Refusal::MarkersMissing),
@@ -74,6 +77,7 @@ impl Position {
     }
 
     /// Puts down the tokens, which finishes the set-up.
+    #[doc(hidden)]
     pub fn place_token(&mut self, cell: PanelCell) -> Result<(), Refusal> {
         match self.setup_step() {
             Some(SetupStep::Marker) => return Err(Refusal::MarkersMissing),
@@ -87,6 +91,7 @@ impl Position {
     }
 
     /// The legal set-up choices: none once the set-up is finished.
+    #[doc(hidden)]
     pub fn legal_choices(&self) -> Actions {
         let is_legal = |&cell: &Cell| { *self }.choose(Action::Board(cell)).is_ok();
         match self.setup_step() {
@@ -97,6 +102,7 @@ impl Position {
     }
 
     /// Set-up choices that lead to this position, unless a turn has been taken.
+    #[doc(hidden)]
     pub fn setup_choices(&self) -> Option<Vec<Action>> {
         (self.turns == 0).then(|| {
             let mut pieces = self.pieces.map(Cells::iter);

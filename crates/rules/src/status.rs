@@ -29,12 +29,14 @@ macro_rules! refusals {
     ($($name:ident $code:literal $reason:literal,)*) => {
         /// The rule that a decision broke. A refused decision changes nothing.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+        #[non_exhaustive]
         pub enum Refusal {
             $(#[doc = $reason] #[error($reason)] $name,)*
         }
 
         impl Refusal {
             /// Every refusal, in the order of their codes.
+            #[doc(hidden)]
             pub const ALL: &[Self] = &[$(Self::$name),*];
 
             /// The status code. `Ex22` serves two refusals.

@@ -63,7 +63,7 @@ impl Args {
 fn terrain(given: &Path) -> anyhow::Result<Terrain> {
     if given.exists() || given.extension().is_some() {
         // Only the terrain is wanted, so the turns may follow any rule options.
-        let lenient = Rules { turn_limit: u16::MAX, voluntary_pass: true };
+        let lenient = Rules::default().with_turn_limit(u16::MAX).with_voluntary_pass(true);
         return Ok(sgf::read_first(given, lenient)?.game.start().terrain());
     }
     let rows = given.to_string_lossy();

@@ -48,7 +48,7 @@ fn an_import_gives_the_samples_of_each_finished_game_once_and_lists_bad_records(
 fn a_voluntary_pass_is_imported_only_when_it_is_allowed() {
     let desk = Desk::new();
     let mut rng = seeded_rng(&[0]);
-    let rules = Rules { voluntary_pass: true, ..Rules::default() };
+    let rules = Rules::default().with_voluntary_pass(true);
     let mut game = History::new(Position::new(Position::start(&mut rng).terrain(), rules));
     while game.current().outcome().is_none() {
         let passes = game.current().turns_played() == 2;

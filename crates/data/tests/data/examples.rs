@@ -4,7 +4,7 @@ use pathozero_data::{
     Flaw, GameId, Heads, MoveTarget, Policy, Proved, Sample, SearchTarget, samples_of_game,
 };
 use pathozero_rules::toys::{DotsAndBoxes, TicTacToe};
-use pathozero_rules::{Game, History, Move, MoverValue, Outcome, Position, Rules, Seat};
+use pathozero_rules::{Game, History, Move, MoverValue, Outcome, Position, Seat};
 
 use crate::random_game;
 
@@ -93,7 +93,7 @@ fn verifying_finds_targets_that_the_rules_contradict() {
 #[test]
 fn a_game_has_one_id_whether_or_not_its_set_up_is_among_its_moves() {
     let game = random_game::<Position>(0);
-    let rules = Rules { voluntary_pass: true, ..game.start().rules() };
+    let rules = game.start().rules().with_voluntary_pass(true);
     let mut record = History::new(Position::new(game.start().terrain(), rules));
     let setup = game.start().setup_choices().unwrap().into_iter().map(Move::Setup);
     setup.chain(game.moves().iter().copied()).for_each(|next| record.play_unchecked(next));

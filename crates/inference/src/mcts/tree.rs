@@ -9,6 +9,7 @@ pub(super) struct NodeId(u32);
 
 /// The result of perfect play, and the moves that it takes along the line that was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Proof {
     /// How the game ends.
     pub outcome: Outcome,

@@ -50,6 +50,7 @@ pub trait Player<G: Game>: Send {
 
 /// A move, with whatever the player learnt while it chose.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Choice<M> {
     /// The move to make.
     pub chosen: M,

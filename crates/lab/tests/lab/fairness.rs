@@ -73,7 +73,9 @@ impl Player<Lottery> for Roller {
     fn choose(&mut self, game: &History<Lottery>) -> Result<Choice<u8>, PlayerError> {
         let value = Some(MoverValue(1.0 - f32::from(game.current().percent) / 50.0));
         let roll = self.stride * self.rng.random_range(0..100 / self.stride);
-        Ok(Choice { value, ..Choice::bare(roll) })
+        let mut choice = Choice::bare(roll);
+        choice.value = value;
+        Ok(choice)
     }
 }
 

@@ -3,8 +3,7 @@ use std::fmt;
 /// One of the 36 cells of the board, from `aa` at the top left to `ff`.
 ///
 /// ```
-/// use pathozero_rules::Cell;
-///
+/// # use pathozero_rules::Cell;
 /// let cell = Cell::new(1, 2).unwrap();
 /// assert_eq!((cell.to_string().as_str(), cell.index()), ("bc", 8));
 /// ```

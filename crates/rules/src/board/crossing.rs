@@ -46,6 +46,7 @@ impl Stacks {
     }
 
     /// The [`crossing_cost`](Self::crossing_cost), and the cells on any crossing that cheap.
+    #[doc(hidden)]
     pub fn cheapest_crossings(&self, side: Side, axis: Axis) -> Option<(u8, Cells)> {
         let by_cost = self.cells_by_cost(side);
         let [near, far] = axis.edges();

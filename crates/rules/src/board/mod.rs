@@ -8,7 +8,7 @@ mod stacks;
 mod terrain;
 
 pub use cell::Cell;
-pub use cells::{Axis, Cells};
+pub use cells::{Axis, Cells, CellsIter};
 pub use panel::PanelCell;
 pub(crate) use panel::Vector;
 pub use stacks::{Stack, Stacks};

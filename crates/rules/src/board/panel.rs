@@ -57,6 +57,7 @@ impl PanelCell {
     }
 
     /// This cell, and its three turns about the centre.
+    #[doc(hidden)]
     pub const fn rotations(self) -> [Self; 4] {
         let (x, y) = (self.x(), self.y());
         [self, Self::at(-y, x), Self::at(-x, -y), Self::at(y, -x)]

@@ -46,6 +46,7 @@ impl Stacks {
     }
 
     /// The cells, of either side, whose [`height`](Self::height) is exactly this.
+    #[doc(hidden)]
     pub fn of_height(&self, height: u8) -> Cells {
         let matching = |bit: usize| match height >> bit & 1 {
             1 => self.height_bits[bit],

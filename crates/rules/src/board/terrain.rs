@@ -57,6 +57,7 @@ impl Terrain {
     }
 
     /// The cells of the same colour as `cell`.
+    #[doc(hidden)]
     pub fn world_around(self, cell: Cell) -> Cells {
         self.cells(self.world(cell))
     }
@@ -70,6 +71,7 @@ impl Terrain {
 /// Text that is no terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a terrain is 36 letters, w or b, row by row from the top, with at least two of each")]
+#[non_exhaustive]
 pub struct ParseTerrainError;
 
 /// Reads `w` and `b` row by row, whatever slashes, commas or spaces come between them.

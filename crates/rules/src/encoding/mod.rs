@@ -22,6 +22,7 @@ pub(crate) const ENCODING: Encoding = Encoding {
 
 impl Position {
     /// The network's inputs: the planes, indexed `[x, y, plane]`, and the globals.
+    #[doc(hidden)]
     pub fn tensors(&self) -> (Array3<f32>, Array1<f32>) {
         let (mut planes, mut globals) = ([0.0; ENCODING.planes_len()], vec![0.0; ENCODING.globals]);
         self.encode(&mut planes, &mut globals);

@@ -4,7 +4,15 @@ use serde::{Deserialize, Serialize};
 ///
 /// Cells are numbered row by row. The policy is one flat vector: `cell_outputs` numbers for each
 /// cell in turn, and then the `global_outputs`.
+///
+/// ```
+/// # use pathozero_rules::Encoding;
+/// // Go on 9×9: two planes of stones, a move for each cell, komi as an input and a pass as an output.
+/// const GO: Encoding = Encoding::new(9, 9, 2, 1).with_globals(1, 1);
+/// assert_eq!((GO.policy_len(), GO.global_output(0)), (82, 81));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Encoding {
     /// Changes whenever the meaning of an input or output does.
     pub version: u32,
@@ -23,6 +31,21 @@ pub struct Encoding {
 }
 
 impl Encoding {
+    /// Version 1 of an encoding with no globals. Each size must be at least 1.
+    pub const fn new(height: usize, width: usize, planes: usize, cell_outputs: usize) -> Self {
+        Self { version: 1, height, width, planes, globals: 0, cell_outputs, global_outputs: 0 }
+    }
+
+    /// The same, with inputs and policy outputs that belong to no cell.
+    pub const fn with_globals(self, inputs: usize, outputs: usize) -> Self {
+        Self { globals: inputs, global_outputs: outputs, ..self }
+    }
+
+    /// The same under another version, so that weights for an earlier one are refused.
+    pub const fn with_version(self, version: u32) -> Self {
+        Self { version, ..self }
+    }
+
     /// The number of cells.
     pub const fn cells(&self) -> usize {
         self.height * self.width
@@ -85,6 +108,7 @@ impl PolicyIndices {
     }
 
     /// Each move's logit under a policy vector.
+    #[doc(hidden)]
     pub fn logits(&self, policy: &[f32]) -> impl ExactSizeIterator<Item = f32> {
         self.moves().map(|places| places.iter().map(|&place| policy[place as usize]).sum())
     }

@@ -11,6 +11,12 @@ pub struct History<G: Game> {
     current: G,
 }
 
+/// A move that the position does not allow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the move is not legal in this position")]
+#[non_exhaustive]
+pub struct NotLegal;
+
 impl<G: Game> History<G> {
     /// A game with no moves yet.
     pub fn new(start: G) -> Self {
@@ -30,6 +36,12 @@ impl<G: Game> History<G> {
     /// The position after the last move.
     pub fn current(&self) -> &G {
         &self.current
+    }
+
+    /// Adds a move, unless it is not legal.
+    pub fn play(&mut self, chosen: G::Move) -> Result<(), NotLegal> {
+        let is_legal = self.current.legal_moves().contains(&chosen);
+        is_legal.then(|| self.play_unchecked(chosen)).ok_or(NotLegal)
     }
 
     /// Adds a move that must be legal.

@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use encoding::{Encoding, PolicyIndices};
-pub use history::History;
+pub use history::{History, NotLegal};
 pub use seed::{Rng, derive_seed, seeded_rng};
 pub use value::{FirstSeatValue, MoverValue, Outcome, Seat};
 

@@ -26,7 +26,7 @@ pub enum Move {
 }
 
 /// What a turn changes. The route and the order of the markers are left out, since they do not
-/// show in the result; [`Position::decisions`](crate::Position::decisions) finds some that fit.
+/// show in the result; [`Position::move_text`](crate::Position::move_text) finds some that fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct WholeTurn {
     /// Where the mover's token goes.

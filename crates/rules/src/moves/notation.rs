@@ -11,6 +11,7 @@ pub type Decisions = ArrayVec<Action, { Turn::MOST_DECISIONS }>;
 /// Decisions that are not a legal move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{} {refusal}", refusal.code())]
+#[non_exhaustive]
 pub struct IllegalMove {
     /// The rule that was broken.
     pub refusal: Refusal,
@@ -48,6 +49,7 @@ impl Position {
     }
 
     /// Makes the move that `decisions` spell: a set-up choice or a whole turn. An illegal one changes nothing.
+    #[doc(hidden)]
     pub fn play(&mut self, side: Side, decisions: &[Action]) -> Result<Move, IllegalMove> {
         Refusal::GameOver.when(self.outcome().is_some())?;
         let in_setup = self.setup_step().is_some();
@@ -68,6 +70,7 @@ impl Position {
     }
 
     /// Decisions that spell a move, if it is legal.
+    #[doc(hidden)]
     pub fn decisions(&self, wanted: Move) -> Option<Decisions> {
         let decisions = match wanted {
             Move::Setup(choice) => Decisions::from_iter([choice]),

@@ -20,15 +20,7 @@ impl Game for TicTacToe {
     type Move = u8;
 
     const NAME: &'static str = "tic-tac-toe";
-    const ENCODING: Encoding = Encoding {
-        version: 1,
-        height: 3,
-        width: 3,
-        planes: 3,
-        globals: 0,
-        cell_outputs: 1,
-        global_outputs: 0,
-    };
+    const ENCODING: Encoding = Encoding::new(3, 3, 3, 1);
     const SYMMETRIES: usize = 8;
 
     fn start(_: &mut Rng) -> Self {

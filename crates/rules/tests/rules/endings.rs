@@ -69,7 +69,7 @@ fn passes_by_both_sides_keep_the_lockdown_and_run_to_the_turn_limit() {
 #[test]
 fn a_win_on_the_last_turn_counts_and_a_turn_after_the_limit_is_refused() {
     let read = |turn_limit| {
-        sgf::read(CLEAN.as_bytes(), Rules { turn_limit, ..Rules::default() }).remove(0)
+        sgf::read(CLEAN.as_bytes(), Rules::default().with_turn_limit(turn_limit)).remove(0)
     };
     assert_eq!(read(5).unwrap().game.current().outcome(), Some(Outcome::Win(Seat::First)));
     let late = read(4).unwrap_err();
@@ -83,7 +83,7 @@ fn a_voluntary_pass_needs_the_rule_option() {
     let refused = read_one(&record).unwrap_err();
     assert_eq!((refused.code(), refused.turns), (Some("Ex28"), 1));
 
-    let lenient = Rules { voluntary_pass: true, ..Rules::default() };
+    let lenient = Rules::default().with_voluntary_pass(true);
     let game = sgf::read(record.as_bytes(), lenient).remove(0).unwrap().game;
     assert!(game.moves().ends_with(&[Move::Pass, Move::Pass]));
 }

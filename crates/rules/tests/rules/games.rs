@@ -42,8 +42,9 @@ pub fn random_game(seed: u64) -> History<Position> {
     let any_terrain =
         Terrain::from_white(Cells::from_bits(rng.random::<u64>() & rng.random::<u64>()));
     let terrain = any_terrain.filter(|_| rng.random_bool(0.3)).unwrap_or(Terrain::random(rng));
-    let rules =
-        Rules { turn_limit: rng.random_range(20..100), voluntary_pass: rng.random_bool(0.2) };
+    let rules = Rules::default()
+        .with_turn_limit(rng.random_range(20..100))
+        .with_voluntary_pass(rng.random_bool(0.2));
     let mut game = History::new(Position::new(terrain, rules));
     while game.current().outcome().is_none() {
         game.play_unchecked(game.current().random_move(rng));

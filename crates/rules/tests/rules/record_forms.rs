@@ -108,7 +108,7 @@ fn the_result_comes_from_the_moves() {
     }
     let (unfinished, _) = CLEAN.split_once(";B[hh]").unwrap();
     let outcome = |turn_limit| {
-        let rules = Rules { turn_limit, ..Rules::default() };
+        let rules = Rules::default().with_turn_limit(turn_limit);
         sgf::read(format!("{unfinished})").as_bytes(), rules)
             .remove(0)
             .unwrap()
