@@ -10,18 +10,32 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::versioned::{self, Versioned};
+use crate::versioned::Version;
 
 const FILE_NAME: &str = "state.json";
 
 /// The most work that a kill can undo, in a job that can save at any point.
 pub(crate) const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
+/// What a folder is for, and the version of the state file in it.
+#[derive(Clone, Copy)]
+pub(crate) struct JobKind {
+    pub name: &'static str,
+    version: Version,
+}
+
+impl JobKind {
+    pub const fn new(name: &'static str, version: u64) -> Self {
+        Self { name, version: Version(version) }
+    }
+}
+
 /// A locked folder that belongs to a job with these settings.
 ///
 /// Writing the state is a job's commit: files that it does not account for are made again.
 pub(crate) struct JobFolder<S> {
     folder: OwnedFolder,
+    version: Version,
     settings: S,
 }
 
@@ -35,10 +49,11 @@ impl<S: Serialize + DeserializeOwned> JobFolder<S> {
     /// Takes the folder, and returns the state in it, unless that is from other settings.
     pub fn claim<T: DeserializeOwned>(
         path: &Path,
-        job: &str,
+        kind: JobKind,
         settings: S,
     ) -> Result<(Self, Option<T>), FileError> {
-        let this = Self { folder: OwnedFolder::claim(path, job)?, settings };
+        let this =
+            Self { folder: OwnedFolder::claim(path, kind.name)?, version: kind.version, settings };
         let file = this.join(FILE_NAME);
         if !file.exists() && !files_in(path)?.is_empty() {
             return Err(FileError::new(
@@ -48,7 +63,7 @@ impl<S: Serialize + DeserializeOwned> JobFolder<S> {
         }
         let text = file.exists().then(|| fs::read_to_string(&file).at(&file)).transpose()?;
         let saved = text
-            .map(|text| versioned::parse::<Saved<S, Option<T>>>(&text).at(&file))
+            .map(|text| kind.version.parse::<Saved<S, Option<T>>>(&text).at(&file))
             .transpose()?;
         let Some(Saved { settings: begun_with, state: Some(state) }) = saved else {
             this.commit(&None::<()>)?;
@@ -69,7 +84,10 @@ impl<S: Serialize + DeserializeOwned> JobFolder<S> {
     pub fn commit(&self, state: &impl Serialize) -> Result<(), FileError> {
         let file = self.join(FILE_NAME);
         let saved = Saved { settings: &self.settings, state };
-        write_atomically(&file, serde_json::to_string_pretty(&Versioned::new(&saved)).at(&file)?)
+        write_atomically(
+            &file,
+            serde_json::to_string_pretty(&self.version.stamp(&saved)).at(&file)?,
+        )
     }
 
     /// Where a job that writes numbered shards puts one.

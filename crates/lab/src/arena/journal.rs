@@ -7,13 +7,13 @@ use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use pathozero_files::{AtPath, FileError, write_atomically};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::GameResult;
 use super::entrant::Identity;
+use crate::versioned::{ParseError, Version};
 
-const VERSION: u64 = 1;
+const VERSION: Version = Version(1);
 /// A pair of the longest games takes about 15 KB.
 const LONGEST_LINE: u64 = 1 << 20;
 
@@ -24,6 +24,12 @@ pub(super) struct Terms {
     pub(super) seed: u64,
     /// The book's fingerprint.
     pub(super) book: Option<u64>,
+}
+
+/// The first line.
+#[derive(Serialize, Deserialize)]
+struct Header<T> {
+    terms: T,
 }
 
 /// One pair of games.
@@ -47,8 +53,8 @@ impl Journal {
     /// Opens the journal of a match on these terms, or begins one.
     pub(super) fn open(path: &Path, terms: &Terms) -> Result<Self, FileError> {
         if !path.try_exists().at(path)? {
-            let header = serde_json::json!({ "version": VERSION, "terms": terms });
-            write_atomically(path, format!("{header}\n"))?;
+            let header = serde_json::to_string(&VERSION.stamp(&Header { terms })).at(path)?;
+            write_atomically(path, header + "\n")?;
         }
         let file = File::options().read(true).append(true).open(path).at(path)?;
         let mut journal = Self { path: path.to_owned(), file: BufReader::new(file), lines_read: 0 };
@@ -68,7 +74,7 @@ impl Journal {
             self.file.get_ref().set_len(end - line.len() as u64).at(&self.path)?;
             return Ok(None);
         }
-        let entry: Entry = self.parse(&line)?;
+        let entry: Entry = serde_json::from_slice(&line).map_err(|cause| self.damaged(cause))?;
         if entry.pair != self.lines_read - 1 {
             return Err(self.damaged(format!("pair {} is out of place", entry.pair)));
         }
@@ -81,24 +87,13 @@ impl Journal {
     }
 
     fn read_terms(&mut self) -> Result<Terms, FileError> {
-        #[derive(Deserialize)]
-        struct Header {
-            version: u64,
-            #[serde(default)]
-            terms: serde_json::Value,
-        }
         let line = self.read_line()?;
-        let Header { version, terms } = self.parse(&line)?;
-        if version > VERSION {
-            let cause = format!(
-                "has format version {version}, and this program reads up to {VERSION}; use a newer one"
-            );
-            return Err(FileError::new(&self.path, cause));
+        match VERSION.parse(str::from_utf8(&line).map_err(|cause| self.damaged(cause))?) {
+            Ok(Header { terms }) if line.ends_with(b"\n") => Ok(terms),
+            Ok(_) => Err(self.damaged("it is cut short")),
+            Err(ParseError::Json(cause)) => Err(self.damaged(cause)),
+            Err(newer) => Err(FileError::new(&self.path, newer)),
         }
-        if !line.ends_with(b"\n") {
-            return Err(self.damaged("it is cut short"));
-        }
-        serde_json::from_value(terms).map_err(|cause| self.damaged(cause))
     }
 
     fn read_line(&mut self) -> Result<Vec<u8>, FileError> {
@@ -109,10 +104,6 @@ impl Journal {
             return Err(self.damaged("it is too long"));
         }
         Ok(line)
-    }
-
-    fn parse<T: DeserializeOwned>(&self, line: &[u8]) -> Result<T, FileError> {
-        serde_json::from_slice(line).map_err(|cause| self.damaged(cause))
     }
 
     fn damaged(&self, cause: impl std::fmt::Display) -> FileError {

@@ -16,7 +16,9 @@ use super::collection::{Collection, ROUND};
 use super::kind::Kind;
 use super::seam::Seam;
 use crate::records::CountedRecords;
-use crate::saved::{JobFolder, SAVE_INTERVAL};
+use crate::saved::{JobFolder, JobKind, SAVE_INTERVAL};
+
+const JOB: JobKind = JobKind::new("endgames", 1);
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 struct State {
@@ -43,7 +45,7 @@ impl Folder {
         records: Option<&Path>,
         settings: Value,
     ) -> Result<(Self, Collection), FileError> {
-        let (job, earlier) = JobFolder::claim::<State>(path, "endgames", settings)?;
+        let (job, earlier) = JobFolder::claim::<State>(path, JOB, settings)?;
         let made = earlier.as_ref().map(|state| state.endgames);
         let records = records.map(|records| CountedRecords::open(records, made)).transpose()?;
         let state = earlier.unwrap_or_default();

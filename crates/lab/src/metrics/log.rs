@@ -7,7 +7,9 @@ use std::path::Path;
 use pathozero_files::{AtPath, FileError, write_atomically};
 
 use super::{Event, tensorboard};
-use crate::versioned::{self, Versioned};
+use crate::versioned::Version;
+
+const VERSION: Version = Version(1);
 
 /// The name of the metrics file in a run's folder.
 pub const FILE_NAME: &str = "metrics.jsonl";
@@ -22,9 +24,9 @@ pub fn write(dir: &Path, events: &[Event]) -> Result<(), FileError> {
     let mut old_lines = old.as_deref().unwrap_or_default().split(|&byte| byte == b'\n');
     let mut text = String::new();
     for (number, event) in (1..).zip(events) {
-        let line = serde_json::to_string(&Versioned::new(event)).at(&path)?;
+        let line = serde_json::to_string(&VERSION.stamp(event)).at(&path)?;
         // JSON has no NaN, and a line that cannot be read back would stop the run from resuming.
-        if old_lines.next() != Some(line.as_bytes()) && versioned::parse::<Event>(&line).is_err() {
+        if old_lines.next() != Some(line.as_bytes()) && VERSION.parse::<Event>(&line).is_err() {
             let cause = format!("line {number} would hold a number that is not finite: {line}");
             return Err(FileError::new(&path, cause));
         }
@@ -58,5 +60,5 @@ pub fn read(dir: &Path) -> Result<Vec<Event>, FileError> {
 fn parse_line(line: &[u8]) -> Result<Event, String> {
     let line = str::from_utf8(line).map_err(|error| error.to_string())?;
     // To the JSON parser, every line is line 1.
-    versioned::parse(line).map_err(|error| error.to_string().replace(" at line 1 ", " at "))
+    VERSION.parse(line).map_err(|error| error.to_string().replace(" at line 1 ", " at "))
 }

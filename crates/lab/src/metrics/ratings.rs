@@ -7,7 +7,9 @@ use std::path::Path;
 use pathozero_files::{AtPath, FileError, write_atomically};
 use serde::{Deserialize, Serialize};
 
-use crate::versioned::{self, Versioned};
+use crate::versioned::Version;
+
+const VERSION: Version = Version(1);
 
 /// What `rate` found, and `report` plots.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +44,7 @@ impl Ratings {
     /// Replaces `dir/ratings.json`, adding the format's version.
     pub fn write(&self, dir: &Path) -> Result<(), FileError> {
         let path = dir.join(Self::FILE_NAME);
-        let json = serde_json::to_string_pretty(&Versioned::new(self)).at(&path)?;
+        let json = serde_json::to_string_pretty(&VERSION.stamp(self)).at(&path)?;
         write_atomically(&path, json + "\n")
     }
 
@@ -51,7 +53,7 @@ impl Ratings {
         let path = dir.join(Self::FILE_NAME);
         match fs::read_to_string(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            result => versioned::parse(&result.at(&path)?).map(Some).at(&path),
+            result => VERSION.parse(&result.at(&path)?).map(Some).at(&path),
         }
     }
 }

@@ -13,14 +13,15 @@ use super::clock::Spent;
 use super::generation::Finished;
 use crate::metrics::{self, Event, Strength};
 use crate::recipe::{Monitor, Recipe, RunRecipe};
-use crate::saved::JobFolder;
+use crate::saved::{JobFolder, JobKind};
 use crate::training::{BEST, Checkpoints, Origin};
 
+const JOB: JobKind = JobKind::new("run", 1);
 const RECIPE: &str = "recipe.toml";
 
 /// The recipe of the run in a folder, if there is one.
 pub fn stored_recipe(folder: &Path) -> Result<Option<RunRecipe>, FileError> {
-    let is_a_run = OwnedFolder::belongs_to(folder, "run");
+    let is_a_run = OwnedFolder::belongs_to(folder, JOB.name);
     let path = folder.join(RECIPE);
     (is_a_run && path.exists()).then(|| RunRecipe::read(&path)).transpose()
 }
@@ -57,7 +58,7 @@ impl RunFolder {
         // These may change in a run that resumes, since they do not decide what it learns.
         let mut settings = RunRecipe { monitor: Monitor::default(), ..recipe.clone() };
         settings.training.skip_bad_shards = false;
-        let (job, state) = JobFolder::claim::<State>(path, "run", settings)?;
+        let (job, state) = JobFolder::claim::<State>(path, JOB, settings)?;
         // Not every folder within: `rate` may be at work in one of its own.
         for written in
             ["networks", RunRecipe::GAMES, RunRecipe::ENDGAMES].map(|name| job.join(name))

@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 use super::{GAMES_PER_SHARD, Method, SelfPlayError, SelfPlayer, Series, Totals, on_cpu};
 use crate::Progress;
 use crate::records::CountedRecords;
-use crate::saved::{JobFolder, SAVE_INTERVAL};
+use crate::saved::{JobFolder, JobKind, SAVE_INTERVAL};
+
+const JOB: JobKind = JobKind::new("selfplay", 1);
 
 /// Running it again resumes it, and more games extend it.
 #[derive(Clone, Copy)]
@@ -60,7 +62,7 @@ impl SelfPlayJob<'_> {
             lambda: self.lambda,
             sgf: self.sgf.is_some(),
         };
-        let (job, state) = JobFolder::claim::<State>(self.out, "selfplay", settings)?;
+        let (job, state) = JobFolder::claim::<State>(self.out, JOB, settings)?;
         let made = state.as_ref().map(|state| state.totals.games as usize);
         let records = self.sgf.map(|folder| CountedRecords::open(folder, made)).transpose()?;
         let mut store = Store::open(job, state.unwrap_or_default())?;

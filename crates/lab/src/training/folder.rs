@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 use super::{BEST, Checkpoints, Origin, TrainJob};
 use crate::metrics::{self, Event, Kept, ValidationPoint};
 use crate::recipe::{Recipe, TrainRecipe};
-use crate::saved::JobFolder;
+use crate::saved::{JobFolder, JobKind};
+
+const JOB: JobKind = JobKind::new("train", 1);
 
 #[derive(Serialize, Deserialize)]
 struct Settings {
@@ -44,7 +46,7 @@ impl<'a> TrainFolder<'a> {
         // How long to go on is no part of what a training is.
         let mut settings = Settings { recipe: recipe.clone(), shard_bytes };
         (settings.recipe.training.steps, settings.recipe.validation.patience) = (0, 0);
-        let (job, state) = JobFolder::claim::<State>(out, "train", settings)?;
+        let (job, state) = JobFolder::claim::<State>(out, JOB, settings)?;
         let checkpoints = Checkpoints::within(out);
         let mut folder =
             Self { recipe, job, checkpoints, origin: Origin::of(init), events: Vec::new() };
