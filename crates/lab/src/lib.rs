@@ -8,6 +8,7 @@ pub mod dataset;
 pub mod endgames;
 pub mod evaluation;
 pub mod fairness;
+mod layout;
 pub mod metrics;
 mod ordered;
 mod progress;

@@ -1,7 +1,7 @@
 //! The networks of a run, as players.
 
 use std::cmp::Reverse;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use pathozero_files::{FileError, files_in};
 use pathozero_inference::PlayerSpec;
@@ -10,6 +10,7 @@ use pathozero_inference::players::{LoadPlayerError, Patience};
 
 use super::Competitor;
 use crate::arena::Entrant;
+use crate::layout::{BEST, NETWORKS, generation_of, network_name, network_path};
 
 /// Which of a run's networks to rate, and with what search.
 #[derive(Clone, Copy, Debug)]
@@ -26,14 +27,15 @@ impl Checkpoints<'_> {
     /// Reads the networks, oldest first.
     pub fn load(&self) -> Result<Vec<Competitor>, LoadPlayerError> {
         // Read before the list is made, so that a run in progress cannot have a newer best.
-        let mut best = self.competitor(None, &self.run.join("best.safetensors"))?;
+        let mut best = self.competitor(None, &self.run.join(BEST))?;
         let all = self.generations()?;
-        let chosen = spread(all.iter().map(|&(generation, _)| generation).collect(), self.most);
+        let chosen = spread(all.clone(), self.most);
         let mut competitors = Vec::new();
-        for (generation, path) in all.iter().rev() {
-            let is_chosen = chosen.contains(generation);
+        for generation in all.into_iter().rev() {
+            let is_chosen = chosen.contains(&generation);
             if (is_chosen || best.is_some())
-                && let Some(competitor) = self.competitor(Some(*generation), path)?
+                && let Some(competitor) =
+                    self.competitor(Some(generation), &network_path(self.run, generation))?
             {
                 let is_best = |best: &mut Competitor| best.key() == competitor.key();
                 if best.take_if(is_best).is_some() || is_chosen {
@@ -44,22 +46,17 @@ impl Checkpoints<'_> {
         competitors.reverse();
         competitors.extend(best);
         if competitors.is_empty() {
-            let cause = "holds no best.safetensors or networks/generation-N.safetensors";
+            let cause = format!("holds no {BEST}, and no generation in {NETWORKS}/");
             return Err(FileError::new(self.run, cause).into());
         }
         Ok(competitors)
     }
 
-    fn generations(&self) -> Result<Vec<(u32, PathBuf)>, FileError> {
-        let folder = self.run.join("networks");
+    fn generations(&self) -> Result<Vec<u32>, FileError> {
+        let folder = self.run.join(NETWORKS);
         let files = if folder.exists() { files_in(&folder)? } else { Vec::new() };
-        let numbered = files.into_iter().filter_map(|path| {
-            let name = path.file_name()?.to_str()?;
-            let number = name.strip_prefix("generation-")?.strip_suffix(".safetensors")?;
-            Some((number.parse().ok()?, path))
-        });
-        let mut generations: Vec<_> = numbered.collect();
-        generations.sort();
+        let mut generations: Vec<_> = files.iter().filter_map(|file| generation_of(file)).collect();
+        generations.sort_unstable();
         Ok(generations)
     }
 
@@ -75,7 +72,7 @@ impl Checkpoints<'_> {
             Err(_) if !path.exists() => return Ok(None),
             loaded => loaded?,
         };
-        entrant.name = generation.map_or("best".into(), |number| format!("generation-{number:04}"));
+        entrant.name = generation.map_or("best".into(), network_name);
         Ok(Some(Competitor { entrant, generation }))
     }
 }

@@ -1,6 +1,6 @@
 //! A run on disk, and the order of writes that lets it be killed at any moment.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use pathozero_files::{FileError, OwnedFolder, remove_drafts, write_atomically};
@@ -11,10 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use super::clock::Spent;
 use super::generation::Finished;
+use crate::layout::{BEST, NETWORKS, network_path};
 use crate::metrics::{self, Event, Strength};
 use crate::recipe::{Monitor, Recipe, RunRecipe};
 use crate::saved::{JobFolder, JobKind};
-use crate::training::{BEST, Checkpoints, Origin};
+use crate::training::{Checkpoints, Origin};
 
 const JOB: JobKind = JobKind::new("run", 1);
 const RECIPE: &str = "recipe.toml";
@@ -60,8 +61,7 @@ impl RunFolder {
         settings.training.skip_bad_shards = false;
         let (job, state) = JobFolder::claim::<State>(path, JOB, settings)?;
         // Not every folder within: `rate` may be at work in one of its own.
-        for written in
-            ["networks", RunRecipe::GAMES, RunRecipe::ENDGAMES].map(|name| job.join(name))
+        for written in [NETWORKS, RunRecipe::GAMES, RunRecipe::ENDGAMES].map(|name| job.join(name))
         {
             written.exists().then(|| remove_drafts(&written)).transpose()?;
         }
@@ -126,8 +126,4 @@ impl RunFolder {
         self.state.spent = spent;
         self.job.commit(&self.state)
     }
-}
-
-fn network_path(run: &Path, generation: u32) -> PathBuf {
-    run.join(format!("networks/generation-{generation:04}.safetensors"))
 }

@@ -21,8 +21,9 @@ pub use folder::stored_recipe;
 
 use crate::Progress;
 use crate::arena::NewPlayer;
+use crate::layout::BEST;
 use crate::recipe::{Recipe, RunRecipe};
-use crate::training::{BEST, TrainingError};
+use crate::training::TrainingError;
 use clock::Clock;
 use folder::RunFolder;
 use generation::Generation;

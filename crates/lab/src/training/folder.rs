@@ -8,7 +8,8 @@ use pathozero_rules::Game;
 use pathozero_weights::Provenance;
 use serde::{Deserialize, Serialize};
 
-use super::{BEST, Checkpoints, Origin, TrainJob};
+use super::{Checkpoints, Origin, TrainJob};
+use crate::layout::BEST;
 use crate::metrics::{self, Event, Kept, ValidationPoint};
 use crate::recipe::{Recipe, TrainRecipe};
 use crate::saved::{JobFolder, JobKind};

@@ -11,8 +11,9 @@ use pathozero_weights::Weights;
 use serde::Serialize;
 
 use super::folder::TrainFolder;
-use super::{BEST, Course, Plan, TrainingError};
+use super::{Course, Plan, TrainingError};
 use crate::Progress;
+use crate::layout::BEST;
 use crate::metrics::ValidationPoint;
 use crate::recipe::{Recipe, TrainRecipe};
 

@@ -19,9 +19,6 @@ use crate::endgames::EndgameError;
 use crate::recipe::Invalid;
 use crate::selfplay::SelfPlayError;
 
-/// The file in which `run` and `train` leave the weights to play with.
-pub const BEST: &str = "best.safetensors";
-
 /// Why `run` or `train` failed. Whatever it had saved before is intact.
 #[derive(Debug, thiserror::Error)]
 pub enum TrainingError {
