@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::clock::Spent;
 use super::generation::Finished;
+use super::replay::Stock;
 use crate::layout::{BEST, NETWORKS, network_path};
 use crate::metrics::{self, Event, Strength};
 use crate::recipe::{Monitor, Recipe, RunRecipe};
@@ -61,8 +62,8 @@ impl RunFolder {
         settings.training.skip_bad_shards = false;
         let (job, state) = JobFolder::claim::<State>(path, JOB, settings)?;
         // Not every folder within: `rate` may be at work in one of its own.
-        for written in [NETWORKS, RunRecipe::GAMES, RunRecipe::ENDGAMES].map(|name| job.join(name))
-        {
+        for name in Stock::ALL.map(Stock::folder).into_iter().chain([NETWORKS]) {
+            let written = job.join(name);
             written.exists().then(|| remove_drafts(&written)).transpose()?;
         }
         let checkpoints = Checkpoints::within(path);

@@ -20,6 +20,18 @@ pub(super) enum Stock {
     ValidationGames,
 }
 
+impl Stock {
+    pub const ALL: [Self; 3] = [Self::Games, Self::ValidationGames, Self::Endgames];
+
+    pub const fn folder(self) -> &'static str {
+        match self {
+            Self::Games => RunRecipe::GAMES,
+            Self::Endgames => RunRecipe::ENDGAMES,
+            Self::ValidationGames => "validation-games",
+        }
+    }
+}
+
 /// One shard's worth of a generation's games or endgames.
 pub(super) struct Lot {
     pub path: PathBuf,
@@ -52,12 +64,11 @@ impl Stocks<'_> {
     }
 
     pub fn lots(self, stock: Stock, generation: u32) -> impl Iterator<Item = Lot> {
-        let (name, per_shard) = match stock {
-            Stock::Games => (RunRecipe::GAMES, GAMES_PER_SHARD),
-            Stock::Endgames => (RunRecipe::ENDGAMES, ENDGAMES_PER_SHARD),
-            Stock::ValidationGames => ("validation-games", GAMES_PER_SHARD),
+        let per_shard = match stock {
+            Stock::Games | Stock::ValidationGames => GAMES_PER_SHARD,
+            Stock::Endgames => ENDGAMES_PER_SHARD,
         };
-        let (folder, amount) = (self.folder.join(name), self.amount(stock, generation));
+        let (folder, amount) = (self.folder.join(stock.folder()), self.amount(stock, generation));
         (0..amount.div_ceil(per_shard)).map(move |lot| Lot {
             path: folder.join(format!("{generation:04}-{lot:04}.shard")),
             indices: lot * per_shard..amount.min((lot + 1) * per_shard),
