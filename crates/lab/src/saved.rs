@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use pathozero_data::numbered_shard;
 use pathozero_files::{AtPath, FileError, OwnedFolder, files_in, write_atomically};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -92,7 +93,7 @@ impl<S: Serialize + DeserializeOwned> JobFolder<S> {
 
     /// Where a job that writes numbered shards puts one.
     pub fn shard(&self, number: u64) -> PathBuf {
-        self.join(format!("{number:06}.shard"))
+        numbered_shard(self.path(), number)
     }
 
     pub fn path(&self) -> &Path {

@@ -15,7 +15,7 @@ use pathozero_rules::Game;
 use crate::Sample;
 use error::ShardError;
 pub use header::ShardHeader;
-pub use writer::ShardWriter;
+pub use writer::{ShardWriter, numbered_shard};
 
 const EXTENSION: &str = "shard";
 const ZSTD_LEVEL: i32 = 6;

@@ -56,7 +56,7 @@ impl<G: Game> ShardWriter<G> {
 
     fn flush(&mut self) -> Result<(), FileError> {
         if !self.pending.is_empty() {
-            let path = self.folder.join(format!("{:06}.{EXTENSION}", self.next_number));
+            let path = numbered_shard(&self.folder, self.next_number);
             write_shard(&path, &self.pending)?;
             self.written.push(path);
             self.next_number += 1;
@@ -64,6 +64,11 @@ impl<G: Game> ShardWriter<G> {
         }
         Ok(())
     }
+}
+
+/// Where a folder of numbered shards keeps one.
+pub fn numbered_shard(folder: &Path, number: u64) -> PathBuf {
+    folder.join(format!("{number:06}.{EXTENSION}"))
 }
 
 fn number_of(file: &Path) -> Option<u32> {
