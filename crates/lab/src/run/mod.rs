@@ -7,7 +7,9 @@ mod clock;
 mod folder;
 mod generation;
 mod replay;
+mod stage;
 mod status;
+mod supplier;
 
 use std::path::{Path, PathBuf};
 

@@ -34,6 +34,7 @@ impl Stock {
 
 /// One shard's worth of a generation's games or endgames.
 pub(super) struct Lot {
+    pub stock: Stock,
     pub path: PathBuf,
     pub indices: Range<u64>,
 }
@@ -70,6 +71,7 @@ impl Stocks<'_> {
         };
         let (folder, amount) = (self.folder.join(stock.folder()), self.amount(stock, generation));
         (0..amount.div_ceil(per_shard)).map(move |lot| Lot {
+            stock,
             path: folder.join(format!("{generation:04}-{lot:04}.shard")),
             indices: lot * per_shard..amount.min((lot + 1) * per_shard),
         })

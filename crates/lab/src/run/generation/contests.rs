@@ -7,9 +7,11 @@ use pathozero_inference::{MctsPlayer, Player, PlayerSpec};
 use pathozero_rules::Game;
 use pathozero_weights::Weights;
 
-use super::{Generation, Stage, network_player};
+use super::Generation;
 use crate::arena::{Match, NewPlayer};
 use crate::metrics::Strength;
+use crate::run::stage::Stage;
+use crate::run::supplier::network_player;
 
 impl<G: Game> Generation<'_, G> {
     pub(super) fn gate(&self, candidate: &Arc<Weights>) -> Option<Strength> {

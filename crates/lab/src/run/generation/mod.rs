@@ -8,15 +8,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use pathozero_data::{MixError, ShardCache};
-use pathozero_inference::mcts::Goal;
-use pathozero_inference::{MctsPlayer, Player};
 use pathozero_model::{Learner, Trainer};
-use pathozero_rules::{Game, derive_seed};
+use pathozero_rules::Game;
 use pathozero_weights::{Provenance, Weights};
 
 use super::clock::{Clock, Spent};
 use super::folder::RunFolder;
 use super::replay::{Stock, Stocks};
+use super::stage::Stage;
 use crate::Progress;
 use crate::arena::NewPlayer;
 use crate::metrics::{GenerationSummary, Kept, ValidationPoint};
@@ -43,25 +42,15 @@ pub(super) struct Finished {
     pub summary: GenerationSummary,
 }
 
-/// Each has random numbers of its own.
-#[derive(Clone, Copy)]
-enum Stage {
-    SelfPlay,
-    Endgames,
-    Training,
-    Gate,
-    Monitor,
-}
-
 impl<G: Game> Generation<'_, G> {
     /// `None` if it was interrupted.
     pub fn run(&self) -> Result<Option<Finished>, TrainingError> {
         let Self { recipe, folder, .. } = *self;
         let started = Instant::now();
-        let played = self.play_games(Stock::Games)?;
-        self.play_games(Stock::ValidationGames)?;
+        let played = self.make(Stock::Games)?;
+        self.make(Stock::ValidationGames)?;
         let selfplay_seconds = started.elapsed().as_secs_f64();
-        self.mine_endgames()?;
+        self.make(Stock::Endgames)?;
         if self.clock.interrupted() {
             return Ok(None);
         }
@@ -149,7 +138,7 @@ impl<G: Game> Generation<'_, G> {
     }
 
     fn seed(&self, stage: Stage) -> u64 {
-        derive_seed(&[self.recipe.seed, self.number.into(), stage as u64])
+        stage.seed(self.recipe, self.number)
     }
 
     fn begin(&self, stage: &str, total: u64) {
@@ -158,10 +147,3 @@ impl<G: Game> Generation<'_, G> {
 }
 
 type Trained = (Trainer, Vec<ValidationPoint>, Option<Kept>);
-
-fn network_player<G: Game>(
-    weights: &Arc<Weights>,
-    goal: Goal,
-) -> impl Fn() -> Box<dyn Player<G>> + Sync {
-    move || Box::new(MctsPlayer::network(weights, goal))
-}
