@@ -11,7 +11,7 @@ use super::{
     check_table,
 };
 use crate::endgames::Quotas;
-use crate::selfplay::{DEFAULT_LAMBDA, Method};
+use crate::selfplay::{DEFAULT_LAMBDA, GAMES_PER_SHARD, Method};
 
 /// How to train a player by self-play.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,6 +65,8 @@ impl Default for RunRecipe {
 pub struct SelfPlay {
     /// Games in a generation that trains on games alone. Any other plays its share of these.
     pub games: u32,
+    /// Games in a shard, which is what one task on a cluster makes.
+    pub per_shard: u32,
     /// Network calls for each move.
     pub simulations: u32,
     /// The moves that are sampled at the root.
@@ -83,6 +85,7 @@ impl Default for SelfPlay {
     fn default() -> Self {
         Self {
             games: 250,
+            per_shard: GAMES_PER_SHARD as u32,
             simulations: 32,
             candidates: 16,
             value_scale: 0.2,
@@ -115,6 +118,8 @@ pub struct EndgameMix {
     pub share: Schedule,
     /// Fresh endgames in a generation that trains on them alone. Any other makes its share of these.
     pub count: u32,
+    /// Endgames in a shard, which is what one task on a cluster makes.
+    pub per_shard: u32,
     /// Network calls for each move of the games that they are mined from. At 0 a quick player with
     /// no network plays those.
     pub simulations: u32,
@@ -128,6 +133,7 @@ impl Default for EndgameMix {
             // The verdict of experiments/mixing.
             share: Schedule::Constant(0.25),
             count: 4300,
+            per_shard: 20_000,
             simulations: 0,
             quotas: Quotas::default(),
         }
@@ -196,6 +202,7 @@ impl RunRecipe {
 impl Recipe for RunRecipe {
     fn validate(&self) -> Result<(), Invalid> {
         const MOST: u32 = 10_000_000;
+        const MOST_SHARDS: u32 = 100_000;
         let Self { selfplay, endgames, replay, gate, monitor, .. } = self;
         for (key, count, least) in [
             ("selfplay.games", selfplay.games, 1),
@@ -211,6 +218,12 @@ impl Recipe for RunRecipe {
             ("monitor.opponent_nodes", monitor.opponent_nodes, 1),
         ] {
             check_range(key, &count, least..=MOST)?;
+        }
+        for (key, per_shard, amount, most) in [
+            ("selfplay.per_shard", selfplay.per_shard, selfplay.games, 10_000),
+            ("endgames.per_shard", endgames.per_shard, endgames.count, 1_000_000),
+        ] {
+            check_range(key, &per_shard, amount.div_ceil(MOST_SHARDS)..=most)?;
         }
         check_seed(self.seed)?;
         check_range("selfplay.candidates", &selfplay.candidates, 1..=1024)?;

@@ -6,10 +6,6 @@ use std::path::{Path, PathBuf};
 use pathozero_data::{Heads, Schedule, Source, ValidationSource};
 
 use crate::recipe::RunRecipe;
-use crate::selfplay::GAMES_PER_SHARD;
-
-/// Endgames are short to store, so more of them go in a shard.
-const ENDGAMES_PER_SHARD: u64 = 20_000;
 
 /// A kind of data, with a folder of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,8 +62,8 @@ impl Stocks<'_> {
 
     pub fn lots(self, stock: Stock, generation: u32) -> impl Iterator<Item = Lot> {
         let per_shard = match stock {
-            Stock::Games | Stock::ValidationGames => GAMES_PER_SHARD,
-            Stock::Endgames => ENDGAMES_PER_SHARD,
+            Stock::Games | Stock::ValidationGames => u64::from(self.recipe.selfplay.per_shard),
+            Stock::Endgames => u64::from(self.recipe.endgames.per_shard),
         };
         let (folder, amount) = (self.folder.join(stock.folder()), self.amount(stock, generation));
         (0..amount.div_ceil(per_shard)).map(move |lot| Lot {
