@@ -3,6 +3,10 @@
 use std::fmt;
 use std::num::NonZeroUsize;
 
+use pathozero_lab::device::{self, DeviceChoice};
+
+use crate::terminal::note;
+
 /// Arguments that parse but make no sense together. The exit status is 2.
 #[derive(Debug)]
 pub struct BadUsage(pub String);
@@ -40,18 +44,31 @@ pub struct Device {
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum DeviceKind {
+    /// A GPU if this build has a real one to use, and else the CPU
     Auto,
+    /// The CPU
     Cpu,
+    /// A GPU, or else an error
     Gpu,
 }
 
 impl Device {
-    /// Refuses a device that this build cannot use, and never falls back in silence.
-    pub fn check(&self) -> anyhow::Result<()> {
-        anyhow::ensure!(
-            self.device != DeviceKind::Gpu,
-            "this build has no GPU support; use `--device cpu`"
-        );
-        Ok(())
+    /// Opens the device, and says which it is.
+    pub fn open(&self) -> anyhow::Result<device::Device> {
+        let device = device::Device::open(match self.device {
+            DeviceKind::Auto => DeviceChoice::Auto,
+            DeviceKind::Cpu => DeviceChoice::Cpu,
+            DeviceKind::Gpu => DeviceChoice::Gpu,
+        })?;
+        note(format_args!("device: {device}"));
+        Ok(device)
+    }
+
+    /// For work that cannot use a GPU, for the reason given. Asking for one is bad usage.
+    pub fn cpu_only(&self, reason: &str) -> anyhow::Result<device::Device> {
+        if self.device == DeviceKind::Gpu {
+            return Err(BadUsage(format!("{reason}; leave out `--device gpu`")).into());
+        }
+        Self { device: DeviceKind::Cpu }.open()
     }
 }

@@ -18,6 +18,11 @@ pub fn print_json(result: &impl serde::Serialize) -> anyhow::Result<()> {
     Ok(print(serde_json::to_string(result)?)?)
 }
 
+/// Prints a line of progress, which is not worth failing a job for.
+pub fn note(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
 /// Whether the error is only that the reader, such as `head`, has seen enough.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
@@ -76,8 +81,7 @@ impl Progress for Bar {
     }
 
     fn note(&self, line: &str) {
-        // Progress is not worth failing the job for.
-        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{line}"));
+        self.bar.suspend(|| note(line));
     }
 
     fn interrupted(&self) -> bool {

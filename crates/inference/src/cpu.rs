@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pathozero_kernels::{
     Convolution, ConvolutionShape, Dense, DenseShape, Finish, Workspace, pool,
 };
-use pathozero_rules::{Game, MoverValue, PolicyIndices};
+use pathozero_rules::{Game, PolicyIndices};
 use pathozero_weights::{Layers, Slot, Weights};
 
 use crate::{Evaluation, Evaluator, Leaf};
@@ -85,12 +85,8 @@ impl<G: Game> CpuEvaluator<G> {
 impl<G: Game> Evaluator<G> for CpuEvaluator<G> {
     fn evaluate(&mut self, leaves: &[Leaf<'_, G>], evaluations: &mut [Evaluation]) {
         for (leaf, evaluation) in leaves.iter().zip(evaluations) {
-            let (_, logit) = self.outputs(|planes, globals| leaf.position.encode(planes, globals));
-            evaluation.value = MoverValue((logit / 2.0).tanh());
-            self.indices.clear();
-            leaf.position.index_moves(leaf.moves, &mut self.indices);
-            evaluation.logits.clear();
-            evaluation.logits.extend(self.indices.logits(&self.activations.outputs));
+            self.outputs(|planes, globals| leaf.position.encode(planes, globals));
+            evaluation.read(&self.activations.outputs, leaf, &mut self.indices);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What search asks of a network, or of anything that stands in for one.
 
-use pathozero_rules::{Game, MoverValue};
+use pathozero_rules::{Game, MoverValue, PolicyIndices};
 
 use crate::mcts::softmax;
 
@@ -29,12 +29,32 @@ impl Evaluation {
         softmax(&mut probabilities);
         probabilities
     }
+
+    /// Takes the judgement of a leaf from a network's outputs: the policy vector, and then the
+    /// value's logit. `indices` is only room to work in.
+    pub fn read<G: Game>(
+        &mut self,
+        outputs: &[f32],
+        leaf: &Leaf<'_, G>,
+        indices: &mut PolicyIndices,
+    ) {
+        self.value = MoverValue((outputs[G::ENCODING.policy_len()] / 2.0).tanh());
+        indices.clear();
+        leaf.position.index_moves(leaf.moves, indices);
+        self.logits.clear();
+        self.logits.extend(indices.logits(outputs));
+    }
 }
 
 /// Judges positions.
 pub trait Evaluator<G: Game> {
     /// Overwrites each of `evaluations` with the judgement of the leaf at the same place.
     fn evaluate(&mut self, leaves: &[Leaf<'_, G>], evaluations: &mut [Evaluation]);
+
+    /// Why the judgements mean nothing any more, once the device behind them has failed.
+    fn fault(&self) -> Option<String> {
+        None
+    }
 
     /// Restarts whatever is random in the judgements.
     fn reseed(&mut self, _seed: u64) {}

@@ -5,6 +5,7 @@
 pub mod arena;
 pub mod bench;
 pub mod dataset;
+pub mod device;
 pub mod endgames;
 pub mod evaluation;
 pub mod fairness;

@@ -21,22 +21,23 @@ pub(crate) fn in_order<W, T: Send, B: Send>(
     work: impl Fn(&mut W, u64, Wanted<'_>) -> Option<T> + Sync,
     take: impl FnMut(T) -> ControlFlow<B> + Send,
 ) -> ControlFlow<B> {
-    share_out(indices, progress, take, |orders| {
+    let thread = |orders: &Orders<'_, T>| {
         let mut worker = None;
         while let Some(index) = orders.next() {
             let worker = worker.get_or_insert_with(&new_worker);
             let Some(result) = work(worker, index, &|| orders.are_wanted()) else { break };
             orders.deliver(index, result);
         }
-    })
+    };
+    share_out(indices, progress, take, |orders| drop(rayon::broadcast(|_| thread(orders))))
 }
 
-/// Like [`in_order`], for a `thread` that may have several indices in hand at once.
+/// Like [`in_order`], for `work` that has threads of its own, and many indices in hand at once.
 pub(crate) fn share_out<T: Send, B: Send>(
     indices: Range<u64>,
     progress: &dyn Progress,
     take: impl FnMut(T) -> ControlFlow<B> + Send,
-    thread: impl Fn(&Orders<'_, T>) + Sync,
+    work: impl FnOnce(&Orders<'_, T>),
 ) -> ControlFlow<B> {
     let flow = ControlFlow::Continue(());
     let queue = Mutex::new(Queue { due: indices.start, early: BTreeMap::new(), take, flow });
@@ -44,7 +45,7 @@ pub(crate) fn share_out<T: Send, B: Send>(
         |index, result| queue.lock().expect("no thread has panicked").deliver(index, result);
     let (next, enough) = (indices.start.into(), false.into());
     let orders = Orders { next, end: indices.end, enough, progress, deliver: &deliver };
-    rayon::broadcast(|_| thread(&orders));
+    work(&orders);
     queue.into_inner().expect("no thread has panicked").flow
 }
 

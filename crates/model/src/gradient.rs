@@ -8,6 +8,7 @@ use pathozero_weights::Weights;
 use rayon::prelude::*;
 
 use crate::ExampleLoss;
+use crate::inputs::Inputs;
 use crate::loss::{LossWeights, differentiate};
 use crate::network::Network;
 use crate::operations::Operations;
@@ -47,7 +48,7 @@ impl Gradient {
         loss_weights: LossWeights,
     ) -> Self {
         let network = Network::new(weights);
-        let outputs = network.forward::<O>(examples);
+        let outputs = network.forward::<O>(Inputs::of(examples));
         let shape @ [count, width] = outputs.dims();
         let mut seed = vec![0.0; count * width];
         let losses = (examples.iter().zip(values(outputs.clone()).chunks_exact(width)))

@@ -11,7 +11,7 @@ use pathozero_weights::{Format, Weights};
 use crate::gradient::Gradient;
 use crate::operations::Fused;
 use crate::optimiser::Adam;
-use crate::{ExampleLoss, OptimiserSettings};
+use crate::{ExampleLoss, GpuError, OptimiserSettings};
 
 const CHECKPOINT: Format = Format { name: "checkpoint", version: 1 };
 const AVERAGE: &str = "average.";
@@ -21,13 +21,13 @@ const SECOND_MOMENT: &str = "second_moment.";
 /// Weights, their moving average and the optimiser's state. A clone is a cheap snapshot.
 #[derive(Clone, Debug)]
 pub struct Learner {
-    weights: Arc<Weights>,
-    average: Arc<[f32]>,
-    adam: Adam,
+    pub(crate) weights: Arc<Weights>,
+    pub(crate) average: Arc<[f32]>,
+    pub(crate) adam: Adam,
 }
 
 /// Why a step was not taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum StepError {
     /// There was nothing to learn from.
     #[error("a training batch is empty")]
@@ -35,6 +35,9 @@ pub enum StepError {
     /// Training has diverged.
     #[error("training diverged: {0} is not finite; try a lower learning rate")]
     NotFinite(&'static str),
+    /// The device could not take it.
+    #[error("{0}; a smaller `training.batch_size` or network needs less of its memory")]
+    Gpu(#[from] GpuError),
 }
 
 impl Learner {
@@ -115,6 +118,6 @@ impl Learner {
 
 /// The decay of an average that spans about the newest tenth of its steps until it reaches its
 /// full length, and so soon forgets the first weights.
-fn warmed_up(decay: f64, steps: u64) -> f64 {
+pub(crate) fn warmed_up(decay: f64, steps: u64) -> f64 {
     decay.min(steps as f64 / (steps as f64 + 9.0))
 }

@@ -2,7 +2,9 @@
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
 
+mod gpu;
 mod gradient;
+mod inputs;
 mod learner;
 mod loss;
 mod network;
@@ -13,6 +15,7 @@ mod tensors;
 mod tests;
 mod trainer;
 
+pub use gpu::{Gpu, GpuError, GpuEvaluator, NoGpu};
 pub use learner::{Learner, StepError};
 pub use loss::ExampleLoss;
 pub use optimiser::{OptimiserSettings, SettingError};

@@ -2,10 +2,10 @@
 
 use burn::tensor::activation::relu;
 use burn::tensor::{Device, Gradients, Tensor};
-use pathozero_data::Example;
 use pathozero_rules::Encoding;
 use pathozero_weights::{Layer, Layers, Slot, Weights};
 
+use crate::inputs::Inputs;
 use crate::operations::Operations;
 use crate::tensors::{tensor, values};
 
@@ -32,16 +32,21 @@ impl Network {
         Self { layers, encoding: weights.encoding(), device }
     }
 
-    /// A row for each example: the policy vector, and then the value's logit.
-    pub fn forward<O: Operations>(&self, examples: &[Example]) -> Tensor<2> {
+    /// A network of the shape of `shape`, on the device of its flat `parameters`. They have
+    /// gradients only if that device has autodiff.
+    pub fn from_flat(shape: &Weights, parameters: &Tensor<1>) -> Self {
+        let layers = shape.layout().map(|slot| Parameter::within(slot, parameters));
+        Self { layers, encoding: shape.encoding(), device: parameters.device() }
+    }
+
+    /// A row for each position: the policy vector, and then the value's logit.
+    pub fn forward<O: Operations>(&self, inputs: Inputs) -> Tensor<2> {
         let Self { layers, encoding, device } = self;
-        let count = examples.len();
-        let joined =
-            |part: fn(&Example) -> &[f32]| examples.iter().map(part).collect::<Vec<_>>().concat();
+        let Inputs { count, planes, globals } = inputs;
         let shape = [count, encoding.height, encoding.width, encoding.planes];
-        let planes = tensor(joined(|example| &example.planes), shape, device);
-        let globals = (encoding.globals > 0)
-            .then(|| tensor(joined(|example| &example.globals), [count, encoding.globals], device));
+        let planes = tensor(planes, shape, device);
+        let globals =
+            (encoding.globals > 0).then(|| tensor(globals, [count, encoding.globals], device));
 
         let dense = |layer: &Layer<Parameter>, input| {
             O::dense(input, layer.weight.matrix(), layer.bias.matrix())
@@ -67,28 +72,38 @@ impl Network {
     }
 
     /// The parameters' gradients, in the order of [`Weights::parameters`].
-    pub fn flat_gradient(&self, mut gradients: Gradients) -> Vec<f32> {
+    pub fn gradients(&self, mut all: Gradients) -> Vec<Tensor<1>> {
         let parts = self.layers.tensors().filter_map(|parameter| match parameter {
-            Parameter::Filters(filters) => filters.grad_remove(&mut gradients).map(values),
-            Parameter::Matrix(matrix) => matrix.grad_remove(&mut gradients).map(values),
+            Parameter::Filters(filters) => Some(filters.grad_remove(&mut all)?.flatten(0, 3)),
+            Parameter::Matrix(matrix) => Some(matrix.grad_remove(&mut all)?.flatten(0, 1)),
             Parameter::Empty => None,
         });
-        parts.collect::<Vec<_>>().concat()
+        parts.collect()
+    }
+
+    /// Those gradients as one vector.
+    pub fn flat_gradient(&self, all: Gradients) -> Vec<f32> {
+        self.gradients(all).into_iter().map(values).collect::<Vec<_>>().concat()
     }
 }
 
 impl Parameter {
     fn new(slot: &Slot, values: &[f32], device: &Device) -> Self {
-        let values = values.to_vec();
+        Self::shaped(slot, || tensor(values.to_vec(), [values.len()], device))
+    }
+
+    fn within(slot: &Slot, flat: &Tensor<1>) -> Self {
+        Self::shaped(slot, || flat.clone().narrow(0, slot.range.start, slot.range.len()))
+    }
+
+    fn shaped(slot: &Slot, values: impl FnOnce() -> Tensor<1>) -> Self {
         match *slot.shape.as_slice() {
-            _ if values.is_empty() => Self::Empty,
-            [inputs, rows, columns, outputs] => Self::Filters(
-                tensor(values, [inputs, rows, columns, outputs], device).require_grad(),
-            ),
-            [inputs, outputs] => {
-                Self::Matrix(tensor(values, [inputs, outputs], device).require_grad())
+            _ if slot.range.is_empty() => Self::Empty,
+            [inputs, rows, columns, outputs] => {
+                Self::Filters(leaf(values().reshape([inputs, rows, columns, outputs])))
             }
-            _ => Self::Matrix(tensor(values, [1, slot.range.len()], device).require_grad()),
+            [inputs, outputs] => Self::Matrix(leaf(values().reshape([inputs, outputs]))),
+            _ => Self::Matrix(leaf(values().unsqueeze())),
         }
     }
 
@@ -103,4 +118,8 @@ impl Parameter {
         };
         matrix.clone()
     }
+}
+
+fn leaf<const D: usize>(tensor: Tensor<D>) -> Tensor<D> {
+    if tensor.is_autodiff() { tensor.require_grad() } else { tensor }
 }

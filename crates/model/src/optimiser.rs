@@ -71,7 +71,12 @@ pub(crate) struct Adam {
 
 impl Adam {
     pub fn new(steps: u64, moments: [Vec<f32>; 2]) -> Self {
-        Self { steps, moments: moments.map(flat) }
+        Self::on(&Device::flex(), steps, moments)
+    }
+
+    pub fn on(device: &Device, steps: u64, moments: [Vec<f32>; 2]) -> Self {
+        let shape = [moments[0].len()];
+        Self { steps, moments: moments.map(|moment| tensor(moment, shape, device)) }
     }
 
     pub fn steps(&self) -> u64 {
@@ -91,7 +96,20 @@ impl Adam {
         settings: &OptimiserSettings,
     ) -> Option<(Self, Vec<f32>)> {
         let gradient = clipped(flat(gradient), settings.max_gradient_norm)?;
-        let [moment_1, moment_2] = self.moments.clone();
+        let (adam, parameters) =
+            self.clone().update(flat(parameters.to_vec()), gradient, learning_rate, settings);
+        Some((adam, values(parameters)))
+    }
+
+    /// The same for a gradient that is clipped, on any device.
+    pub fn update(
+        self,
+        parameters: Tensor<1>,
+        gradient: Tensor<1>,
+        learning_rate: f64,
+        settings: &OptimiserSettings,
+    ) -> (Self, Tensor<1>) {
+        let [moment_1, moment_2] = self.moments;
         let momentum = AdaptiveMomentumState::new(self.steps as usize, moment_1, moment_2);
         let optimiser = AdamWConfig::new()
             .with_beta_1(BETA_1)
@@ -99,15 +117,11 @@ impl Adam {
             .with_epsilon(EPSILON)
             .with_weight_decay(settings.weight_decay as f32)
             .build();
-        let (parameters, state) = optimiser.step(
-            learning_rate,
-            flat(parameters.to_vec()),
-            gradient,
-            Some(AdamWState { momentum }),
-        );
+        let (parameters, state) =
+            optimiser.step(learning_rate, parameters, gradient, Some(AdamWState { momentum }));
         let momentum = state.expect("AdamW has a state").momentum;
         let moments = [momentum.moment_1, momentum.moment_2];
-        Some((Self { steps: self.steps + 1, moments }, values(parameters)))
+        (Self { steps: self.steps + 1, moments }, parameters)
     }
 }
 

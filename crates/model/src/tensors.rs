@@ -1,6 +1,6 @@
 //! Between vectors and Burn's tensors.
 
-use burn::tensor::{Device, Tensor, TensorData};
+use burn::tensor::{Device, Int, Tensor, TensorData};
 
 pub(crate) fn tensor<const D: usize>(
     values: Vec<f32>,
@@ -10,6 +10,14 @@ pub(crate) fn tensor<const D: usize>(
     Tensor::from_data(TensorData::new(values, shape), device)
 }
 
+pub(crate) fn indices<const D: usize>(
+    values: Vec<i32>,
+    shape: [usize; D],
+    device: &Device,
+) -> Tensor<D, Int> {
+    Tensor::from_data(TensorData::new(values, shape), device)
+}
+
 pub(crate) fn values<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
-    tensor.try_into_vec_as().expect("a tensor on the CPU can be read")
+    tensor.try_into_vec_as().expect("the tensor can be read")
 }

@@ -1,11 +1,14 @@
 //! Training on mixed sources, keeping the checkpoint at the validation minimum.
 
-use pathozero_data::{Draw, MixError, Mixer};
+use std::ops::ControlFlow;
+
+use pathozero_data::{Draw, MixError, Mixer, Schedule};
 use pathozero_rules::Game;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{ExampleLoss, Learner, OptimiserSettings, StepError};
+use crate::gpu::{GpuLearner, prefetched};
+use crate::{ExampleLoss, Gpu, Learner, OptimiserSettings, StepError};
 
 /// Which checkpoint a training keeps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,6 +75,35 @@ impl Trainer {
         let losses = self.latest.step(&batch, learning_rate, settings)?;
         self.standing.step += 1;
         Ok(draws.iter().map(|draw| draw.source).zip(losses).collect())
+    }
+
+    /// Learns from the next `count` batches on a GPU, and returns each source's mean losses.
+    ///
+    /// `stepped` is called as each step is queued. If it breaks, or after an error, the trainer is
+    /// as it was before them all.
+    pub fn steps_on<G: Game>(
+        &mut self,
+        gpu: &Gpu,
+        mixer: &mut Mixer<G>,
+        count: u64,
+        learning_rate: &Schedule,
+        settings: &OptimiserSettings,
+        mut stepped: impl FnMut() -> ControlFlow<()>,
+    ) -> Result<Option<Vec<ExampleLoss>>, BatchError> {
+        let (steps, sources) =
+            (self.standing.step..self.standing.step + count, mixer.sources().len());
+        prefetched(mixer, steps.clone(), |batches| {
+            let mut learner = GpuLearner::new(gpu, &self.latest, sources)?;
+            for (step, batch) in steps.clone().zip(batches) {
+                learner = learner.step(batch?, learning_rate.at(step as f64), settings)?;
+                if stepped().is_break() {
+                    return Ok(None);
+                }
+            }
+            let (latest, losses) = learner.finish()?;
+            (self.latest, self.standing.step) = (latest, steps.end);
+            Ok(Some(losses))
+        })
     }
 
     /// Takes the validation loss of the latest playing weights, and keeps them if the rule says so.

@@ -37,14 +37,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        self.device.check()?;
+        let device = self.device.open()?;
         self.threads.install()?;
         let bar = Bar::new()?;
         let models = self.models.iter().map(|path| Model::named(path));
         let models = models.collect::<Result<Vec<_>, _>>()?.concat();
         let data = Dataset::open(&self.data)?;
         let search = self.nodes.map(|nodes| PuzzleSearch { nodes, seed: self.seed });
-        let assessments = assess(&models, &data, &Grouping::PATHOGEN, search, &bar)?;
+        let assessments = assess(&models, &data, &Grouping::PATHOGEN, search, &device, &bar)?;
         bar.finish()?;
         for assessment in &assessments {
             if self.json {

@@ -20,15 +20,14 @@ pub struct Training {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    device: Device,
+    pub device: Device,
     #[command(flatten)]
     threads: Threads,
 }
 
 impl Training {
-    /// Readies the device, overrides the recipe's seed if asked to, and loads the given weights.
+    /// Readies the threads, overrides the recipe's seed if asked to, and loads the given weights.
     pub fn prepare(&self, seed: &mut u64) -> anyhow::Result<Option<Weights>> {
-        self.device.check()?;
         self.threads.install()?;
         let init = self.init.as_deref().map(load_network).transpose()?.map(Arc::unwrap_or_clone);
         *seed = self.seed.unwrap_or(*seed);

@@ -59,9 +59,10 @@ impl Args {
             limits.minutes = Some(DEFAULT_MINUTES);
         }
 
+        let device = &self.training.device.open()?;
         let bar = Bar::new()?;
-        let summary =
-            Run { recipe: &recipe, init: init.as_ref(), limits, out }.run(&hasty_player, &bar)?;
+        let summary = Run { recipe: &recipe, init: init.as_ref(), limits, out, device }
+            .run(&hasty_player, &bar)?;
         bar.finish()?;
         if self.training.json {
             return print_json(&summary);

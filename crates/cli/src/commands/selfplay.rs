@@ -43,16 +43,21 @@ fn share(text: &str) -> Result<f64, &'static str> {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        self.device.check()?;
         self.threads.install()?;
+        let factory = &self.player.load()?;
+        let device = &match factory.gumbel() {
+            Some(_) => self.device.open()?,
+            None => self.device.cpu_only("only a `net` player with a budget of nodes, such as `net:nodes=100`, can use a GPU")?,
+        };
         let job = SelfPlayJob {
             spec: &self.player,
-            factory: &self.player.load()?,
+            factory,
             games: self.games.into(),
             seed: self.seed,
             lambda: self.lambda,
             out: &self.out,
             sgf: self.sgf.as_deref(),
+            device,
         };
         let bar = Bar::new()?;
         let totals = job.run(&bar)?;

@@ -26,9 +26,11 @@ impl Args {
         let init = self.training.prepare(&mut recipe.seed)?;
         let base = self.recipe.parent().unwrap_or(Path::new(""));
 
+        let device = &self.training.device.open()?;
         let bar = Bar::new()?;
-        let summary = TrainJob { recipe: &recipe, base, init: init.as_ref(), out: &self.out }
-            .run::<Position>(&bar)?;
+        let summary =
+            TrainJob { recipe: &recipe, base, init: init.as_ref(), out: &self.out, device }
+                .run::<Position>(&bar)?;
         bar.finish()?;
         if self.training.json {
             return print_json(&summary);

@@ -52,7 +52,6 @@ fn a_player_that_cannot_play_is_refused_before_anything_is_written() {
     let desk = Desk::new();
     desk.refuses("selfplay --player net:model=absent --games 1 --out out", 1, "absent");
     desk.refuses("selfplay --player net:model=lost --games 1 --out out", 1, "lost: ");
-    desk.refuses("selfplay --player random --games 1 --out out --device gpu", 1, "no GPU support");
     desk.refuses("selfplay --player rollout:node=3 --games 1 --out out", 2, "`nodes`");
     assert!(!desk.path("out").exists());
 }

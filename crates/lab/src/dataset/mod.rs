@@ -16,6 +16,7 @@ use pathozero_files::FileError;
 use pathozero_rules::Game;
 
 use crate::Progress;
+use crate::device::DeviceError;
 pub use export::{Exported, export};
 pub use groups::{Grouping, Proof, Stage};
 pub use import::{Import, Imported};
@@ -29,6 +30,9 @@ pub enum DatasetError {
     /// A file or folder is at fault.
     #[error(transparent)]
     File(#[from] FileError),
+    /// The GPU failed.
+    #[error(transparent)]
+    Device(#[from] DeviceError),
     /// It was asked to stop.
     #[error("interrupted")]
     Interrupted,

@@ -4,18 +4,15 @@ use std::collections::BTreeMap;
 
 use pathozero_data::{Proved, Sample};
 use pathozero_files::AtPath;
-use pathozero_inference::CpuEvaluator;
 use pathozero_rules::Game;
 use serde::Serialize;
 
-use super::judgement::judge_all;
+use super::judgement::{Predictor, SAMPLES_AT_ONCE};
 use super::measurement::Tally;
 use super::{Measurement, Model, PuzzleScore, PuzzleSearch};
 use crate::Progress;
 use crate::dataset::{Dataset, DatasetError, Grouping, Stage, stop_if_asked};
-
-/// Few enough that an interruption is noticed soon, even with search.
-const SAMPLES_AT_ONCE: usize = 1024;
+use crate::device::Device;
 
 /// How one network did on a data set.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -36,15 +33,17 @@ pub struct Assessment {
     pub puzzles: Vec<PuzzleScore>,
 }
 
-/// Assesses each model, in one pass over the data.
+/// Assesses each model, in one pass over the data. The puzzles' search is always on the CPU.
 pub fn assess<G: Game>(
     models: &[Model],
     data: &Dataset,
     grouping: &Grouping<G>,
     search: Option<PuzzleSearch>,
+    device: &Device,
     progress: &dyn Progress,
 ) -> Result<Vec<Assessment>, DatasetError> {
-    let mut examinations: Vec<_> = models.iter().map(Examination::new).collect();
+    let mut examinations: Vec<_> =
+        models.iter().map(|model| Examination::new(model, device)).collect();
     data.for_each_shard("Evaluating", progress, |_, samples| {
         for examination in &mut examinations {
             for samples in samples.chunks(SAMPLES_AT_ONCE) {
@@ -58,9 +57,9 @@ pub fn assess<G: Game>(
 }
 
 /// An assessment that is under way.
-struct Examination<'a, G> {
+struct Examination<'a, G: Game> {
     model: &'a Model,
-    evaluator: CpuEvaluator<G>,
+    predictor: Predictor<G>,
     overall: Tally,
     by_side: BTreeMap<&'static str, Tally>,
     by_stage: BTreeMap<Stage, Tally>,
@@ -68,10 +67,10 @@ struct Examination<'a, G> {
 }
 
 impl<'a, G: Game> Examination<'a, G> {
-    fn new(model: &'a Model) -> Self {
+    fn new(model: &'a Model, device: &Device) -> Self {
         Self {
             model,
-            evaluator: CpuEvaluator::new(model.weights.clone()),
+            predictor: Predictor::new(&model.weights, device),
             overall: Tally::default(),
             by_side: BTreeMap::new(),
             by_stage: BTreeMap::new(),
@@ -89,7 +88,7 @@ impl<'a, G: Game> Examination<'a, G> {
             Some(search) => search.try_all(&self.model.weights, samples).at(&self.model.path)?,
             None => vec![None; samples.len()],
         };
-        let judged = judge_all(&self.evaluator, samples).into_iter().zip(by_search);
+        let judged = self.predictor.judge_all(samples)?.into_iter().zip(by_search);
         for (sample, (judgement, by_search)) in samples.iter().zip(judged) {
             self.overall.add(judgement);
             self.by_side.entry(grouping.side(sample.position.mover())).or_default().add(judgement);

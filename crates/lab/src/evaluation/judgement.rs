@@ -1,9 +1,17 @@
 //! A network's prediction for one sample, held against the targets.
 
+use std::sync::Arc;
+
 use pathozero_data::{MoveTarget, Sample};
-use pathozero_inference::{Evaluation, Evaluator};
+use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator, Leaf};
 use pathozero_rules::{Game, MoverValue};
+use pathozero_weights::Weights;
 use rayon::prelude::*;
+
+use crate::device::{Device, DeviceError};
+
+/// Enough to fill a GPU, and few enough that an interruption is noticed soon, even with search.
+pub(super) const SAMPLES_AT_ONCE: usize = 1024;
 
 /// Keeps the loss finite where a predicted score has rounded to 0 or 1.
 const LEAST_PROBABILITY: f64 = 1e-8;
@@ -24,27 +32,63 @@ pub(super) struct PolicyJudgement {
     pub top_move_is_right: bool,
 }
 
-/// Judges the samples in parallel, and keeps their order.
-pub(super) fn judge_all<G: Game>(
-    evaluator: &(impl Evaluator<G> + Clone + Sync),
-    samples: &[Sample<G>],
-) -> Vec<Judgement> {
-    let worker = || (evaluator.clone(), Evaluation::default());
-    let judged = samples.par_iter().map_init(worker, |(evaluator, evaluation), sample| {
-        let moves = sample.position.legal_moves();
-        evaluator.evaluate_one(&sample.position, &moves, evaluation);
-        let Evaluation { value, logits } = &*evaluation;
-        Judgement {
-            policy: sample.move_target(&moves).map(|target| PolicyJudgement {
-                loss: policy_loss(logits, &target),
-                top_move_is_right: target.is_best(top_move(logits)),
-            }),
-            value_loss: value_loss(*value, sample.value),
-            predicted: *value,
-            observed: sample.outcome.score(sample.position.mover()),
+/// A network, ready to predict on its device.
+pub(super) enum Predictor<G: Game> {
+    OnEachThread(Box<CpuEvaluator<G>>),
+    InBatches(Box<dyn Evaluator<G>>),
+}
+
+impl<G: Game> Predictor<G> {
+    pub fn new(weights: &Arc<Weights>, device: &Device) -> Self {
+        if device.is_gpu() {
+            Self::InBatches(device.evaluator(weights))
+        } else {
+            Self::OnEachThread(Box::new(CpuEvaluator::new(Arc::clone(weights))))
         }
-    });
-    judged.collect()
+    }
+
+    /// Judges the samples in parallel, and keeps their order.
+    pub fn judge_all(&mut self, samples: &[Sample<G>]) -> Result<Vec<Judgement>, DeviceError> {
+        match self {
+            Self::OnEachThread(evaluator) => {
+                let worker = || (evaluator.clone(), Evaluation::default());
+                let judged =
+                    samples.par_iter().map_init(worker, |(evaluator, evaluation), sample| {
+                        let moves = sample.position.legal_moves();
+                        evaluator.evaluate_one(&sample.position, &moves, evaluation);
+                        judge(sample, &moves, evaluation)
+                    });
+                Ok(judged.collect())
+            }
+            Self::InBatches(evaluator) => {
+                let moves: Vec<_> =
+                    samples.par_iter().map(|sample| sample.position.legal_moves()).collect();
+                let leaves: Vec<_> = (samples.iter().zip(&moves))
+                    .map(|(sample, moves)| Leaf { position: &sample.position, moves })
+                    .collect();
+                let mut evaluations = vec![Evaluation::default(); samples.len()];
+                evaluator.evaluate(&leaves, &mut evaluations);
+                DeviceError::check(evaluator.as_ref())?;
+                let all = (samples, &moves, &evaluations).into_par_iter();
+                Ok(all
+                    .map(|(sample, moves, evaluation)| judge(sample, moves, evaluation))
+                    .collect())
+            }
+        }
+    }
+}
+
+fn judge<G: Game>(sample: &Sample<G>, moves: &[G::Move], evaluation: &Evaluation) -> Judgement {
+    let Evaluation { value, logits } = evaluation;
+    Judgement {
+        policy: sample.move_target(moves).map(|target| PolicyJudgement {
+            loss: policy_loss(logits, &target),
+            top_move_is_right: target.is_best(top_move(logits)),
+        }),
+        value_loss: value_loss(*value, sample.value),
+        predicted: *value,
+        observed: sample.outcome.score(sample.position.mover()),
+    }
 }
 
 /// The cross-entropy of a distribution, or −ln of the probability of a set of right answers.

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use pathozero_data::{Heads, Sample};
-use pathozero_inference::CpuEvaluator;
 use pathozero_rules::Game;
 use pathozero_weights::Weights;
 use serde::Serialize;
 
-use super::judgement::{Judgement, judge_all};
+use super::judgement::{Judgement, Predictor, SAMPLES_AT_ONCE};
+use crate::device::{Device, DeviceError};
 use crate::metrics::{CalibrationBin, HeadLosses};
 
 const CALIBRATION_BINS: usize = 10;
@@ -34,12 +34,16 @@ pub struct Measurement {
 ///
 /// # Panics
 /// If the weights are for another game.
-pub fn measure<G: Game>(weights: &Arc<Weights>, samples: &[Sample<G>]) -> Measurement {
-    let mut tally = Tally::default();
-    for judgement in judge_all(&CpuEvaluator::new(Arc::clone(weights)), samples) {
-        tally.add(judgement);
+pub fn measure<G: Game>(
+    weights: &Arc<Weights>,
+    samples: &[Sample<G>],
+    device: &Device,
+) -> Result<Measurement, DeviceError> {
+    let (mut predictor, mut tally) = (Predictor::new(weights, device), Tally::default());
+    for samples in samples.chunks(SAMPLES_AT_ONCE) {
+        predictor.judge_all(samples)?.into_iter().for_each(|judgement| tally.add(judgement));
     }
-    tally.measurement()
+    Ok(tally.measurement())
 }
 
 impl Measurement {

@@ -23,6 +23,7 @@ pub use folder::stored_recipe;
 
 use crate::Progress;
 use crate::arena::NewPlayer;
+use crate::device::Device;
 use crate::layout::BEST;
 use crate::recipe::{Recipe, RunRecipe};
 use crate::training::TrainingError;
@@ -42,6 +43,8 @@ pub struct Run<'a> {
     pub limits: Limits,
     /// Where the results go.
     pub out: &'a Path,
+    /// Where the network plays and learns. It may be another one after a resume.
+    pub device: &'a Device,
 }
 
 /// Where a run stands.
@@ -83,6 +86,7 @@ impl Run<'_> {
                 cache: &cache,
                 quick_player,
                 clock: &clock,
+                device: self.device,
             };
             let Some(finished) = generation.run()? else { break };
             for bad in cache.skipped().iter().skip(skipped) {

@@ -12,8 +12,9 @@ use pathozero_weights::Weights;
 use super::replay::{Lot, Stock};
 use super::stage::Stage;
 use crate::arena::NewPlayer;
+use crate::device::Device;
 use crate::recipe::RunRecipe;
-use crate::selfplay::{SelfPlayer, Series, on_cpu};
+use crate::selfplay::{SelfPlayNetwork, Series};
 use crate::training::TrainingError;
 use crate::{Progress, endgames};
 
@@ -24,6 +25,8 @@ pub(super) struct Supplier<'a, G: Game> {
     /// The network that was promoted last.
     pub best: &'a Arc<Weights>,
     pub quick_player: NewPlayer<'a, G>,
+    /// Where the games are played. Endgames are mined on the CPU.
+    pub device: &'a Device,
 }
 
 impl<G: Game> Supplier<'_, G> {
@@ -45,9 +48,9 @@ impl<G: Game> Supplier<'_, G> {
         indices: Range<u64>,
         progress: &dyn Progress,
     ) -> Result<Vec<Sample<G>>, TrainingError> {
-        let (evaluator, method) = (&on_cpu::<G>(self.best), self.recipe.selfplay.method());
+        let network = SelfPlayNetwork::new(self.best, self.device);
         let series = Series {
-            player: SelfPlayer::Network { evaluator, method, games_at_once: 1 },
+            player: network.player(self.recipe.selfplay.method()),
             seed: Stage::SelfPlay.seed(self.recipe, self.generation),
             lambda: self.recipe.selfplay.lambda as f32,
         };

@@ -2,11 +2,15 @@
 
 use pathozero_data::SearchTarget;
 use pathozero_inference::mcts::{Goal, Gumbel, Search, Selection};
-use pathozero_inference::{Evaluation, Leaf};
+use pathozero_inference::{Evaluation, Evaluator, Leaf};
 use pathozero_rules::{Game, History, derive_seed, seeded_rng};
 use rand::RngExt;
 
 use super::Searched;
+use crate::ordered::Wanted;
+
+/// Asking whether to go on may read the clock, which costs too much to do for each leaf.
+const LEAVES_BETWEEN_CHECKS: usize = 16;
 
 /// How a network plays itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,6 +90,23 @@ impl<G: Game> NetworkGame<G> {
                 self.begin_move();
             }
         }
+    }
+
+    /// Plays to the end one leaf at a time, for as long as the game is wanted.
+    pub fn play(
+        mut self,
+        evaluator: &mut dyn Evaluator<G>,
+        wanted: Wanted<'_>,
+    ) -> Option<Searched<G>> {
+        let mut evaluation = Evaluation::default();
+        while wanted() {
+            for _ in 0..LEAVES_BETWEEN_CHECKS {
+                let Some(leaf) = self.leaf() else { return Some(self.finish()) };
+                evaluator.evaluate_one(leaf.position, leaf.moves, &mut evaluation);
+                self.supply(&evaluation);
+            }
+        }
+        None
     }
 
     pub fn finish(self) -> Searched<G> {

@@ -9,8 +9,9 @@ use pathozero_inference::{PlayerFactory, PlayerSpec};
 use pathozero_rules::Position;
 use serde::{Deserialize, Serialize};
 
-use super::{GAMES_PER_SHARD, Method, SelfPlayError, SelfPlayer, Series, Totals, on_cpu};
+use super::{GAMES_PER_SHARD, Method, SelfPlayError, SelfPlayNetwork, SelfPlayer, Series, Totals};
 use crate::Progress;
+use crate::device::Device;
 use crate::records::CountedRecords;
 use crate::saved::{JobFolder, JobKind, SAVE_INTERVAL};
 
@@ -33,6 +34,8 @@ pub struct SelfPlayJob<'a> {
     pub out: &'a Path,
     /// The folder of records, if they are wanted.
     pub sgf: Option<&'a Path>,
+    /// Where a player with a [Gumbel search](PlayerFactory::gumbel) runs. Any other is on the CPU.
+    pub device: &'a Device,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,11 +70,12 @@ impl SelfPlayJob<'_> {
         let records = self.sgf.map(|folder| CountedRecords::open(folder, made)).transpose()?;
         let mut store = Store::open(job, state.unwrap_or_default())?;
         let (first, any) = (store.state.totals.games, || self.factory.player());
-        let network = self.factory.gumbel().map(|(weights, gumbel)| (on_cpu(weights), gumbel));
+        let network = self
+            .factory
+            .gumbel()
+            .map(|(weights, gumbel)| (SelfPlayNetwork::new(weights, self.device), gumbel));
         let player = match &network {
-            Some((evaluator, gumbel)) => {
-                SelfPlayer::Network { evaluator, method: Method::from(*gumbel), games_at_once: 1 }
-            }
+            Some((network, gumbel)) => network.player(Method::from(*gumbel)),
             None => SelfPlayer::Any(&any),
         };
         let series = Series { player, seed: self.seed, lambda: self.lambda as f32 };

@@ -1,6 +1,7 @@
 //! Games of a player against itself, as training data.
 
 mod game;
+mod herd;
 mod job;
 mod network;
 mod totals;
@@ -9,18 +10,20 @@ use std::ops::{ControlFlow, Range};
 
 use pathozero_data::{Sample, SearchTarget, samples_of_game};
 use pathozero_files::FileError;
-use pathozero_inference::{Player, PlayerError};
+use pathozero_inference::{Evaluator, Player, PlayerError};
 use pathozero_rules::{Game, History, derive_seed, seeded_rng};
 
 pub use game::Method;
 pub use job::SelfPlayJob;
-pub use network::{NewEvaluator, on_cpu};
+pub use network::{NewEvaluator, SelfPlayNetwork};
 pub use totals::Totals;
 
 use crate::Progress;
 use crate::arena::NewPlayer;
+use crate::device::DeviceError;
 use crate::ordered::{Wanted, in_order, share_out};
 use game::NetworkGame;
+use herd::{HERDS, play_in_herds};
 
 /// The share of a value target that comes from later in the game, unless the user sets another.
 pub const DEFAULT_LAMBDA: f64 = 0.6;
@@ -50,7 +53,7 @@ pub enum SelfPlayer<'a, G: Game> {
         evaluator: NewEvaluator<'a, G>,
         /// How it plays.
         method: Method,
-        /// The most games that a thread advances together, and so the evaluator's batch.
+        /// The most games whose leaves make one batch. At 1, each thread plays by itself.
         games_at_once: usize,
     },
 }
@@ -61,6 +64,9 @@ pub enum SelfPlayError {
     /// A file is at fault.
     #[error(transparent)]
     File(#[from] FileError),
+    /// The GPU failed.
+    #[error(transparent)]
+    Device(#[from] DeviceError),
     /// The player gave no move.
     #[error("game {number}: {cause}", number = .index + 1)]
     Player {
@@ -95,13 +101,20 @@ impl<G: Game> Series<'_, G> {
                 };
                 in_order(indices, progress, new_player, work, take)
             }
+            SelfPlayer::Network { evaluator, method, games_at_once: ..=1 } => {
+                let work = |evaluator: &mut Box<dyn Evaluator<G>>, index, wanted: Wanted<'_>| {
+                    NetworkGame::new(method, self.seed, index)
+                        .play(evaluator.as_mut(), wanted)
+                        .map(Ok)
+                };
+                in_order(indices, progress, evaluator, work, take)
+            }
             SelfPlayer::Network { evaluator, method, games_at_once } => {
                 let games = indices.end.saturating_sub(indices.start) as usize;
-                let at_once = games_at_once.min(games.div_ceil(rayon::current_num_threads()));
+                let size = games_at_once.min(games.div_ceil(HERDS));
+                let new_game = |index| NetworkGame::new(method, self.seed, index);
                 share_out(indices, progress, take, |orders| {
-                    network::play(orders, evaluator().as_mut(), at_once, |index| {
-                        NetworkGame::new(method, self.seed, index)
-                    });
+                    play_in_herds(orders, evaluator, size, &new_game);
                 })
             }
         };

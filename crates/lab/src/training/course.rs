@@ -1,7 +1,7 @@
 //! A stretch of training against one fixed validation set.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use pathozero_data::{HeldOut, Mixer, Policy, ShardCache, Source, ValidationSet, ValidationSource};
@@ -11,6 +11,7 @@ use pathozero_rules::Game;
 
 use super::TrainingError;
 use crate::Progress;
+use crate::device::{Device, DeviceError};
 use crate::evaluation::measure;
 use crate::metrics::{HeadLosses, Kept, ValidationPoint};
 use crate::recipe::{Training, Validation};
@@ -24,6 +25,7 @@ pub(crate) struct Plan<'a> {
     pub generation: u32,
     pub steps: Range<u64>,
     pub seed: u64,
+    pub device: &'a Device,
 }
 
 pub(crate) struct Course<'a, G: Game> {
@@ -85,9 +87,39 @@ impl<'a, G: Game> Course<'a, G> {
         trainer: &mut Trainer,
         progress: &dyn Progress,
     ) -> Result<Option<BTreeMap<String, HeadLosses>>, TrainingError> {
-        let Plan { training, optimiser, validation, steps, .. } = &self.plan;
+        let Plan { training, optimiser, validation, steps, device, .. } = &self.plan;
+        let count = steps.end.saturating_sub(trainer.standing.step).min(validation.every);
+        let means = match device.gpu() {
+            None => self.train_on_cpu(trainer, count, progress)?,
+            Some(gpu) => {
+                let rate = &training.learning_rate;
+                trainer.steps_on(gpu, &mut self.mixer, count, rate, optimiser, || {
+                    progress.advance(1);
+                    if progress.interrupted() {
+                        ControlFlow::Break(())
+                    } else {
+                        ControlFlow::Continue(())
+                    }
+                })?
+            }
+        };
+        Ok(means.map(|means| {
+            let named = self.mixer.sources().zip(means).map(|(source, mean)| {
+                (source.name.clone(), HeadLosses { policy: mean.policy, value: mean.value })
+            });
+            named.filter(|(_, losses)| *losses != HeadLosses::default()).collect()
+        }))
+    }
+
+    fn train_on_cpu(
+        &mut self,
+        trainer: &mut Trainer,
+        count: u64,
+        progress: &dyn Progress,
+    ) -> Result<Option<Vec<ExampleLoss>>, TrainingError> {
+        let Plan { training, optimiser, .. } = &self.plan;
         let mut means = vec![MeanLosses::default(); self.mixer.sources().len()];
-        for step in (trainer.standing.step..steps.end).take(validation.every as usize) {
+        for step in trainer.standing.step..trainer.standing.step + count {
             if progress.interrupted() {
                 return Ok(None);
             }
@@ -98,12 +130,7 @@ impl<'a, G: Game> Course<'a, G> {
             }
             progress.advance(1);
         }
-        let named = self
-            .mixer
-            .sources()
-            .zip(means)
-            .map(|(source, means)| (source.name.clone(), means.losses()));
-        Ok(Some(named.filter(|(_, losses)| *losses != HeadLosses::default()).collect()))
+        Ok(Some(means.into_iter().map(MeanLosses::losses).collect()))
     }
 
     /// Measures the latest playing weights, and lets the trainer keep them or not.
@@ -113,29 +140,30 @@ impl<'a, G: Game> Course<'a, G> {
         &self,
         trainer: &mut Trainer,
         training: BTreeMap<String, HeadLosses>,
-    ) -> Option<ValidationPoint> {
+    ) -> Result<Option<ValidationPoint>, DeviceError> {
         let weights = Arc::new(trainer.latest.playing_weights());
         let sources = self.held_out.sources.iter().filter(|source| !source.samples.is_empty());
         let measured = sources.map(|source| {
-            (source.name.clone(), measure(&weights, &source.samples).losses_of(source.heads))
+            let measurement = measure(&weights, &source.samples, self.plan.device)?;
+            Ok((source.name.clone(), measurement.losses_of(source.heads)))
         });
-        let validation = measured.collect();
+        let validation = measured.collect::<Result<_, DeviceError>>()?;
         let followed = self.plan.validation.follow.loss(&validation);
         trainer.validated(
             followed.unwrap_or_default(),
             followed.map_or(Keep::Last, |_| self.plan.validation.keep),
         );
-        Some(ValidationPoint {
+        Ok(followed.map(|followed| ValidationPoint {
             generation: self.plan.generation,
             step: trainer.standing.step,
             training,
             validation,
-            followed: followed?,
-        })
+            followed,
+        }))
     }
 
     /// Describes the checkpoint that the trainer holds as its best.
-    pub fn kept(&self, trainer: &Trainer) -> Kept {
+    pub fn kept(&self, trainer: &Trainer) -> Result<Kept, DeviceError> {
         let weights = Arc::new(trainer.kept.playing_weights());
         let followed = self
             .held_out
@@ -143,13 +171,13 @@ impl<'a, G: Game> Course<'a, G> {
             .iter()
             .filter(|source| self.plan.validation.follow.covers(&source.name));
         let samples: Vec<_> = followed.flat_map(|source| source.samples.iter().cloned()).collect();
-        Kept {
+        Ok(Kept {
             generation: self.plan.generation,
             step: trainer.standing.kept_step,
             loss: trainer.standing.kept_loss.unwrap_or_default(),
             improved: trainer.standing.kept_step > self.plan.steps.start,
-            calibration: measure(&weights, &samples).calibration,
-        }
+            calibration: measure(&weights, &samples, self.plan.device)?.calibration,
+        })
     }
 }
 
@@ -165,9 +193,9 @@ impl MeanLosses {
         }
     }
 
-    fn losses(self) -> HeadLosses {
+    fn losses(self) -> ExampleLoss {
         let [policy, value] =
             self.0.map(|(sum, count)| (count > 0).then(|| (sum / count as f64) as f32));
-        HeadLosses { policy, value }
+        ExampleLoss { policy, value }
     }
 }

@@ -13,6 +13,7 @@ use serde::Serialize;
 use super::folder::TrainFolder;
 use super::{Course, Plan, TrainingError};
 use crate::Progress;
+use crate::device::Device;
 use crate::layout::BEST;
 use crate::metrics::ValidationPoint;
 use crate::recipe::{Recipe, TrainRecipe};
@@ -28,6 +29,8 @@ pub struct TrainJob<'a> {
     pub init: Option<&'a Weights>,
     /// Where the results go.
     pub out: &'a Path,
+    /// Where the network learns. It may be another one after a resume.
+    pub device: &'a Device,
 }
 
 /// Where a training stands.
@@ -58,6 +61,7 @@ impl TrainJob<'_> {
             generation: 1,
             steps: 0..training.steps,
             seed: *seed,
+            device: self.device,
         };
         let mut course = Course::new(plan, sources, &validation_sources, &cache)?;
         cache.skipped().iter().for_each(|bad| progress.note(&format!("skipped {bad}")));
@@ -72,13 +76,15 @@ impl TrainJob<'_> {
         }
 
         let (mut folder, resumed) = TrainFolder::open::<G>(*self, shard_bytes)?;
-        let mut trainer = resumed.unwrap_or_else(|| {
+        let mut trainer = if let Some(trainer) = resumed {
+            trainer
+        } else {
             let random = || Weights::random::<G>(self.recipe.network, *seed);
             let mut trainer =
                 Trainer::new(Learner::new(&self.init.cloned().unwrap_or_else(random)), 0);
-            folder.record(course.validate(&mut trainer, BTreeMap::new()));
+            folder.record(course.validate(&mut trainer, BTreeMap::new())?);
             trainer
-        });
+        };
         folder.commit(&trainer)?;
 
         progress.begin("training", training.steps);
@@ -86,7 +92,7 @@ impl TrainJob<'_> {
         while !course.is_over(&trainer)
             && let Some(losses) = course.train(&mut trainer, progress)?
         {
-            let point = course.validate(&mut trainer, losses);
+            let point = course.validate(&mut trainer, losses)?;
             if let Some(ValidationPoint { step, followed, .. }) = point {
                 let mark = if step == trainer.standing.kept_step { "  kept" } else { "" };
                 progress.note(&format!("step {step:>7}  validation loss {followed:.4}{mark}"));
@@ -95,7 +101,7 @@ impl TrainJob<'_> {
             folder.commit(&trainer)?;
         }
         if course.is_over(&trainer) {
-            folder.finish(course.kept(&trainer))?;
+            folder.finish(course.kept(&trainer)?)?;
         }
         let Standing { step, kept_step, kept_loss, .. } = trainer.standing;
         Ok(TrainSummary { steps: step, kept_step, kept_loss, best: self.out.join(BEST) })

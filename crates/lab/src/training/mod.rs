@@ -15,6 +15,7 @@ pub(crate) use course::{Course, Plan};
 pub use job::{TrainJob, TrainSummary};
 pub(crate) use origin::Origin;
 
+use crate::device::DeviceError;
 use crate::endgames::EndgameError;
 use crate::recipe::Invalid;
 use crate::selfplay::SelfPlayError;
@@ -34,6 +35,9 @@ pub enum TrainingError {
     /// A step failed.
     #[error(transparent)]
     Step(#[from] BatchError),
+    /// The GPU did.
+    #[error(transparent)]
+    Device(#[from] DeviceError),
     /// Self-play did.
     #[error(transparent)]
     SelfPlay(#[from] SelfPlayError),

@@ -2,13 +2,11 @@
 
 mod autodiff;
 mod fused;
-#[cfg(test)]
 mod stock;
 
 use burn::tensor::Tensor;
 
 pub(crate) use fused::Fused;
-#[cfg(test)]
 pub(crate) use stock::Stock;
 
 /// One way to compute a network's layers. Boards are indexed `[board][row][column][channel]`.

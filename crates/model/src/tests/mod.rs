@@ -1,5 +1,6 @@
 //! Tests of the whole network, on every game.
 
+mod gpu;
 mod learning;
 mod oracle;
 
@@ -12,6 +13,15 @@ use crate::{Learner, OptimiserSettings};
 /// Its sizes fill no whole number of vectors.
 const ARCHITECTURE: Architecture = Architecture { blocks: 2, channels: 20, hidden: 12 };
 const LEARNING_RATE: f64 = 3e-3;
+
+#[track_caller]
+fn assert_close(what: &str, found: &[f32], expected: &[f32], tolerance: f32) {
+    assert_eq!(found.len(), expected.len(), "{what}");
+    let scale = expected.iter().fold(1e-2_f32, |scale, value| scale.max(value.abs()));
+    for (found, expected) in found.iter().zip(expected) {
+        assert!((found - expected).abs() <= tolerance * scale, "{what}: {found} is not {expected}");
+    }
+}
 
 /// The positions of random games, in order.
 fn positions<G: Game>(count: usize) -> Vec<G> {

@@ -9,8 +9,9 @@ use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator};
 use pathozero_rules::toys::{DotsAndBoxes, TicTacToe};
 use pathozero_rules::{Game, MoverValue, Position};
 
-use super::{examples, positions, trained, untrained};
+use super::{assert_close, examples, positions, trained, untrained};
 use crate::gradient::Gradient;
+use crate::inputs::Inputs;
 use crate::network::Network;
 use crate::operations::{Fused, Stock};
 use crate::tensors::{tensor, values};
@@ -18,14 +19,6 @@ use crate::tensors::{tensor, values};
 /// More than one micro-batch, and not a whole number of them.
 const COUNT: usize = 45;
 const VALUE_WEIGHT: f32 = 0.7;
-
-fn assert_close(what: &str, found: &[f32], expected: &[f32], tolerance: f32) {
-    assert_eq!(found.len(), expected.len(), "{what}");
-    let scale = expected.iter().fold(1e-2_f32, |scale, value| scale.max(value.abs()));
-    for (found, expected) in found.iter().zip(expected) {
-        assert!((found - expected).abs() <= tolerance * scale, "{what}: {found} is not {expected}");
-    }
-}
 
 /// An example's objective, from its row of outputs, with nothing but Burn's operations.
 fn objective(example: &Example, row: Tensor<2>) -> Tensor<1> {
@@ -59,7 +52,7 @@ fn gradients_agree<G: Game>(tolerance: f32) {
     let ours = Gradient::of::<Fused>(&weights, &batch, VALUE_WEIGHT).unwrap();
 
     let network = Network::new(&weights);
-    let rows = network.forward::<Stock>(&batch).chunk(COUNT, 0);
+    let rows = network.forward::<Stock>(Inputs::of(&batch)).chunk(COUNT, 0);
     let objectives = batch.iter().zip(rows).map(|(example, row)| objective(example, row));
     let objectives = Tensor::cat(objectives.collect(), 0);
     let expected = network.flat_gradient(objectives.clone().mean().backward());
@@ -78,7 +71,7 @@ fn gradients_agree<G: Game>(tolerance: f32) {
 fn evaluations_agree<G: Game>() {
     let batch = examples::<G>(COUNT);
     let weights = trained(untrained::<G>(), &batch, 40).playing_weights();
-    let outputs = values(Network::new(&weights).forward::<Stock>(&batch));
+    let outputs = values(Network::new(&weights).forward::<Stock>(Inputs::of(&batch)));
     let rows = outputs.chunks_exact(G::ENCODING.policy_len() + 1);
 
     let mut evaluator = CpuEvaluator::<G>::new(Arc::new(weights));

@@ -18,6 +18,7 @@ use super::replay::{Stock, Stocks};
 use super::stage::Stage;
 use crate::Progress;
 use crate::arena::NewPlayer;
+use crate::device::Device;
 use crate::metrics::{GenerationSummary, Kept, ValidationPoint};
 use crate::recipe::{Recipe, RunRecipe};
 use crate::selfplay::Totals;
@@ -30,6 +31,7 @@ pub(super) struct Generation<'a, G: Game> {
     pub cache: &'a ShardCache<G>,
     pub quick_player: NewPlayer<'a, G>,
     pub clock: &'a Clock<'a>,
+    pub device: &'a Device,
 }
 
 /// All that a generation leaves, besides its shards.
@@ -95,7 +97,8 @@ impl<G: Game> Generation<'_, G> {
         let (generation, steps, seed) =
             (self.number, first..first + training.steps, self.seed(Stage::Training));
         let (mut sources, validation_sources) = self.stocks().sources(self.number);
-        let plan = Plan { training, optimiser, validation, generation, steps, seed };
+        let plan =
+            Plan { training, optimiser, validation, generation, steps, seed, device: self.device };
         let mut course = loop {
             match Course::new(plan.clone(), sources.clone(), &validation_sources, self.cache) {
                 // By chance, all of a tiny source's games may be held out. Training needs them more.
@@ -111,12 +114,12 @@ impl<G: Game> Generation<'_, G> {
 
         self.begin("training", training.steps);
         let mut trainer = Trainer::new(self.folder.learner.clone(), first);
-        let mut points = Vec::from_iter(course.validate(&mut trainer, BTreeMap::new()));
+        let mut points = Vec::from_iter(course.validate(&mut trainer, BTreeMap::new())?);
         while !course.is_over(&trainer) {
             let Some(losses) = course.train(&mut trainer, self.clock)? else { return Ok(None) };
-            points.extend(course.validate(&mut trainer, losses));
+            points.extend(course.validate(&mut trainer, losses)?);
         }
-        let kept = course.can_validate().then(|| course.kept(&trainer));
+        let kept = course.can_validate().then(|| course.kept(&trainer)).transpose()?;
         Ok(Some((trainer, points, kept)))
     }
 

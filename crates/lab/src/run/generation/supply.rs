@@ -18,6 +18,7 @@ impl<G: Game> Generation<'_, G> {
             generation: self.number,
             best: &self.folder.best,
             quick_player: self.quick_player,
+            device: self.device,
         };
         let stage = if stock == Stock::Endgames { "endgames" } else { "self-play" };
         self.begin(stage, self.stocks().amount(stock, self.number));

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use pathozero_inference::mcts::{Budget, Goal};
 use pathozero_inference::{MctsPlayer, Player};
+use pathozero_lab::device::Device;
 use pathozero_lab::metrics::{self, Event, GenerationSummary};
 use pathozero_lab::recipe::{Recipe, RunRecipe};
 use pathozero_lab::run::{Limits, Run, RunSummary};
@@ -32,7 +33,7 @@ fn run<G: Game>(
 ) -> Result<RunSummary, TrainingError> {
     let quick_player = || Box::new(MctsPlayer::rollout(Budget::nodes(10))) as Box<dyn Player<G>>;
     let limits = Limits { generations: Some(generations), ..Limits::default() };
-    Run { recipe: &RunRecipe::parse(recipe).unwrap(), init: None, limits, out }
+    Run { recipe: &RunRecipe::parse(recipe).unwrap(), init: None, limits, out, device: Device::CPU }
         .run(&quick_player, progress)
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use pathozero_data::{Part, Split, read_shard};
 use pathozero_inference::PlayerSpec;
+use pathozero_lab::device::Device;
 use pathozero_lab::evaluation::measure;
 use pathozero_lab::metrics::{self, Event, ValidationPoint};
 use pathozero_lab::recipe::{Recipe, TrainRecipe};
@@ -30,9 +31,18 @@ fn data() -> TempDir {
     for (name, player) in [("few", "rollout:nodes=100"), ("random", "random")] {
         let spec: PlayerSpec = player.parse().unwrap();
         let (factory, out) = (&spec.load().unwrap(), &base.path().join(name));
-        SelfPlayJob { spec: &spec, factory, games: 24, seed: 1, lambda: 1.0, out, sgf: None }
-            .run(&Silent)
-            .unwrap();
+        SelfPlayJob {
+            spec: &spec,
+            factory,
+            games: 24,
+            seed: 1,
+            lambda: 1.0,
+            out,
+            sgf: None,
+            device: Device::CPU,
+        }
+        .run(&Silent)
+        .unwrap();
     }
     base
 }
@@ -45,7 +55,8 @@ fn train(
     progress: &dyn Progress,
 ) -> Result<TrainSummary, TrainingError> {
     let recipe = &TrainRecipe::parse(recipe).unwrap();
-    TrainJob { recipe, base, init, out: &base.join(out) }.run::<Position>(progress)
+    TrainJob { recipe, base, init, out: &base.join(out), device: Device::CPU }
+        .run::<Position>(progress)
 }
 
 fn points(out: &Path) -> Vec<ValidationPoint> {
@@ -75,7 +86,10 @@ fn a_training_that_overfits_keeps_the_minimum_and_not_the_last() {
     for (file, point) in [("best.safetensors", lowest), ("last.safetensors", last)] {
         let weights =
             Arc::new(Weights::load::<Position>(&base.path().join("out").join(file)).unwrap());
-        assert_eq!(measure(&weights, &held_out).losses, point.validation["few"]);
+        assert_eq!(
+            measure(&weights, &held_out, Device::CPU).unwrap().losses,
+            point.validation["few"]
+        );
     }
 }
 
