@@ -23,7 +23,7 @@ impl std::error::Error for BadUsage {}
 pub struct Threads {
     /// Worker threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    pub threads: Option<u16>,
 }
 
 impl Threads {

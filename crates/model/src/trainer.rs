@@ -1,7 +1,5 @@
 //! Training on mixed sources, keeping the checkpoint at the validation minimum.
 
-use std::ops::ControlFlow;
-
 use pathozero_data::{Draw, MixError, Mixer, Schedule};
 use pathozero_rules::Game;
 use rayon::prelude::*;
@@ -79,8 +77,8 @@ impl Trainer {
 
     /// Learns from the next `count` batches on a GPU, and returns each source's mean losses.
     ///
-    /// `stepped` is called as each step is queued. If it breaks, or after an error, the trainer is
-    /// as it was before them all.
+    /// `go_on` is asked as each step is queued. If it says no, or after an error, the trainer is as
+    /// it was before them all.
     pub fn steps_on<G: Game>(
         &mut self,
         gpu: &Gpu,
@@ -88,7 +86,7 @@ impl Trainer {
         count: u64,
         learning_rate: &Schedule,
         settings: &OptimiserSettings,
-        mut stepped: impl FnMut() -> ControlFlow<()>,
+        mut go_on: impl FnMut() -> bool,
     ) -> Result<Option<Vec<ExampleLoss>>, BatchError> {
         let (steps, sources) =
             (self.standing.step..self.standing.step + count, mixer.sources().len());
@@ -96,7 +94,7 @@ impl Trainer {
             let mut learner = GpuLearner::new(gpu, &self.latest, sources)?;
             for (step, batch) in steps.clone().zip(batches) {
                 learner = learner.step(batch?, learning_rate.at(step as f64), settings)?;
-                if stepped().is_break() {
+                if !go_on() {
                     return Ok(None);
                 }
             }

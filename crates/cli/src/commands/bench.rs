@@ -10,7 +10,7 @@ use pathozero_lab::bench::{Bench, Clock, Measurement, Speeds};
 use pathozero_rules::Position;
 use pathozero_weights::{Architecture, Weights};
 
-use crate::options::BadUsage;
+use crate::options::{BadUsage, Device, Threads};
 use crate::terminal::{Bar, print, print_json};
 
 #[derive(clap::Args)]
@@ -30,24 +30,26 @@ pub struct Args {
     /// Train on these shards [default: a few generated games]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// Samples in a training step
-    #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u32).range(1..=65_536))]
-    batch_size: u32,
+    /// Samples in a training step, and leaves in a GPU's batch [default: 64, or 512 on a GPU]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65_536))]
+    batch_size: Option<u32>,
     /// How long each rate is measured for
     #[arg(long, value_name = "S", default_value = "2", value_parser = seconds)]
     seconds: Duration,
     /// Divide by processor time, which a busy machine disturbs less. Speed-ups never do
     #[arg(long)]
     cpu_time: bool,
-    /// Threads to compare with one. The rates are always for one
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: u16,
+    /// Threads to compare with one [default: 2], or to feed a GPU [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
     /// Decides the games and the untrained network
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    device: Device,
 }
 
 fn measurement() -> impl TypedValueParser<Value = Measurement> {
@@ -64,15 +66,20 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let weights = self.network()?;
+        let device = &self.device.open()?;
+        if device.is_gpu() {
+            Threads { threads: self.threads }.install()?;
+        }
         let bench = Bench {
             only: self.only,
             weights: &weights,
             duration: self.seconds,
             clock: if self.cpu_time { Clock::Processor } else { Clock::Wall },
-            threads: self.threads.into(),
-            batch_size: self.batch_size as usize,
+            threads: self.threads.unwrap_or(2).into(),
+            batch_size: self.batch_size.unwrap_or(if device.is_gpu() { 512 } else { 64 }) as usize,
             data: self.data.as_deref(),
             seed: self.seed,
+            device,
         };
         let bar = Bar::new()?;
         let speeds = bench.run(&bar)?;
@@ -81,7 +88,7 @@ impl Args {
             return print_json(&speeds);
         }
         print(format!("{:24}{}", "Network", weights.architecture()))?;
-        self.print_table(&speeds)
+        Self::print_table(&speeds, bench.threads)
     }
 
     fn network(&self) -> anyhow::Result<Arc<Weights>> {
@@ -94,10 +101,10 @@ impl Args {
         Ok(Arc::new(Weights::random::<Position>(architecture, self.seed)))
     }
 
-    fn print_table(&self, speeds: &Speeds) -> anyhow::Result<()> {
+    fn print_table(speeds: &Speeds, threads: usize) -> anyhow::Result<()> {
         let rate = |rate: f64| format!("{rate:.*} a second", if rate < 100.0 { 2 } else { 0 });
         let share = |share: f64| format!("{:.0}% of self-play's time", 100.0 * share);
-        let speedup = |times: f64| format!("{times:.2}× on {} threads", self.threads);
+        let speedup = |times: f64| format!("{times:.2}× on {threads} threads");
         for (name, figure) in [
             ("Random games", speeds.random_games_per_s.map(rate)),
             ("Evaluations", speeds.evals_per_s.map(rate)),

@@ -4,6 +4,7 @@ mod bench;
 mod completions;
 mod data;
 mod desk;
+mod device;
 mod endgames;
 #[cfg(unix)]
 mod engines;

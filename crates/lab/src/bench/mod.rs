@@ -1,5 +1,7 @@
 //! `bench`: how fast this machine plays, judges and learns, on the code that `run` uses.
 
+#[cfg(feature = "train")]
+mod gpu;
 mod inference;
 mod positions;
 mod selfplay;
@@ -24,6 +26,7 @@ pub use positions::typical_samples;
 pub use timer::Clock;
 
 use crate::Progress;
+use crate::device::{Device, DeviceError};
 use crate::selfplay::SelfPlayError;
 use timer::{Tally, Timer};
 
@@ -75,15 +78,17 @@ pub struct Bench<'a> {
     pub clock: Clock,
     /// The threads to compare with one.
     pub threads: usize,
-    /// Samples in a training step.
+    /// Samples in a training step. On a GPU, also the leaves in a batch.
     pub batch_size: usize,
     /// Shards to train on, in place of a few generated games.
     pub data: Option<&'a Path>,
     /// Decides the games.
     pub seed: u64,
+    /// Where the network runs. The global thread pool feeds a GPU.
+    pub device: &'a Device,
 }
 
-/// What a [`Bench`] found. Each rate is for one thread, and what was not measured is `None`.
+/// What a [`Bench`] found. Each rate is for one thread or one GPU, and what was not measured is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Speeds {
     /// Random games, each from a new terrain and set-up.
@@ -119,6 +124,9 @@ pub enum BenchError {
     #[cfg(feature = "train")]
     #[error(transparent)]
     Training(#[from] pathozero_model::BatchError),
+    /// The GPU did.
+    #[error(transparent)]
+    Device(#[from] DeviceError),
     /// The system gave too few threads.
     #[error(transparent)]
     Threads(#[from] ThreadPoolBuildError),
@@ -133,7 +141,13 @@ impl Bench<'_> {
         let (alone, mut speeds) = (pool(1)?, Speeds::default());
         progress.begin("measuring", wanted.clone().count() as u64);
         for measurement in wanted.take_while(|_| !progress.interrupted()) {
-            alone.install(|| self.measure(measurement, timer, &mut speeds))?;
+            match measurement {
+                #[cfg(feature = "train")]
+                _ if let Some(gpu) = self.device.gpu() => {
+                    self.measure_on(gpu, measurement, timer, &mut speeds)?;
+                }
+                _ => alone.install(|| self.measure(measurement, timer, &mut speeds))?,
+            }
             progress.advance(1);
         }
         Ok(speeds)

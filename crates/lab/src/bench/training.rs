@@ -2,7 +2,7 @@
 
 use pathozero_data::{Heads, Mixer, Schedule, Source, Split, shards_in, write_shard};
 use pathozero_files::AtPath;
-use pathozero_model::{BatchError, Learner, OptimiserSettings, Trainer};
+use pathozero_model::{BatchError, Gpu, Learner, OptimiserSettings, Trainer};
 use pathozero_rules::Position;
 use tempfile::TempDir;
 
@@ -10,11 +10,14 @@ use super::timer::{Tally, Timer};
 use super::{Bench, BenchError, typical_samples};
 
 const LEARNING_RATE: f64 = 1e-4;
+/// Those of a GPU between two readings of the learner, as between two validations.
+const STEPS_AT_ONCE: u64 = 50;
 
 /// One training, of which each lap takes the next few steps.
 pub(super) struct Steps {
     trainer: Trainer,
     mixer: Mixer<Position>,
+    batch_size: u64,
     _scratch: TempDir,
 }
 
@@ -35,7 +38,12 @@ impl Steps {
         let split = Split { validation_share: 0.0 };
         let mixer = Mixer::new(vec![source], split, bench.seed, bench.batch_size)
             .map_err(BatchError::from)?;
-        Ok(Self { trainer: Trainer::new(Learner::new(bench.weights), 0), mixer, _scratch: scratch })
+        Ok(Self {
+            trainer: Trainer::new(Learner::new(bench.weights), 0),
+            mixer,
+            batch_size: bench.batch_size as u64,
+            _scratch: scratch,
+        })
     }
 
     /// Counts the samples that are learnt from, on all threads.
@@ -43,6 +51,18 @@ impl Steps {
         let settings = OptimiserSettings::default();
         timer.repeat(|| {
             Ok(self.trainer.step(&mut self.mixer, LEARNING_RATE, &settings)?.len() as u64)
+        })
+    }
+
+    /// Counts the samples that a GPU learns from.
+    pub fn take_on(&mut self, gpu: &Gpu, timer: Timer<'_>) -> Result<Tally, BenchError> {
+        let (settings, rate) = (OptimiserSettings::default(), Schedule::Constant(LEARNING_RATE));
+        let Self { trainer, mixer, batch_size, .. } = self;
+        timer.repeat(|| {
+            trainer.steps_on(gpu, mixer, STEPS_AT_ONCE, &rate, &settings, || {
+                !timer.progress.interrupted()
+            })?;
+            Ok(STEPS_AT_ONCE * *batch_size)
         })
     }
 }

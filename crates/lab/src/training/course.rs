@@ -1,7 +1,7 @@
 //! A stretch of training against one fixed validation set.
 
 use std::collections::BTreeMap;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::sync::Arc;
 
 use pathozero_data::{HeldOut, Mixer, Policy, ShardCache, Source, ValidationSet, ValidationSource};
@@ -95,11 +95,7 @@ impl<'a, G: Game> Course<'a, G> {
                 let rate = &training.learning_rate;
                 trainer.steps_on(gpu, &mut self.mixer, count, rate, optimiser, || {
                     progress.advance(1);
-                    if progress.interrupted() {
-                        ControlFlow::Break(())
-                    } else {
-                        ControlFlow::Continue(())
-                    }
+                    !progress.interrupted()
                 })?
             }
         };

@@ -4,6 +4,8 @@ mod arena;
 mod endgames;
 mod evaluation;
 mod fairness;
+#[cfg(feature = "train")]
+mod gpu;
 mod metrics;
 mod stats;
 mod stats_simulation;
