@@ -2,6 +2,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
+use tempfile::NamedTempFile;
+
 use crate::{AtPath, FileError};
 
 /// Replaces the file with `bytes`, so that a reader sees all of the old content or all of the new.
@@ -22,7 +24,29 @@ pub fn write_atomically_unsynced(path: &Path, bytes: impl AsRef<[u8]>) -> Result
     replace(path, |file| file.write_all(bytes.as_ref()))
 }
 
+/// Like [`write_atomically`], but gives `false` and changes nothing if the name is taken.
+pub fn write_if_absent(path: &Path, bytes: impl AsRef<[u8]>) -> Result<bool, FileError> {
+    if path.exists() {
+        return Ok(false);
+    }
+    let draft = draft(path, |file| file.write_all(bytes.as_ref()).and_then(|()| file.sync_data()))?;
+    match draft.persist_noclobber(path) {
+        Ok(_) => Ok(true),
+        Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        Err(failure) => Err(FileError::new(path, failure.error)),
+    }
+}
+
 fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), FileError> {
+    let draft = draft(path, fill)?;
+    draft.persist(path).map(drop).map_err(|failure| FileError::new(path, failure.error))
+}
+
+/// A hidden file beside `path`, which is removed unless it is persisted.
+fn draft(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> io::Result<()>,
+) -> Result<NamedTempFile, FileError> {
     let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
     fs::create_dir_all(folder).at(folder)?;
@@ -32,7 +56,7 @@ fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Resul
         .make_in(folder, |draft| File::create_new(draft))
         .at(path)?;
     fill(draft.as_file_mut()).at(path)?;
-    draft.persist(path).map(drop).map_err(|failure| FileError::new(path, failure.error))
+    Ok(draft)
 }
 
 /// Starts the name of a file that is still being written.

@@ -6,6 +6,8 @@ mod atomic;
 mod error;
 mod folder;
 
-pub use atomic::{write_atomically, write_atomically_unsynced, write_atomically_with};
+pub use atomic::{
+    write_atomically, write_atomically_unsynced, write_atomically_with, write_if_absent,
+};
 pub use error::{AtPath, FileError};
 pub use folder::{OwnedFolder, files_in, remove_drafts};

@@ -41,4 +41,4 @@ pub use setup::{SetupGenerator, SetupStep};
 pub use side::Side;
 pub use status::{Accepted, Refusal};
 pub use symmetry::Symmetry;
-pub use turn::{Phase, Turn};
+pub use turn::{Phase, TensorError, Turn};

@@ -6,13 +6,26 @@ use std::path::{Path, PathBuf};
 
 use pathozero_files::FileError;
 
-use super::{Fault, MAX_FILE_BYTES, ReadError, Record, read};
+use super::{Fault, MAX_FILE_BYTES, ReadError, Record, Transcript, read_as};
 use crate::Rules;
 
-/// Like [`read`], with errors that name the file. An unreadable file gives one error.
+/// Like [`read`](super::read), with errors that name the file. An unreadable file gives one error.
 pub fn read_file(path: &Path, rules: Rules) -> Vec<Result<Record, ReadError>> {
+    read_file_as(path, rules, |transcript| transcript.record)
+}
+
+/// Like [`read_file`], for games that are to be written again decision for decision.
+pub fn read_transcripts(path: &Path, rules: Rules) -> Vec<Result<Transcript, ReadError>> {
+    read_file_as(path, rules, |transcript| transcript)
+}
+
+fn read_file_as<T>(
+    path: &Path,
+    rules: Rules,
+    keep: fn(Transcript) -> T,
+) -> Vec<Result<T, ReadError>> {
     let games = match content(path) {
-        Ok(bytes) => read(&bytes, rules),
+        Ok(bytes) => read_as(&bytes, rules, keep),
         Err(fault) => vec![Err(fault.into())],
     };
     let in_file = |error| ReadError { file: Some(path.to_owned()), ..error };

@@ -19,10 +19,10 @@ mod text;
 mod writer;
 
 pub use error::{Fault, Place, ReadError};
-pub use files::{files_in, read_file, read_first};
+pub use files::{files_in, read_file, read_first, read_transcripts};
 pub use writer::{WriteError, result, write};
 
-use crate::{History, Position, Rules, Side};
+use crate::{Decisions, History, Position, Rules, Side};
 
 /// The most bytes in a file.
 pub const MAX_FILE_BYTES: usize = 256 << 20;
@@ -53,8 +53,21 @@ impl Record {
     }
 }
 
+/// A record, with the very routes and orders of markers that its players chose.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Transcript {
+    /// The game.
+    pub record: Record,
+    /// The decisions of each of its turns.
+    pub turns: Vec<Decisions>,
+}
+
 /// Replays each game in a file's content. The list is never empty: no game is an error.
 pub fn read(bytes: &[u8], rules: Rules) -> Vec<Result<Record, ReadError>> {
+    read_as(bytes, rules, |transcript| transcript.record)
+}
+
+fn read_as<T>(bytes: &[u8], rules: Rules, keep: fn(Transcript) -> T) -> Vec<Result<T, ReadError>> {
     if bytes.len() > MAX_FILE_BYTES {
         return vec![Err(Fault::FileTooLarge.into())];
     }
@@ -66,7 +79,9 @@ pub fn read(bytes: &[u8], rules: Rules) -> Vec<Result<Record, ReadError>> {
             return vec![Err(Fault::TooManyGames.into())];
         }
         let game = Some(games.len() + 1);
-        games.push(replay::replay(line, rules).map_err(|error| ReadError { game, ..error }));
+        games.push(
+            replay::replay(line, rules).map(keep).map_err(|error| ReadError { game, ..error }),
+        );
     }
     if games.is_empty() {
         games.push(Err(Fault::NoGame.into()));

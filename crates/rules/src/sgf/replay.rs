@@ -1,17 +1,18 @@
 //! Plays a main line by the rules.
 
 use super::syntax::{Entry, MainLine, Property};
-use super::{Fault, Place, ReadError, Record};
+use super::{Fault, Place, ReadError, Record, Transcript};
 use crate::{
-    Action, Cell, Cells, Game, History, Move, PanelCell, Position, Refusal, Rules, Side, Terrain,
+    Action, Cell, Cells, Decisions, Game, History, Move, PanelCell, Position, Refusal, Rules, Side,
+    Terrain,
 };
 
-pub(super) fn replay(mut line: MainLine, rules: Rules) -> Result<Record, ReadError> {
+pub(super) fn replay(mut line: MainLine, rules: Rules) -> Result<Transcript, ReadError> {
     let broken = line.fault.take();
     if let Some(sign) = sign_of_another_game(&line, broken.is_none()) {
         return Err(Fault::OtherGame(sign.into()).into());
     }
-    let mut table = Table { rules, colours: [Cells::NONE; 2], game: None };
+    let mut table = Table { rules, colours: [Cells::NONE; 2], game: None, spellings: Vec::new() };
     let played = line.nodes().try_for_each(|node| table.play_node(node));
     let turns = table.turns();
     played.map_err(|error| ReadError { turns, ..error })?;
@@ -22,12 +23,13 @@ pub(super) fn replay(mut line: MainLine, rules: Rules) -> Result<Record, ReadErr
     let text = |property| line.first(property).filter(|text| !text.is_empty()).map(str::to_owned);
     // `RE` is believed only where the moves cannot speak.
     let unfinished = game.current().outcome().is_none();
-    Ok(Record {
+    let record = Record {
         players: Side::BOTH.map(|side| text(Property::Player(side))),
         comment: text(Property::GameComment),
         won_by_forfeit: line.first(Property::Result).filter(|_| unfinished).and_then(forfeit),
         game,
-    })
+    };
+    Ok(Transcript { record, turns: table.spellings })
 }
 
 fn sign_of_another_game(line: &MainLine, is_whole: bool) -> Option<String> {
@@ -67,6 +69,7 @@ struct Table {
     colours: [Cells; 2],
     /// The game, once the terrain is complete.
     game: Option<History<Position>>,
+    spellings: Vec<Decisions>,
 }
 
 impl Table {
@@ -156,6 +159,7 @@ impl Table {
             return Err(refuse(error.into(), Some(decisions.len())));
         }
         game.play_unchecked(played.map_err(|e| refuse(e.refusal.into(), e.decision))?);
+        self.spellings.push(decisions.into_iter().collect());
         Ok(())
     }
 }

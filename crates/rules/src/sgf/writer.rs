@@ -1,7 +1,7 @@
 //! Writes the one shape of record that PathogenEngine reads.
 
-use super::Record;
-use crate::{Game, History, Move, Outcome, Position, SetupStep, Side, World};
+use super::{Record, Transcript};
+use crate::{Decisions, Game, History, Move, Outcome, Position, SetupStep, Side, World};
 
 /// Why a game has no record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,9 +27,20 @@ pub fn result(end: &Position) -> Option<String> {
     })
 }
 
+impl Transcript {
+    /// The text of the record, with each turn as it was spelt.
+    pub fn to_sgf(&self) -> Result<String, WriteError> {
+        self.record.text(&self.turns)
+    }
+}
+
 impl Record {
     /// The text of the record. The game must start before its first turn.
     pub fn to_sgf(&self) -> Result<String, WriteError> {
+        self.text(&[])
+    }
+
+    fn text(&self, turns: &[Decisions]) -> Result<String, WriteError> {
         let start = self.game.start();
         let mut position = Position::new(start.terrain(), start.rules());
         let mut lines = vec![self.root()];
@@ -37,13 +48,15 @@ impl Record {
             lines.push(format!(";C[Setup0]{property}{}", values(start.terrain().cells(world))));
         }
         for choice in start.setup_choices().ok_or(WriteError::NoSetup)? {
-            lines.push(node(&mut position, Move::Setup(choice)).ok_or(WriteError::NoSetup)?);
+            lines.push(node(&mut position, Move::Setup(choice), None).ok_or(WriteError::NoSetup)?);
         }
         if position != *start {
             return Err(WriteError::NoSetup);
         }
+        let mut turns = turns.iter();
         for &played in self.game.moves() {
-            lines.push(node(&mut position, played).ok_or(WriteError::IllegalMove)?);
+            let spelt = if let Move::Setup(_) = played { None } else { turns.next() };
+            lines.push(node(&mut position, played, spelt).ok_or(WriteError::IllegalMove)?);
         }
         Ok(format!("({})\n", lines.join("\n")))
     }
@@ -62,9 +75,11 @@ impl Record {
     }
 }
 
-/// Makes a move, if it is legal, and gives its node.
-fn node(position: &mut Position, played: Move) -> Option<String> {
-    let decisions = position.decisions(played)?;
+/// Makes a move, if it is legal, and gives its node. `spelt` is used where it fits the move.
+fn node(position: &mut Position, played: Move, spelt: Option<&Decisions>) -> Option<String> {
+    let fits =
+        |spelt: &&Decisions| { *position }.play(position.side_to_move(), spelt) == Ok(played);
+    let decisions = spelt.filter(fits).cloned().or_else(|| position.decisions(played))?;
     let prefix = match position.setup_step() {
         Some(SetupStep::Marker) => "C[Setup1]A",
         Some(SetupStep::Piece(_)) => "C[Setup2]A",

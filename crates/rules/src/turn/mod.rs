@@ -7,6 +7,7 @@ mod tokens;
 
 pub(crate) use markers::Placement;
 pub(crate) use route::Walker;
+pub use tensor::TensorError;
 pub(crate) use tokens::{Panel, TokenMove};
 
 use crate::board::Vector;

@@ -3,7 +3,9 @@
 use ndarray::Array1;
 
 use super::{Phase, Turn};
-use crate::{Action, Cell, Cells, PanelCell, Position, Side, Stack, World};
+use crate::{
+    Action, Cell, Cells, Diagram, DiagramError, PanelCell, Position, Rules, Side, Stack, World,
+};
 
 /// Its pairs of planes put the Doctor first.
 const SIDES: [Side; 2] = [Side::Doctor, Side::Plague];
@@ -68,6 +70,75 @@ impl Turn {
         }
         decided
     }
+}
+
+/// Why bytes are not the tensor of a turn that is about to begin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TensorError {
+    /// No position has these bytes.
+    #[error("its planes contradict each other")]
+    Garbled,
+    /// They show a table that breaks the rules.
+    #[error(transparent)]
+    Illegal(#[from] DiagramError),
+    /// They show the other side to move.
+    #[error("it is the {0}'s turn")]
+    OtherMover(Side),
+}
+
+impl Position {
+    /// The [tensor](Turn::reference_tensor) before any decision. A finished game has one too.
+    #[doc(hidden)]
+    pub fn reference_tensor(&self) -> Array1<u8> {
+        Turn::begin(*self).reference_tensor()
+    }
+
+    /// The inverse of [`reference_tensor`](Self::reference_tensor), given what that leaves out.
+    #[doc(hidden)]
+    pub fn from_reference_tensor(
+        bytes: &[u8; Turn::REFERENCE_TENSOR_LEN],
+        turns: u16,
+        rules: Rules,
+    ) -> Result<Self, TensorError> {
+        let diagram = read_diagram(bytes, turns, rules).ok_or(TensorError::Garbled)?;
+        let position = Self::try_from(&diagram)?;
+        let is_shown = |position: Self| position.reference_tensor().iter().eq(bytes);
+        if is_shown(position) {
+            Ok(position)
+        } else if is_shown(Self { turns: turns ^ 1, ..position }) {
+            Err(TensorError::OtherMover(position.side_to_move().opponent()))
+        } else {
+            Err(TensorError::Garbled)
+        }
+    }
+}
+
+/// Reads the planes that are needed, and leaves it to the caller to see that the rest agree.
+fn read_diagram(bytes: &[u8], turns: u16, rules: Rules) -> Option<Diagram> {
+    let (board, panel) = bytes.split_at(8 * Cell::COUNT);
+    let ([[_black, white], pieces, settlements, markers], _) =
+        board.as_chunks::<{ Cell::COUNT }>().0.as_chunks::<2>().0.split_first_chunk()?;
+    let (tokens, _) = panel.as_chunks::<{ PanelCell::COUNT }>();
+
+    let plane = |side: Side| usize::from(side == SIDES[1]);
+    let cells = |plane: &[u8]| Cells::ALL.iter().filter(|cell| plane[cell.index()] != 0).collect();
+    let token = |side| PanelCell::all().find(|cell| tokens[plane(side)][cell.index()] != 0);
+    let stack = |index: usize| {
+        let of = |side| match (settlements[plane(side)][index], markers[plane(side)][index]) {
+            (0, 0) => None,
+            (0, count) => Some(Stack::Markers(side, count)),
+            _ => Some(Stack::Settlement(side)),
+        };
+        SIDES.into_iter().find_map(of).unwrap_or(Stack::Empty)
+    };
+    Some(Diagram {
+        white: cells(white),
+        stacks: std::array::from_fn(stack),
+        pieces: Side::BOTH.map(|side| cells(&pieces[plane(side)])),
+        tokens: Some([token(Side::Plague)?, token(Side::Doctor)?]),
+        turns,
+        rules,
+    })
 }
 
 fn append_board(position: &Position, bytes: &mut Vec<u8>) {
