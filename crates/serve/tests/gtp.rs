@@ -4,12 +4,14 @@ use std::fs;
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
+use pathozero_inference::mcts::Budget;
 use pathozero_inference::players::RandomPlayer;
-use pathozero_inference::{Choice, Player, PlayerError};
-use pathozero_rules::{History, Move, Position, Rules};
+use pathozero_inference::{Choice, MctsPlayer, Player, PlayerError};
+use pathozero_rules::{Game, History, Move, Position, Rules, sgf};
 use pathozero_serve::gtp;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
 
 const GAME: &str = include_str!("../../rules/tests/vectors/short-game.sgf");
 
@@ -70,6 +72,9 @@ fn bad_arguments_are_refused() {
         ("time_settings 1e300 -1 0", "="),
         ("time_left b 5", "? syntax error"),
         ("undo", "? cannot undo"),
+        ("pathozero-terrain wwb", "? syntax error"),
+        ("pathozero-analyze w", "? illegal move: Ex2a"),
+        ("pathozero-analyze", "? cannot analyze"),
         ("loadsgf", "? syntax error"),
         ("loadsgf FILE.missing", "? cannot load file"),
     ]);
@@ -114,6 +119,58 @@ fn whole_games_start_from_the_empty_board_and_follow_from_the_seed() {
     assert_ne!(first[1], second[1]);
     assert_eq!(answers, play(1));
     assert_ne!(answers, play(2));
+}
+
+#[test]
+fn the_engine_makes_all_nine_choices_on_the_users_terrain() {
+    let rows = "wwwbbb/wwwbbb/wwwbbb/bbbwww/bbbwww/bbbwww";
+    let choices = "bbbbwbwbw".chars().map(|side| format!("genmove {side}\n")).collect::<Vec<_>>();
+    let answers =
+        session(format!("pathozero-terrain {rows}\n{}pathozero-terrain", choices.concat()));
+    let mut position = Position::new(rows.parse().unwrap(), Rules::default());
+    for answer in &answers[1..10] {
+        position.choose(answer[2..].parse().unwrap()).unwrap();
+    }
+    assert_eq!((position.setup_step(), &answers[10][2..]), (None, rows));
+}
+
+fn searcher() -> impl Player<Position> {
+    MctsPlayer::rollout(Budget { nodes: Some(150), time: None })
+}
+
+#[test]
+fn each_position_of_a_game_is_analysed_and_left_as_it_was() {
+    let game = sgf::read(GAME.as_bytes(), Rules::default()).remove(0).unwrap().game;
+    let mut script = vec![format!("pathozero-terrain {}", game.start().terrain())];
+    for (position, played) in game.steps() {
+        let text = position.move_text(played).unwrap();
+        script.push(format!("pathozero-analyze\nplay {} {text}", position.side_to_move()));
+    }
+    script.push("pathozero-analyze".into());
+    let answers = session_with(searcher(), 0, script.join("\n").as_bytes());
+    assert!(answers.last().unwrap().starts_with("? illegal move: Ex29"));
+
+    for ((position, _), answers) in game.steps().zip(answers[1..].chunks(2)) {
+        assert_eq!((answers[0].lines().count(), &*answers[1]), (1, "="));
+        let analysis: Value = serde_json::from_str(&answers[0][2..]).unwrap();
+        assert_eq!(analysis["side"], position.side_to_move().to_string().to_lowercase());
+        assert!(analysis["value"].as_f64().unwrap().abs() <= 1.0);
+        let candidates = analysis["candidates"].as_array().unwrap();
+        let priors = candidates.iter().map(|candidate| candidate["prior"].as_f64().unwrap());
+        assert!((priors.sum::<f64>() - 1.0).abs() < 1e-3);
+        if position.winning_move().is_some() {
+            assert_eq!([&analysis["proof"], &candidates[0]["proof"]], ["win"; 2]);
+        } else {
+            assert_eq!(candidates.len(), position.legal_moves().len());
+        }
+        for candidate in candidates {
+            assert_eq!(candidate["value"].is_null(), candidate["visits"] == 0);
+            assert_eq!(candidate["line"][0], candidate["move"]);
+            candidate["line"].as_array().unwrap().iter().fold(position, |from, text| {
+                from.after(from.parse_move(from.side_to_move(), text.as_str().unwrap()).unwrap())
+            });
+        }
+    }
 }
 
 /// Reports each time limit, and never finds a move.

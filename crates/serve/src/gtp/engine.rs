@@ -8,10 +8,10 @@ use pathozero_rules::{
     derive_seed, seeded_rng, sgf,
 };
 
-use super::Answer;
 use super::arguments::{count, number, path_and_turn, period, seconds, side};
 use super::clock::Clock;
 use super::request::split_word;
+use super::{Answer, analysis};
 
 /// A command is given the rest of its line.
 type Command = fn(&mut Engine, &str) -> Answer;
@@ -37,6 +37,8 @@ const COMMANDS: &[(&str, Command)] = &[
     ("final_score", Engine::final_score),
     ("time_settings", Engine::time_settings),
     ("time_left", Engine::time_left),
+    ("pathozero-analyze", Engine::analyze),
+    ("pathozero-terrain", Engine::terrain),
 ];
 
 fn command(wanted: &str) -> Option<Command> {
@@ -99,6 +101,15 @@ impl Engine {
         DONE
     }
 
+    fn terrain(&mut self, rows: &str) -> Answer {
+        if rows.is_empty() {
+            return Ok(self.game.start().terrain().to_string());
+        }
+        let terrain = rows.parse().map_err(|error| format!("syntax error: {error}"))?;
+        self.begin(History::new(Position::new(terrain, self.game.start().rules())));
+        DONE
+    }
+
     fn play(&mut self, arguments: &str) -> Answer {
         let (colour, text) = split_word(arguments);
         let (side, position) = (side(colour)?, self.game.current());
@@ -120,6 +131,15 @@ impl Engine {
             clock.spend(began.elapsed());
         }
         Ok(text)
+    }
+
+    fn analyze(&mut self, colour: &str) -> Answer {
+        let position = *self.game.current();
+        self.choose(if colour.is_empty() { position.side_to_move() } else { side(colour)? })?;
+        let found = self.player.analysis();
+        let found =
+            found.ok_or("cannot analyze: only `net` and `rollout` players search a tree")?;
+        analysis::json(&position, &found).ok_or_else(|| "the player found an illegal move".into())
     }
 
     fn choose(&mut self, side: Side) -> Answer<(Move, String)> {

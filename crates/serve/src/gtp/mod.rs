@@ -1,5 +1,6 @@
 //! An engine that speaks version 2 of the Go Text Protocol.
 
+mod analysis;
 mod arguments;
 mod clock;
 mod engine;
