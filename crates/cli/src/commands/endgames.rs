@@ -6,6 +6,7 @@ use pathozero_inference::PlayerSpec;
 use pathozero_lab::endgames::{Job, Origin, Quotas};
 use pathozero_rules::Rules;
 
+use crate::contest::Timeout;
 use crate::options::{BadUsage, Threads};
 use crate::rule_options::RuleOptions;
 use crate::terminal::{self, Bar};
@@ -38,6 +39,8 @@ pub struct Args {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
     threads: Threads,
     #[command(flatten, next_help_heading = "Rules of the records in --from")]
     rules: RuleOptions,
@@ -60,7 +63,7 @@ impl Args {
 
         self.threads.install()?;
         let bar = Bar::new()?;
-        let census = job.run(&bar)?;
+        let census = job.run(&self.timeout.patience(&bar), &bar)?;
         bar.finish()?;
         terminal::print(format_args!("{} endgames in {}", census.total(), job.out.display()))?;
         terminal::print(format_args!("{:8}{:>10}{:>10}", "to move", "Plague", "Doctor"))?;

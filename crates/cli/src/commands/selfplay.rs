@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use pathozero_inference::PlayerSpec;
 use pathozero_lab::selfplay::{DEFAULT_LAMBDA, SelfPlayJob};
 
+use crate::contest::Timeout;
 use crate::options::{Device, Threads};
 use crate::terminal::{Bar, print, print_json};
 
@@ -32,6 +33,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
     device: Device,
     #[command(flatten)]
     threads: Threads,
@@ -44,7 +47,8 @@ fn share(text: &str) -> Result<f64, &'static str> {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         self.threads.install()?;
-        let factory = &self.player.load()?;
+        let bar = Bar::new()?;
+        let factory = &self.player.load_with(&self.timeout.patience(&bar))?;
         let device = &match factory.gumbel() {
             Some(_) => self.device.open()?,
             None => self.device.cpu_only("only a `net` player with a budget of nodes, such as `net:nodes=100`, can use a GPU")?,
@@ -59,7 +63,6 @@ impl Args {
             sgf: self.sgf.as_deref(),
             device,
         };
-        let bar = Bar::new()?;
         let totals = job.run(&bar)?;
         bar.finish()?;
         if self.json {

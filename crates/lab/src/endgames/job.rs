@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use pathozero_data::GameId;
 use pathozero_files::FileError;
 use pathozero_inference::PlayerSpec;
+use pathozero_inference::players::Patience;
 use pathozero_rules::{History, Position, Rules, derive_seed, sgf};
 use serde_json::json;
 
@@ -43,7 +44,11 @@ pub struct Job {
 impl Job {
     /// Adds what the folder lacks, and counts what it then holds. Whatever was found is saved, even
     /// if the job is interrupted or a quota cannot be filled.
-    pub fn run(&self, progress: &dyn Progress) -> Result<Census, EndgameError> {
+    pub fn run(
+        &self,
+        patience: &Patience,
+        progress: &dyn Progress,
+    ) -> Result<Census, EndgameError> {
         self.quotas.validate()?;
         let seed = self.seed;
         match &self.origin {
@@ -51,7 +56,7 @@ impl Job {
                 self.mine(&Source::Played { player: &hasty_player, seed }, "hasty play", progress)
             }
             Origin::Player(spec) => {
-                let factory = spec.load()?;
+                let factory = spec.load_with(patience)?;
                 let weights = factory.fingerprint().map(|hash| format!(" (weights {hash:016x})"));
                 let name = format!("{spec}{}", weights.unwrap_or_default());
                 self.mine(&Source::Played { player: &|| factory.explorer(), seed }, &name, progress)

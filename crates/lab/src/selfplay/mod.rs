@@ -131,10 +131,11 @@ impl<G: Game> Series<'_, G> {
         let mut searches = Vec::new();
         player.new_game(derive_seed(&[self.seed, index, 1]));
         while game.current().outcome().is_none() {
+            let answer = player.choose(&game);
             if !wanted() {
                 return Ok(None);
             }
-            let choice = player.choose(&game)?;
+            let choice = answer?;
             game.play_unchecked(choice.chosen);
             searches.push(SearchTarget { policy: choice.policy, value: choice.value });
         }
