@@ -50,7 +50,7 @@ impl Timeout {
     }
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
+pub fn seconds(text: &str) -> Result<f64, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
     seconds.ok_or("expected seconds, from 0.001 to 1000000")
 }

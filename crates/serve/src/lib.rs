@@ -2,4 +2,5 @@
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
 
+pub mod coord;
 pub mod gtp;

@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod completions;
+mod coord;
 mod data;
 mod endgames;
 mod evaluate;
@@ -41,6 +42,9 @@ pub enum Command {
     Explain(explain::Args),
     /// Be a GTP engine on standard input and output
     Gtp(gtp::Args),
+    /// Host or join games over PathogenEngine's coord protocol
+    #[command(subcommand)]
+    Coord(coord::Args),
     /// Import, count, split, verify and export data sets
     Data(data::Args),
     /// Write a network as ONNX, or a data set as .npz
@@ -79,6 +83,7 @@ impl Command {
             Self::Setup(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Gtp(args) => args.run(),
+            Self::Coord(args) => args.run(),
             Self::Data(args) => args.run(),
             Self::Export(args) => args.run(),
             Self::Completions(args) => args.run(),

@@ -115,6 +115,20 @@ fn a_hung_engine_times_out_and_its_children_are_killed() {
 }
 
 #[test]
+fn every_command_that_asks_an_engine_can_time_it_out() {
+    let desk = Desk::new();
+    install(&desk, "sleep 1000");
+    desk.run("setup --sgf starts", 0);
+    for command in [
+        "selfplay --games 1 --out games --threads 1 --player",
+        "endgames --count 1 --out endgames --threads 1 --player",
+        "coord serve -l starts --doctor random --plague",
+    ] {
+        desk.refuses(&format!("{command} gtp:./engine --timeout 0.2"), 1, "timed out");
+    }
+}
+
+#[test]
 fn a_signal_ends_the_wait_for_an_engine_and_prints_the_pairs_so_far() {
     let desk = Desk::new();
     install(&desk, "[ $(grep -c start log) -le 3 ] && exit; touch hung; sleep 1000");

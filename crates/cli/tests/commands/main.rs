@@ -2,6 +2,7 @@
 
 mod bench;
 mod completions;
+mod coord;
 mod data;
 mod desk;
 mod device;

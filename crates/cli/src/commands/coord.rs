@@ -1,0 +1,209 @@
+//! `pathozero coord`
+
+use std::convert::Infallible;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use pathozero_inference::{Player, PlayerSpec};
+use pathozero_lab::Progress;
+use pathozero_rules::{Outcome, Position, Side, derive_seed};
+use pathozero_serve::coord::client::Client;
+use pathozero_serve::coord::server::{Archive, Entrant, Event, Openings, Port, Server};
+use pathozero_serve::coord::{DEFAULT_HOST, Tally, default_port};
+
+use crate::contest::{Timeout, seconds};
+use crate::rule_options::RuleOptions;
+use crate::terminal::{self, Bar};
+
+#[derive(clap::Subcommand)]
+pub enum Args {
+    /// Host a batch of games for two clients, in place of PathogenEngine's server
+    Serve(Serve),
+    /// Play one side of a batch of games on a server
+    Join(Join),
+}
+
+#[derive(clap::Args)]
+pub struct Serve {
+    /// The records to play on from, each once before any again
+    #[arg(short, long, value_name = "DIR")]
+    load_dir: PathBuf,
+    /// Save each game here as NAME.N, where N counts the rounds through the records from 0
+    #[arg(short, long, value_name = "DIR")]
+    save_dir: Option<PathBuf>,
+    /// Play the Doctor with this player, and wait for no client on its port
+    #[arg(long, value_name = "PLAYER", conflicts_with = "doctor_port")]
+    doctor: Option<PlayerSpec>,
+    /// Play the Plague with this player, and wait for no client on its port
+    #[arg(long, value_name = "PLAYER", conflicts_with = "plague_port")]
+    plague: Option<PlayerSpec>,
+    /// The address to listen on. Whoever reaches it first gets a seat
+    #[arg(long, default_value = DEFAULT_HOST)]
+    host: String,
+    /// The port for the Doctor's client; 0 takes a free one
+    #[arg(long, value_name = "PORT", default_value_t = default_port(Side::Doctor))]
+    doctor_port: u16,
+    /// The port for the Plague's client; 0 takes a free one
+    #[arg(long, value_name = "PORT", default_value_t = default_port(Side::Plague))]
+    plague_port: u16,
+    /// A client that is silent for this long on its turn counts as gone [default: no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    client_timeout: Option<f64>,
+    #[command(flatten)]
+    batch: Batch,
+}
+
+#[derive(clap::Args)]
+pub struct Join {
+    /// The side to play
+    #[arg(long, ignore_case = true)]
+    side: SideName,
+    /// Who chooses the moves, such as `net:ms=100` or `random`
+    #[arg(long, default_value = "net")]
+    player: PlayerSpec,
+    /// The server's name or address
+    #[arg(long, default_value = DEFAULT_HOST)]
+    host: String,
+    /// Its port [default: 6241 for the Doctor, 3698 for the Plague]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
+    port: Option<u16>,
+    /// How long to keep trying while the server is not up
+    #[arg(long, value_name = "SECONDS", default_value_t = 10)]
+    wait: u32,
+    #[command(flatten)]
+    batch: Batch,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum SideName {
+    Doctor,
+    Plague,
+}
+
+#[derive(clap::Args)]
+struct Batch {
+    /// How many games to play
+    #[arg(long = "batch", value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    games: u32,
+    /// A number or any text. It decides whatever this end does at random
+    #[arg(long, default_value = "0", value_parser = seed, allow_negative_numbers = true)]
+    seed: u64,
+    #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
+    rules: RuleOptions,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// PathogenEngine's seeds are text.
+#[expect(clippy::unnecessary_wraps, reason = "clap wants a parser that can fail")]
+fn seed(text: &str) -> Result<u64, Infallible> {
+    let of_letters = |_| derive_seed(&text.bytes().map(u64::from).collect::<Vec<_>>());
+    Ok(text.parse().unwrap_or_else(of_letters))
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Serve(serve) => serve.run(),
+            Self::Join(join) => join.run(),
+        }
+    }
+}
+
+impl Serve {
+    fn run(self) -> anyhow::Result<()> {
+        let bar = Bar::new()?;
+        // The ports open before anything is read, since PathogenEngine's clients try only once.
+        let doctor = self.entrant(Side::Doctor, self.doctor.as_ref(), self.doctor_port, &bar)?;
+        let plague = self.entrant(Side::Plague, self.plague.as_ref(), self.plague_port, &bar)?;
+        let skip = |why| bar.note(&format!("skipped {why}"));
+        let server = Server {
+            openings: Openings::read(&self.load_dir, self.batch.rules.rules(), skip)?,
+            archive: self.save_dir.as_deref().map(Archive::open).transpose()?,
+            games: self.batch.games,
+            seed: self.batch.seed,
+            client_timeout: self.client_timeout.map(Duration::from_secs_f64),
+            stop: bar.interrupt_flag(),
+        };
+        self.batch.play(bar, |bar, finished| {
+            Ok(server.serve([plague, doctor], |event| match event {
+                Event::Connected(side, from) => bar.note(&format!("the {side} joined from {from}")),
+                Event::Gone(side, why) => {
+                    bar.note(&format!("the {side}'s client {why}; its turns are played at random"));
+                }
+                Event::Finished(outcome) => finished(outcome),
+            })?)
+        })
+    }
+
+    fn entrant(
+        &self,
+        side: Side,
+        player: Option<&PlayerSpec>,
+        port: u16,
+        bar: &Bar,
+    ) -> anyhow::Result<Entrant> {
+        if let Some(spec) = player {
+            let player = self.batch.player(spec, bar)?;
+            return Ok(Entrant::Player { name: spec.to_string(), player });
+        }
+        let port = Port::open(&self.host, port)?;
+        bar.note(&format!("listening for the {side} on {}", port.address()));
+        Ok(Entrant::Client(port))
+    }
+}
+
+impl Join {
+    fn run(self) -> anyhow::Result<()> {
+        let side = match self.side {
+            SideName::Doctor => Side::Doctor,
+            SideName::Plague => Side::Plague,
+        };
+        let bar = Bar::new()?;
+        let mut player = self.batch.player(&self.player, &bar)?;
+        let client = Client {
+            host: self.host,
+            port: self.port.unwrap_or(default_port(side)),
+            wait: Duration::from_secs(self.wait.into()),
+            side,
+            games: self.batch.games,
+            rules: self.batch.rules.rules(),
+            seed: self.batch.seed,
+            stop: bar.interrupt_flag(),
+        };
+        self.batch.play(bar, |_, finished| Ok(client.join(&mut *player, finished)?))
+    }
+}
+
+impl Batch {
+    fn player(&self, spec: &PlayerSpec, bar: &Bar) -> anyhow::Result<Box<dyn Player<Position>>> {
+        let mut player = spec.load_with(&self.timeout.patience(bar))?.player();
+        player.stop_when(bar.interrupt_flag());
+        Ok(player)
+    }
+
+    /// Shows the progress of `games`, and prints the results of as many as it finishes.
+    fn play(
+        &self,
+        bar: Bar,
+        games: impl FnOnce(&Bar, &mut dyn FnMut(Outcome)) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let mut tally = Tally::default();
+        bar.begin("games", self.games.into());
+        let ending = games(&bar, &mut |outcome| {
+            tally.add(outcome);
+            bar.advance(1);
+        });
+        drop(bar);
+        match (tally.games, self.json) {
+            (0, _) => {}
+            (_, true) => terminal::print_json(&tally)?,
+            (_, false) => terminal::print(tally)?,
+        }
+        ending
+    }
+}

@@ -1,0 +1,68 @@
+//! The records from which games start.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use pathozero_files::{FileError, files_in};
+use pathozero_rules::sgf::{self, Transcript};
+use pathozero_rules::{Game, Rules};
+
+/// A game that can go on.
+#[derive(Debug)]
+pub(super) struct Opening {
+    /// Its path within the folder, after which its records are named.
+    pub name: PathBuf,
+    pub transcript: Transcript,
+}
+
+/// The unfinished games of a folder, in the order of their files' names. There is at least one.
+#[derive(Debug)]
+pub struct Openings(Vec<Opening>);
+
+impl Openings {
+    /// Reads every file at or under `path`, whatever its extension, as PathogenEngine does.
+    /// `skip` hears of each game that is bad or finished.
+    pub fn read(
+        path: &Path,
+        rules: Rules,
+        mut skip: impl FnMut(String),
+    ) -> Result<Self, FileError> {
+        let files = files_in(path)?;
+        let mut openings = Vec::new();
+        for file in &files {
+            let folder = if file == path { path.parent().unwrap_or(path) } else { path };
+            let name = file.strip_prefix(folder).unwrap_or(file);
+            for (game, number) in sgf::read_transcripts(file, rules).into_iter().zip(1..) {
+                match game {
+                    Ok(transcript) if transcript.record.game.current().outcome().is_none() => {
+                        openings.push(Opening { name: numbered(name, number), transcript });
+                    }
+                    Ok(_) => skip(format!("{}: game {number} is over", file.display())),
+                    Err(error) => skip(error.to_string()),
+                }
+            }
+        }
+        match (files.is_empty(), openings.is_empty()) {
+            (true, _) => {
+                Err(FileError::new(path, "holds no records; `pathozero setup` makes some"))
+            }
+            (_, true) => Err(FileError::new(path, "holds no game that can be played on")),
+            _ => Ok(Self(openings)),
+        }
+    }
+
+    /// Each opening comes once before any comes again.
+    pub(super) fn for_game(&self, index: u32) -> &Opening {
+        &self.0[index as usize % self.0.len()]
+    }
+}
+
+/// The second game of `book.sgf` is `book-2.sgf`.
+fn numbered(name: &Path, game: usize) -> PathBuf {
+    if game == 1 {
+        return name.to_owned();
+    }
+    let mut numbered = OsString::from(name.file_stem().unwrap_or_default());
+    numbered.push(format!("-{game}"));
+    name.with_file_name(numbered).with_added_extension(name.extension().unwrap_or_default())
+}
