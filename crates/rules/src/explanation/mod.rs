@@ -54,7 +54,7 @@ const NOTICES: [[&str; 3]; 13] = [
     [
         "Ix06",
         "a connection dropped",
-        "A client has gone. PathogenEngine defines this code, and never sends it.",
+        "Our server is stopped in mid-batch. PathogenEngine defines this code, and never sends it.",
     ],
     [
         "Ix07",
