@@ -32,10 +32,18 @@ impl Action {
 
     /// The action with this [`number`](Self::number), if there is one.
     #[doc(hidden)]
+    #[inline]
     pub fn from_number(number: u8) -> Option<Self> {
         let number = usize::from(number);
         let on_panel = || PanelCell::from_index(number - Cell::COUNT).map(Self::Panel);
         Cell::from_index(number).map(Self::Board).or_else(on_panel)
+    }
+
+    pub(crate) const fn on_panel(self) -> Option<PanelCell> {
+        match self {
+            Self::Board(_) => None,
+            Self::Panel(cell) => Some(cell),
+        }
     }
 
     /// From 0 to 60: the board's cells, and then the panel's.
@@ -82,33 +90,56 @@ impl fmt::Display for Action {
 pub struct Actions(u64);
 
 impl Actions {
+    /// The cells of the panel, which has no corners.
+    pub(crate) const PANEL: Self = Self(0b01110_11111_11111_11111_01110 << Cell::COUNT);
+    /// Its inner cells.
+    pub(crate) const INNER: Self = Self(0b00000_01110_01110_01110_00000 << Cell::COUNT);
+
     /// Whether `action` is in the set.
     pub const fn contains(&self, action: Action) -> bool {
         self.0 >> action.number() & 1 == 1
     }
 
-    /// Takes out a uniform choice, unless the set is empty.
-    pub fn take_random(&mut self, rng: &mut Rng) -> Option<Action> {
-        let mut rest = self.0;
-        if self.len() > 1 {
-            (0..rng.random_range(0..self.0.count_ones())).for_each(|_| rest &= rest - 1);
-        }
-        self.take(rest)
+    pub(crate) const fn with(self, action: Action) -> Self {
+        Self(self.0 | 1 << action.number())
     }
 
-    /// Takes out the lowest action among `candidates`.
-    fn take(&mut self, candidates: u64) -> Option<Action> {
-        let action = Action::from_number(candidates.trailing_zeros() as u8)?;
-        self.0 ^= 1 << action.number();
+    pub(crate) const fn without(self, action: Action) -> Self {
+        Self(self.0 & !(1 << action.number()))
+    }
+
+    /// Takes out a uniform choice, unless the set is empty.
+    #[inline]
+    pub fn take_random(&mut self, rng: &mut Rng) -> Option<Action> {
+        self.take(random_bit(self.0, rng))
+    }
+
+    #[inline]
+    fn take(&mut self, number: u32) -> Option<Action> {
+        let action = Action::from_number(number as u8)?;
+        self.0 ^= 1 << number;
         Some(action)
     }
+}
+
+/// The place of a uniform choice among the set bits, or 64 if there is none.
+#[inline]
+pub(crate) fn random_bit(mut bits: u64, rng: &mut Rng) -> u32 {
+    if bits & bits.wrapping_sub(1) != 0 {
+        let skipped = rng.random_range(0..bits.count_ones());
+        // Most sets are small, and a loop of random length would be mispredicted.
+        (0..4).for_each(|turn| bits &= bits - u64::from(turn < skipped));
+        (4..skipped).for_each(|_| bits &= bits - 1);
+    }
+    bits.trailing_zeros()
 }
 
 impl Iterator for Actions {
     type Item = Action;
 
+    #[inline]
     fn next(&mut self) -> Option<Action> {
-        self.take(self.0)
+        self.take(self.0.trailing_zeros())
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -5,7 +5,7 @@ use rand::RngExt;
 use crate::position::Stage;
 use crate::{
     Cells, Encoding, Game, Move, Outcome, PolicyIndices, Position, Rng, Rules, Seat, Side,
-    Symmetry, Terrain, Turn, World, encoding,
+    Symmetry, Terrain, World, encoding,
 };
 
 const SETUP_CHOICES: u8 = 9;
@@ -90,9 +90,9 @@ impl Game for Position {
 
     /// Uniform at each decision, and so not among whole turns.
     fn random_move(&self, rng: &mut Rng) -> Move {
-        match Turn::new(self) {
-            Ok(turn) => turn.finish_at_random(rng),
-            Err(_) => self.legal_choices().take_random(rng).map_or(Move::Pass, Move::Setup),
+        match self.stage {
+            Stage::Playing => self.random_turn(rng),
+            _ => self.legal_choices().take_random(rng).map_or(Move::Pass, Move::Setup),
         }
     }
 

@@ -93,11 +93,21 @@ impl Position {
     /// The legal set-up choices: none once the set-up is finished.
     #[doc(hidden)]
     pub fn legal_choices(&self) -> Actions {
-        let is_legal = |&cell: &Cell| { *self }.choose(Action::Board(cell)).is_ok();
+        let markers = self.stacks.held(Side::Plague);
         match self.setup_step() {
             None => Actions::default(),
-            Some(SetupStep::Token) => PanelCell::all().filter(|cell| cell.is_inner()).collect(),
-            Some(_) => Cells::ALL.iter().filter(is_legal).collect::<Cells>().into(),
+            Some(SetupStep::Marker) if is_roomy(self.terrain) => out_of_line_with(markers).into(),
+            Some(SetupStep::Marker) => {
+                let leaves_room =
+                    |&cell: &Cell| leaves_room_for_pieces(self.terrain, markers | cell);
+                out_of_line_with(markers).iter().filter(leaves_room).collect::<Cells>().into()
+            }
+            Some(SetupStep::Piece(side)) => {
+                let free = !(markers | self.pieces[Side::Plague] | self.pieces[Side::Doctor]);
+                let taken = self.pieces[side].iter().map(|piece| self.terrain.world_around(piece));
+                taken.fold(free, |free, world| free - world).into()
+            }
+            Some(SetupStep::Token) => Actions::INNER,
         }
     }
 
@@ -120,13 +130,19 @@ fn out_of_line_with(markers: Cells) -> Cells {
 }
 
 /// Whether the markers can be made up to four with two cells to spare in each world.
-/// Only a lopsided terrain can fail this.
 fn leaves_room_for_pieces(terrain: Terrain, markers: Cells) -> bool {
     let has_room = |world| (terrain.cells(world) - markers).len() >= 2;
     let can_go_on = |next| leaves_room_for_pieces(terrain, markers | next);
-    has_room(World::White)
-        && has_room(World::Black)
-        && (markers.len() == MARKERS || out_of_line_with(markers).iter().any(can_go_on))
+    is_roomy(terrain)
+        || has_room(World::White)
+            && has_room(World::Black)
+            && (markers.len() == MARKERS || out_of_line_with(markers).iter().any(can_go_on))
+}
+
+/// Whether any markers leave room for the pieces, as on all but a lopsided terrain.
+fn is_roomy(terrain: Terrain) -> bool {
+    let white = terrain.cells(World::White).len();
+    white.min(Cell::COUNT - white) >= MARKERS + 2
 }
 
 /// Makes finished set-ups, choosing uniformly whatever it is not given.

@@ -2,6 +2,8 @@ use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub};
 
 use super::Cell;
+use crate::Rng;
+use crate::action::random_bit;
 
 /// A set of board cells, as a bitboard.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -86,9 +88,20 @@ impl Cells {
         if self.is_empty() { None } else { Some(Cell(self.0.ilog2() as u8)) }
     }
 
-    /// The cells whose index is that of `cell` or higher.
-    pub(crate) const fn starting_at(cell: Cell) -> Self {
-        Self::from_bits(u64::MAX << cell.0)
+    /// Like [`first`](Self::first), with any cell in place of `None`, and so without a branch.
+    pub(crate) const fn first_or_any(self) -> Cell {
+        Cell((self.0 | 1 << (Cell::COUNT - 1)).trailing_zeros() as u8)
+    }
+
+    /// The same for [`last`](Self::last).
+    pub(crate) const fn last_or_any(self) -> Cell {
+        Cell((self.0 | 1).ilog2() as u8)
+    }
+
+    /// A uniform choice from a set that is not empty.
+    #[inline]
+    pub(crate) fn random(self, rng: &mut Rng) -> Cell {
+        Cell(random_bit(self.0, rng) as u8)
     }
 
     /// The set and its orthogonal neighbours.

@@ -6,10 +6,11 @@ mod crossing;
 mod panel;
 mod stacks;
 mod terrain;
+mod vector;
 
 pub use cell::Cell;
 pub use cells::{Axis, Cells, CellsIter};
 pub use panel::PanelCell;
-pub(crate) use panel::Vector;
 pub use stacks::{Stack, Stacks};
 pub use terrain::{ParseTerrainError, Terrain, World};
+pub(crate) use vector::{Vector, Vectors};

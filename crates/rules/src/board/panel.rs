@@ -64,22 +64,6 @@ impl PanelCell {
     }
 }
 
-/// The steps that a piece has to make along each axis.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Vector {
-    pub dx: i8,
-    pub dy: i8,
-}
-
-impl Vector {
-    pub const ZERO: Self = Self { dx: 0, dy: 0 };
-
-    /// The vector of a turn in which the mover's token goes to `token`.
-    pub const fn between(opposing_token: PanelCell, token: PanelCell) -> Self {
-        Self { dx: token.x() - opposing_token.x(), dy: token.y() - opposing_token.y() }
-    }
-}
-
 impl fmt::Display for PanelCell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", char::from(b'g' + self.0 / 5), char::from(b'g' + self.0 % 5))

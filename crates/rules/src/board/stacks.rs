@@ -79,17 +79,17 @@ impl Stacks {
     /// Places one marker on an open cell.
     #[inline]
     pub(crate) fn mark(&mut self, side: Side, cell: Cell) {
-        let removing = self.held[side.opponent()].contains(cell);
+        let removing = self.held[side.opponent()] & cell;
+        let adding = Cells::from(cell) - removing;
         let mut carry = Cells::from(cell);
         for bit in &mut self.height_bits {
             *bit ^= carry;
-            carry = if removing { carry & *bit } else { carry - *bit };
+            // A sum carries past a bit that turns off, and a difference past one that turns on.
+            carry = carry & (*bit ^ adding);
         }
-        if !removing {
-            self.held[side] |= cell;
-        } else if self.height(cell) == 0 {
-            self.held[side.opponent()] ^= cell;
-        }
+        let [ones, twos, fours] = self.height_bits;
+        self.held[side] |= adding;
+        self.held[side.opponent()] ^= removing - (ones | twos | fours);
     }
 
     pub(crate) const fn height_bits(&self) -> [Cells; 3] {

@@ -22,6 +22,9 @@ pub struct Terrain {
 }
 
 impl Terrain {
+    #[cfg(test)]
+    pub(crate) const ALL_WHITE: Self = Self { white: Cells::ALL };
+
     /// The terrain with these white cells, unless a world has fewer than two cells.
     pub fn from_white(white: Cells) -> Option<Self> {
         (white.len() >= 2 && (!white).len() >= 2).then_some(Self { white })

@@ -3,7 +3,7 @@
 //! Besides the board they hold what the rules can work out cheaply, and a small network cannot:
 //! where each side can mark, and its cheapest crossings.
 
-use crate::board::Vector;
+use crate::board::Vectors;
 use crate::{Axis, Cells, PanelCell, Position, SetupStep, Side, Stacks, World};
 
 const HEIGHTS: usize = Stacks::SETTLED as usize;
@@ -58,17 +58,13 @@ fn reach_now(position: &Position) -> Cells {
         return Cells::NONE;
     }
     let panel = position.panel();
-    panel
-        .moves()
-        .fold(Cells::NONE, |reach, tokens| reach | position.trails(panel.side, tokens.vector()))
+    position.trails(panel.side, panel.vectors())
 }
 
 /// The cells on the side's trails of up to three steps, wherever the tokens go.
 fn short_reach(position: &Position, side: Side) -> Cells {
     // The panel's cells are just the vectors of up to two steps each way and three in all.
-    let ends = PanelCell::all().filter(|cell| !cell.is_corner());
-    let vectors = ends.map(|end| Vector::between(PanelCell::CENTRE, end));
-    vectors.fold(Cells::NONE, |reach, vector| reach | position.trails(side, vector))
+    position.trails(side, Vectors::PANEL)
 }
 
 pub(crate) fn write_globals(position: &Position, inputs: &mut [f32]) {

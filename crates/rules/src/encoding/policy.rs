@@ -1,8 +1,7 @@
 //! A move's logit is the sum of the network's opinions of its effects, so one call serves a whole turn.
 
 use super::ENCODING;
-use crate::board::Vector;
-use crate::turn::Panel;
+use crate::turn::{Panel, Reach};
 use crate::{
     Action, Cell, Cells, Move, PanelCell, PolicyIndices, Position, SetupStep, Side, Stacks,
     WholeTurn,
@@ -86,20 +85,15 @@ fn index_turn(position: &Position, turn: WholeTurn, indices: &mut PolicyIndices)
 struct Replies<'a> {
     position: &'a Position,
     opponent: Side,
-    /// Indexed by a vector's two components plus 4.
-    trails: [[Option<Cells>; 9]; 9],
+    reach: Reach,
     /// Moves come grouped by their tokens, so the last answer is usually the next.
     last: Option<([PanelCell; 2], Cells)>,
 }
 
 impl<'a> Replies<'a> {
     fn new(position: &'a Position) -> Self {
-        Self {
-            position,
-            opponent: position.side_to_move().opponent(),
-            trails: [[None; 9]; 9],
-            last: None,
-        }
+        let opponent = position.side_to_move().opponent();
+        Self { position, opponent, reach: Reach::new(position, opponent), last: None }
     }
 
     fn reach_after(&mut self, turn: WholeTurn) -> Cells {
@@ -109,15 +103,8 @@ impl<'a> Replies<'a> {
         }
         let panel =
             Panel { side: self.opponent, token: turn.opposing_token, opposing_token: turn.token };
-        let trails =
-            panel.moves().fold(Cells::NONE, |reach, reply| reach | self.along(reply.vector()));
-        let reach = trails & self.position.stacks.open(self.opponent);
+        let reach = self.reach.along(panel.vectors()) & self.position.stacks.open(self.opponent);
         self.last = Some((tokens, reach));
         reach
-    }
-
-    fn along(&mut self, vector: Vector) -> Cells {
-        let known = &mut self.trails[(vector.dx + 4) as usize][(vector.dy + 4) as usize];
-        *known.get_or_insert_with(|| self.position.trails(self.opponent, vector))
     }
 }

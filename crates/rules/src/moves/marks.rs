@@ -16,14 +16,20 @@ impl Marks {
     pub const CAPACITY: usize = 5;
 
     #[inline]
-    pub const fn with(self, cell: Cell) -> Self {
+    pub fn with(self, cell: Cell) -> Self {
         let entry = cell.index() as u32 + 1;
-        let mut shift = 0;
-        while self.0 >> shift & SLOT > entry {
-            shift += SLOT_BITS;
-        }
+        let higher = |slot| u32::from(self.0 >> (slot * SLOT_BITS) & SLOT > entry);
+        let shift = SLOT_BITS * (higher(0) + higher(1) + higher(2) + higher(3));
         let higher_cells = self.0 & ((1 << shift) - 1);
         Self((self.0 ^ higher_cells) << SLOT_BITS | entry << shift | higher_cells)
+    }
+
+    /// These and `count` markers on a cell that is higher than any of theirs.
+    #[inline]
+    pub const fn followed_by(self, cell: Cell, count: u8) -> Self {
+        const EACH_SLOT: u32 = 0o01_01_01_01_01;
+        let bits = SLOT_BITS * count as u32;
+        Self(self.0 << bits | ((cell.index() as u32 + 1) * EACH_SLOT) & ((1 << bits) - 1))
     }
 
     /// The cell of each marker, from the highest down.

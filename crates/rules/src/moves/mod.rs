@@ -1,9 +1,11 @@
 //! Whole moves, as search sees them.
 
+mod endings;
 mod generate;
 mod marks;
 mod notation;
 mod stored;
+mod winning;
 
 use serde::{Deserialize, Serialize};
 

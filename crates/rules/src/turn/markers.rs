@@ -8,17 +8,18 @@ use crate::{Cell, Cells, Refusal, Side, Stacks};
 /// They fall into rounds, within which the order makes no difference. The Plague's round is one
 /// marker on each open cell. The Doctor has a round of curing, and then a free one.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Placement {
+pub(super) struct Placement {
     side: Side,
     trail: Cells,
     left: u8,
     /// The cells that may take the next marker: none once the turn is over.
     pub allowed: Cells,
-    pub stacks: Stacks,
+    stacks: Stacks,
     pub marks: Marks,
 }
 
 impl Placement {
+    #[inline]
     pub fn new(stacks: Stacks, side: Side, trail: Cells) -> Self {
         let left = side.markers_per_turn();
         let mut placement =
@@ -40,29 +41,28 @@ impl Placement {
         .when(!self.allowed.contains(cell))
     }
 
-    /// Marks an allowed cell, and says whether that ended the round.
+    /// Marks an allowed cell.
     #[inline]
-    pub fn place(&mut self, cell: Cell) -> bool {
+    pub fn place(&mut self, cell: Cell) {
         let was_infected = self.stacks.held(Side::Plague).contains(cell);
         self.stacks.mark(self.side, cell);
         self.marks = self.marks.with(cell);
         self.left -= 1;
         if self.left == 0 {
             self.allowed = Cells::NONE;
-            return true;
+            return;
         }
         self.allowed = match self.side {
             Side::Plague => (self.allowed - cell) & self.open(),
             Side::Doctor if was_infected => self.allowed & self.stacks.held(Side::Plague),
             Side::Doctor => self.open(),
         };
-        let round_over = self.allowed.is_empty();
-        if round_over {
+        if self.allowed.is_empty() {
             self.begin_round();
         }
-        round_over
     }
 
+    #[inline]
     fn begin_round(&mut self) {
         let open = self.open();
         let infected = open & self.stacks.held(Side::Plague);
@@ -70,24 +70,8 @@ impl Placement {
             if self.side == Side::Doctor && !infected.is_empty() { infected } else { open };
     }
 
+    #[inline]
     fn open(&self) -> Cells {
         self.trail & self.stacks.open(self.side)
-    }
-
-    /// Visits each distinct way to finish, once.
-    pub fn for_each_ending(&self, visit: &mut impl FnMut(&Self)) {
-        self.extend(Cells::ALL, visit);
-    }
-
-    /// Each round is placed in ascending order, so that no two sequences end alike.
-    fn extend(&self, not_below: Cells, visit: &mut impl FnMut(&Self)) {
-        if self.is_finished() {
-            return visit(self);
-        }
-        for cell in self.allowed & not_below {
-            let mut next = *self;
-            let round_over = next.place(cell);
-            next.extend(if round_over { Cells::ALL } else { Cells::starting_at(cell) }, visit);
-        }
     }
 }

@@ -1,12 +1,16 @@
 //! A turn as a state machine of single decisions.
 
 mod markers;
+mod random;
+mod reach;
 mod route;
 mod tensor;
 mod tokens;
 
-pub(crate) use markers::Placement;
-pub(crate) use route::Walker;
+use markers::Placement;
+pub(crate) use reach::Reach;
+pub(crate) use route::Route;
+use route::Walker;
 pub use tensor::TensorError;
 pub(crate) use tokens::{Panel, TokenMove};
 
@@ -14,7 +18,7 @@ use crate::board::Vector;
 use crate::moves::Marks;
 use crate::position::Stage;
 use crate::{
-    Accepted, Action, Actions, Cell, Cells, Move, PanelCell, Position, Refusal, Rng, WholeTurn,
+    Accepted, Action, Actions, Cell, Cells, Move, PanelCell, Position, Refusal, WholeTurn,
 };
 
 /// The kind of decision that a turn waits for.
@@ -133,11 +137,7 @@ impl Turn {
             State::Piece(tokens) => {
                 position.walkers(position.side_to_move(), tokens.vector()).collect::<Cells>().into()
             }
-            State::Step(Walk { walker, at, left, .. }) => {
-                let steps = walker.steps(at, left).into_iter().flatten();
-                let finishable = steps.filter(|&(next, left)| walker.can_finish(next, left));
-                finishable.map(|(next, _)| next).collect::<Cells>().into()
-            }
+            State::Step(walk) => walk.landings().into(),
             State::Marker(_, placement) => placement.allowed.into(),
             State::Over(_) => Actions::default(),
         }
@@ -155,23 +155,6 @@ impl Turn {
             State::Marker(..) => Accepted::PlaceMarker,
             _ => Accepted::KeepMoving,
         })
-    }
-
-    /// Finishes the turn with a uniform choice at each decision.
-    pub(crate) fn finish_at_random(mut self, rng: &mut Rng) -> Move {
-        if let State::Panel = self.state {
-            // Trying cells in random order is as uniform as listing the legal ones, and much cheaper.
-            let panel = self.position.panel();
-            let mut untried: Actions = panel.targets().chain([panel.token]).collect();
-            let mut tries = std::iter::from_fn(|| untried.take_random(rng));
-            if let Some(action) = tries.find(|&action| self.check(action).is_ok()) {
-                self.advance(action);
-            }
-        }
-        while let Some(action) = self.legal().take_random(rng) {
-            self.advance(action);
-        }
-        self.finished().expect("a turn has no dead ends")
     }
 
     fn check(&self, action: Action) -> Result<(), Refusal> {
@@ -212,15 +195,7 @@ impl Turn {
                 State::Piece(TokenMove { token: PanelCell::CENTRE, opposing_token })
             }
             (State::Piece(tokens), Action::Board(from)) => {
-                let walker = Walker::new(position, panel.side, from);
-                State::Step(Walk {
-                    tokens,
-                    walker,
-                    from,
-                    at: from,
-                    left: tokens.vector(),
-                    trail: Cells::NONE,
-                })
+                State::Step(Walk::new(tokens, Walker::new(position, panel.side, from), from))
             }
             (State::Step(walk), Action::Board(cell)) => match walk.onto(cell) {
                 Walk { tokens, from, at: to, left: Vector::ZERO, trail, .. } => State::Marker(
@@ -244,10 +219,19 @@ impl Turn {
 }
 
 impl Walk {
+    const fn new(tokens: TokenMove, walker: Walker, from: Cell) -> Self {
+        Self { tokens, walker, from, at: from, left: tokens.vector(), trail: Cells::NONE }
+    }
+
+    #[inline]
+    fn landings(&self) -> Cells {
+        self.walker.landings(self.at, self.left)
+    }
+
+    #[inline]
     fn onto(mut self, next: Cell) -> Self {
-        let steps_left =
-            if next.y() == self.at.y() { &mut self.left.dx } else { &mut self.left.dy };
-        *steps_left -= steps_left.signum();
+        let [along_x, along_y] = self.left.steps();
+        self.left = self.left - if next.y() == self.at.y() { along_x } else { along_y };
         Self { at: next, trail: self.walker.leave(self.at, self.trail), ..self }
     }
 }

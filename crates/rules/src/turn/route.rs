@@ -1,14 +1,27 @@
 //! How pieces walk.
 
-use crate::board::Vector;
+use crate::board::{Vector, Vectors};
 use crate::{Cell, Cells, Position, Side};
+
+/// The most routes that a piece can have, each beginning of one included: those from a middle
+/// cell, in a world that is the whole board.
+const MOST_ROUTES: usize = 123;
 
 /// One piece, and what stands in its way.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Walker {
+pub(super) struct Walker {
     world: Cells,
     opposing_settlements: Cells,
     opposing_pieces: Cells,
+}
+
+/// One way in which a piece can walk.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Route {
+    pub vector: Vector,
+    pub from: Cell,
+    pub to: Cell,
+    pub trail: Cells,
 }
 
 impl Walker {
@@ -20,55 +33,42 @@ impl Walker {
         }
     }
 
-    /// The step along x and the step along y, each with what is then left to walk.
+    /// Where a single step lands, and whether it can be made at all.
     #[inline]
-    pub fn steps(&self, at: Cell, left: Vector) -> [Option<(Cell, Vector)>; 2] {
-        let Vector { dx, dy } = left;
-        let along_x = self.next_on(Cells::row(at.y()), at, dx);
-        let along_y = self.next_on(Cells::column(at.x()), at, dy);
-        [
-            along_x.map(|cell| (cell, Vector { dx: dx - dx.signum(), dy })),
-            along_y.map(|cell| (cell, Vector { dx, dy: dy - dy.signum() })),
-        ]
+    fn step(&self, at: Cell, step: Vector) -> (Cell, bool) {
+        let ahead = step.ray(at) & self.world;
+        let next = if step > Vector::ZERO { ahead.first_or_any() } else { ahead.last_or_any() };
+        (next, (ahead - self.opposing_settlements).contains(next))
     }
 
-    #[inline]
-    fn next_on(&self, line: Cells, at: Cell, direction: i8) -> Option<Cell> {
-        let others = (line & self.world) - at;
-        let next = match direction {
-            0 => None,
-            1.. => (others & Cells::starting_at(at)).first(),
-            _ => (others - Cells::starting_at(at)).last(),
-        };
-        next.filter(|&cell| !self.opposing_settlements.contains(cell))
-    }
-
+    /// Whether a route can be finished from `at`, with `left` still to walk.
     pub fn can_finish(&self, at: Cell, left: Vector) -> bool {
         if left == Vector::ZERO {
             return !self.opposing_pieces.contains(at);
         }
-        self.steps(at, left).into_iter().flatten().any(|(next, left)| self.can_finish(next, left))
+        let [along_x, along_y] = left.steps();
+        self.landing(at, along_x, left).is_some() || self.landing(at, along_y, left).is_some()
+    }
+
+    /// Where one of the steps that are `left` lands, if the route can be finished from there.
+    #[inline]
+    fn landing(&self, at: Cell, step: Vector, left: Vector) -> Option<Cell> {
+        let (next, is_possible) = self.step(at, step);
+        (is_possible && self.can_finish(next, left - step)).then_some(next)
+    }
+
+    /// The cells that can come next, on a route that can be finished.
+    #[inline]
+    pub fn landings(&self, at: Cell, left: Vector) -> Cells {
+        if let [step, Vector::ZERO] | [Vector::ZERO, step] = left.steps() {
+            return self.step(at, step).0.into();
+        }
+        left.steps().into_iter().filter_map(|step| self.landing(at, step, left)).collect()
     }
 
     /// The trail once the piece has left `cell`.
     pub fn leave(&self, cell: Cell, trail: Cells) -> Cells {
         (trail | cell) - self.opposing_pieces
-    }
-
-    /// Visits the destination and the trail of each route that can be finished.
-    pub fn for_each_route(&self, from: Cell, vector: Vector, visit: &mut impl FnMut(Cell, Cells)) {
-        self.walk(from, vector, Cells::NONE, visit);
-    }
-
-    fn walk(&self, at: Cell, left: Vector, trail: Cells, visit: &mut impl FnMut(Cell, Cells)) {
-        let trail = self.leave(at, trail);
-        for (next, left) in self.steps(at, left).into_iter().flatten() {
-            if left != Vector::ZERO {
-                self.walk(next, left, trail, visit);
-            } else if !self.opposing_pieces.contains(next) {
-                visit(next, trail);
-            }
-        }
     }
 }
 
@@ -80,13 +80,51 @@ impl Position {
         self.pieces[side].iter().filter(can_walk)
     }
 
-    /// The cells on any of the side's trails along `vector`.
-    pub(crate) fn trails(&self, side: Side, vector: Vector) -> Cells {
-        let mut cells = Cells::NONE;
-        for piece in self.pieces[side] {
-            Walker::new(self, side, piece)
-                .for_each_route(piece, vector, &mut |_, trail| cells |= trail);
+    /// Visits the side's routes along the `wanted` vectors, and some along shorter ones.
+    ///
+    /// A piece has only a dozen or so, and which steps are possible is a toss-up. So all vectors
+    /// share one breadth-first search, which writes each step to its queue and only counts the
+    /// possible ones: that needs no branch.
+    #[inline]
+    pub(crate) fn for_each_route(&self, side: Side, wanted: Vectors, mut visit: impl FnMut(Route)) {
+        let approaches = wanted.approaches();
+        let blank = Route { vector: Vector::ZERO, from: Cell(0), to: Cell(0), trail: Cells::NONE };
+        let mut queue = [blank; MOST_ROUTES + 1];
+        for from in self.pieces[side] {
+            let walker = Walker::new(self, side, from);
+            queue[0] = Route { from, to: from, ..blank };
+            let (mut done, mut queued) = (0, 1);
+            while done < queued {
+                let route @ Route { vector, to: at, .. } = queue[done];
+                let trail = walker.leave(at, route.trail);
+                for (step, approach) in Vector::STEPS.into_iter().zip(approaches) {
+                    let (to, is_possible) = walker.step(at, step);
+                    queue[queued] = Route { vector: vector + step, from, to, trail };
+                    queued += usize::from(is_possible & approach.contains(vector));
+                }
+                if done > 0 && !walker.opposing_pieces.contains(at) {
+                    visit(route);
+                }
+                done += 1;
+            }
         }
-        cells
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Rules, Terrain};
+
+    #[test]
+    fn the_queue_holds_the_routes_of_any_piece() {
+        let routes_from = |piece: Cell| {
+            let mut position = Position::new(Terrain::ALL_WHITE, Rules::default());
+            position.pieces[Side::Plague] |= piece;
+            let mut routes = 1;
+            position.for_each_route(Side::Plague, Vectors::ANY, |_| routes += 1);
+            routes
+        };
+        assert_eq!(Cells::ALL.iter().map(routes_from).max(), Some(MOST_ROUTES));
     }
 }

@@ -1,7 +1,7 @@
 //! How tokens move on the panel.
 
-use crate::board::Vector;
-use crate::{PanelCell, Position, Refusal, Side};
+use crate::board::{Vector, Vectors};
+use crate::{Action, Actions, PanelCell, Position, Refusal, Side};
 
 /// Where the two tokens stand after a side's panel decisions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,15 +26,20 @@ pub(crate) struct Panel {
 
 impl Panel {
     pub fn check(self, target: PanelCell) -> Result<(), Refusal> {
-        let confined = self.side == Side::Doctor || self.opposing_token == PanelCell::CENTRE;
         Refusal::TokenOccupied.when(target == self.opposing_token)?;
         Refusal::VoluntaryPass.when(target == self.token)?;
         Refusal::PanelCorner.when(target.is_corner())?;
-        Refusal::Confined.when(confined && !target.is_inner())
+        Refusal::Confined.when(self.is_confined() && !target.is_inner())
     }
 
-    pub fn targets(self) -> impl Iterator<Item = PanelCell> {
-        PanelCell::all().filter(move |&target| self.check(target).is_ok())
+    fn is_confined(self) -> bool {
+        self.side == Side::Doctor || self.opposing_token == PanelCell::CENTRE
+    }
+
+    /// The cells that pass the [`check`](Self::check).
+    pub fn targets(self) -> Actions {
+        let area = if self.is_confined() { Actions::INNER } else { Actions::PANEL };
+        area.without(Action::Panel(self.token)).without(Action::Panel(self.opposing_token))
     }
 
     /// Whether moving to `target` is followed by a rotation.
@@ -50,7 +55,21 @@ impl Panel {
     }
 
     pub fn moves(self) -> impl Iterator<Item = TokenMove> {
-        self.targets().flat_map(move |target| self.moves_to(target))
+        self.targets().filter_map(Action::on_panel).flat_map(move |target| self.moves_to(target))
+    }
+
+    /// The vectors of the [`moves`](Self::moves).
+    #[inline]
+    pub fn vectors(self) -> Vectors {
+        let Self { token, opposing_token, .. } = self;
+        let area = if self.is_confined() { Vectors::INNER } else { Vectors::PANEL };
+        let to_centre = Vector::between(opposing_token, PanelCell::CENTRE);
+        let to_own = Vector::between(opposing_token, token);
+        let vectors = area.shifted(to_centre).without(Vector::ZERO).without(to_own);
+        if self.side == Side::Plague || !vectors.contains(to_centre) {
+            return vectors;
+        }
+        self.moves_to(PanelCell::CENTRE).fold(vectors, |all, tokens| all | tokens.vector())
     }
 }
 
@@ -74,6 +93,6 @@ impl Position {
         let panel = self.panel();
         // While the tokens share a cell, naming it is first of all a move onto the opponent's.
         (self.rules.voluntary_pass && panel.token != panel.opposing_token)
-            || !panel.targets().any(|target| self.has_route_for(target))
+            || !panel.moves().any(|tokens| self.can_walk(tokens))
     }
 }

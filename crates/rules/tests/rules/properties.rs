@@ -1,25 +1,27 @@
 //! What must hold in every position.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use ndarray::Axis;
 use pathozero_rules::{Action, Cells, Game, Move, Outcome, Position, Symmetry, Turn, seeded_rng};
 use proptest::prelude::*;
 
-use crate::games::{crowded_position, random_position, seeded};
+use crate::games::{crowded_position, random_game, random_position, seeded};
 
 fn positions() -> impl Strategy<Value = Position> {
     prop_oneof![3 => any::<u64>().prop_map(random_position), 1 => any::<u64>().prop_map(crowded_position)]
 }
 
-/// Tries every sequence of legal decisions.
-fn walk(turn: &Turn, endings: &mut BTreeSet<Move>) {
+/// Tries every sequence of legal decisions, and adds up each ending's chance if they are uniform.
+fn walk(turn: &Turn, chance: f64, endings: &mut BTreeMap<Move, f64>) {
     assert_eq!(turn.legal().len() == 0, turn.finished().is_some(), "a dead end in {turn:?}");
-    endings.extend(turn.finished());
+    if let Some(ending) = turn.finished() {
+        *endings.entry(ending).or_default() += chance;
+    }
     for action in turn.legal() {
         let mut next = *turn;
         next.decide(action).unwrap();
-        walk(&next, endings);
+        walk(&next, chance / turn.legal().len() as f64, endings);
     }
 }
 
@@ -42,11 +44,11 @@ proptest! {
     #[test]
     fn the_whole_turns_are_what_the_decisions_reach_without_dead_ends(position in positions()) {
         let Ok(turn) = Turn::new(&position) else { return Ok(()) };
-        let mut endings = BTreeSet::new();
-        walk(&turn, &mut endings);
+        let mut endings = BTreeMap::new();
+        walk(&turn, 1.0, &mut endings);
         let mut moves = position.legal_moves();
         moves.sort();
-        prop_assert_eq!(&moves, &Vec::from_iter(endings));
+        prop_assert_eq!(&moves, &endings.into_keys().collect::<Vec<_>>());
         let successors: HashSet<_> = moves.iter().map(|&played| position.after(played)).collect();
         prop_assert_eq!(successors.len(), moves.len());
     }
@@ -63,6 +65,16 @@ proptest! {
             }
             turn.decide(chosen).unwrap();
             prop_assert_eq!(turn.reference_tensor().len(), 809);
+        }
+    }
+
+    #[test]
+    fn a_setup_choice_is_accepted_just_when_it_is_listed(seed: u64) {
+        for (position, _) in random_game(seed).steps().take(10) {
+            for action in (0..=u8::MAX).filter_map(Action::from_number) {
+                let is_accepted = { position }.choose(action).is_ok();
+                prop_assert_eq!(is_accepted, position.legal_choices().contains(action));
+            }
         }
     }
 
@@ -127,4 +139,35 @@ fn the_shortcut_finds_a_win_just_when_some_move_wins() {
         *if held.crosses_the_board() { &mut by_crossing } else { &mut by_settlements } += 1;
     }
     assert!(by_crossing >= 20 && by_settlements >= 20, "{by_crossing} and {by_settlements}");
+}
+
+#[test]
+fn a_random_turn_is_uniform_at_each_decision() {
+    const DRAWS: u32 = 5000;
+    let (rng, mut statistic, mut freedom) = (&mut seeded_rng(&[1]), 0.0, 0.0);
+    for position in (0..40).flat_map(|seed| [random_position(seed), crowded_position(seed)]) {
+        let Ok(turn) = Turn::new(&position) else { continue };
+        let (mut expected, mut drawn) = (BTreeMap::new(), BTreeMap::<Move, f64>::new());
+        walk(&turn, DRAWS.into(), &mut expected);
+        (0..DRAWS).for_each(|_| *drawn.entry(position.random_move(rng)).or_default() += 1.0);
+        assert!(drawn.keys().all(|played| expected.contains_key(played)), "{position}");
+        // Pearson's test, over the moves that are common enough for it.
+        for (played, expected) in expected.iter().filter(|&(_, &expected)| expected >= 5.0) {
+            statistic += (drawn.get(played).unwrap_or(&0.0) - expected).powi(2) / expected;
+            freedom += 1.0_f64;
+        }
+    }
+    assert!(statistic <= freedom + 4.0 * (2.0 * freedom).sqrt(), "{statistic} for {freedom}");
+}
+
+/// Only one of two tall stacks in a quadrant can be settled, which is where counting is hardest.
+#[test]
+fn crowded_boards_have_the_turns_that_their_decisions_reach() {
+    for position in (0..2000).map(crowded_position) {
+        let mut endings = BTreeMap::new();
+        walk(&Turn::new(&position).unwrap(), 1.0, &mut endings);
+        let mut moves = position.legal_moves();
+        moves.sort();
+        assert!(moves.iter().eq(endings.keys()), "{position}");
+    }
 }
