@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -62,11 +63,7 @@ impl<S: Serialize + DeserializeOwned> JobFolder<S> {
                 "is missing, so what is in its folder cannot be resumed",
             ));
         }
-        let text = file.exists().then(|| fs::read_to_string(&file).at(&file)).transpose()?;
-        let saved = text
-            .map(|text| kind.version.parse::<Saved<S, Option<T>>>(&text).at(&file))
-            .transpose()?;
-        let Some(Saved { settings: begun_with, state: Some(state) }) = saved else {
+        let Some((begun_with, state)) = Self::peek(path, kind)? else {
             this.commit(&None::<()>)?;
             return Ok((this, None));
         };
@@ -80,6 +77,21 @@ impl<S: Serialize + DeserializeOwned> JobFolder<S> {
             changes.join("\n  ")
         );
         Err(FileError::new(path, cause))
+    }
+
+    /// The settings and the state that were committed last. It takes no lock, and writes nothing.
+    pub fn peek<T: DeserializeOwned>(
+        path: &Path,
+        kind: JobKind,
+    ) -> Result<Option<(S, T)>, FileError> {
+        let file = path.join(FILE_NAME);
+        let text = match fs::read_to_string(&file) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            text => text.at(&file)?,
+        };
+        let Saved { settings, state } =
+            kind.version.parse::<Saved<S, Option<T>>>(&text).at(&file)?;
+        Ok(state.map(|state| (settings, state)))
     }
 
     pub fn commit(&self, state: &impl Serialize) -> Result<(), FileError> {

@@ -22,6 +22,8 @@ mod selfplay;
 mod setup;
 mod solve;
 #[cfg(feature = "train")]
+mod task;
+#[cfg(feature = "train")]
 mod train;
 
 #[derive(clap::Subcommand)]
@@ -32,6 +34,9 @@ pub enum Command {
     /// Train on existing data, and keep the validation minimum
     #[cfg(feature = "train")]
     Train(train::Args),
+    /// Make one shard for a run, as each job of `run --executor slurm` does
+    #[cfg(feature = "train")]
+    Task(task::Args),
     /// Play games of one player against itself, as training data
     Selfplay(selfplay::Args),
     /// Replay SGF records by the rules, and name the first mistake in each game
@@ -78,6 +83,8 @@ impl Command {
             Self::Run(args) => args.run(),
             #[cfg(feature = "train")]
             Self::Train(args) => args.run(),
+            #[cfg(feature = "train")]
+            Self::Task(args) => args.run(),
             Self::Selfplay(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Setup(args) => args.run(),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pathozero_lab::endgames::hasty_player;
 use pathozero_lab::recipe::{Recipe, RunRecipe};
-use pathozero_lab::run::{Limits, Run, RunSummary, stored_recipe};
+use pathozero_lab::run::{Executor, Limits, Run, RunSummary, stored_recipe};
 
 use super::learning::Training;
 use crate::terminal::{Bar, print, print_json};
@@ -27,11 +27,22 @@ pub struct Args {
     /// Stop after this many generations in all
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     generations: Option<u32>,
+    /// Who makes the games and the endgames
+    #[arg(long, value_enum, default_value_t = ExecutorName::Local)]
+    executor: ExecutorName,
     /// Print the recipe with every key written out, and do nothing else
     #[arg(long)]
     print_recipe: bool,
     #[command(flatten)]
     training: Training,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ExecutorName {
+    /// This process
+    Local,
+    /// A job array for each generation, as the recipe's `slurm` table describes
+    Slurm,
 }
 
 fn minutes(text: &str) -> Result<f64, &'static str> {
@@ -58,10 +69,14 @@ impl Args {
         if limits == Limits::default() {
             limits.minutes = Some(DEFAULT_MINUTES);
         }
+        let executor = match self.executor {
+            ExecutorName::Local => Executor::Local,
+            ExecutorName::Slurm => Executor::Slurm,
+        };
 
         let device = &self.training.device.open()?;
         let bar = Bar::new()?;
-        let summary = Run { recipe: &recipe, init: init.as_ref(), limits, out, device }
+        let summary = Run { recipe: &recipe, init: init.as_ref(), limits, executor, out, device }
             .run(&hasty_player, &bar)?;
         bar.finish()?;
         if self.training.json {

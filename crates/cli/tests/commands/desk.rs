@@ -14,20 +14,25 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// An empty folder in which to run commands.
-pub struct Desk(TempDir);
+pub struct Desk {
+    folder: TempDir,
+    /// Added to each command's environment.
+    pub variables: BTreeMap<&'static str, OsString>,
+}
 
 impl Desk {
     pub fn new() -> Self {
-        Self(tempfile::Builder::new().prefix("疫途 ").tempdir().unwrap())
+        let folder = tempfile::Builder::new().prefix("疫途 ").tempdir().unwrap();
+        Self { folder, variables: BTreeMap::new() }
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pathozero"));
-        command.args(line.split(' ')).current_dir(self.0.path());
+        command.args(line.split(' ')).current_dir(self.folder.path()).envs(&self.variables);
         command
     }
 

@@ -1,6 +1,8 @@
 //! The commands, as users run them.
 
 mod bench;
+#[cfg(all(unix, feature = "train"))]
+mod cluster;
 mod completions;
 mod coord;
 mod data;

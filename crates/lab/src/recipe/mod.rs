@@ -2,6 +2,7 @@
 
 mod file;
 mod run;
+mod slurm;
 mod train;
 mod training;
 
@@ -12,6 +13,7 @@ use pathozero_data::Schedule;
 
 pub use file::Recipe;
 pub use run::{EndgameMix, Gate, Monitor, Replay, RunRecipe, SelfPlay};
+pub use slurm::Slurm;
 pub use train::{SourceRecipe, TrainRecipe};
 pub use training::{Follow, Training, Validation};
 

@@ -7,7 +7,7 @@ use pathozero_weights::Architecture;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Follow, Invalid, Recipe, Training, Validation, check_range, check_schedule, check_seed,
+    Follow, Invalid, Recipe, Slurm, Training, Validation, check_range, check_schedule, check_seed,
     check_table,
 };
 use crate::endgames::Quotas;
@@ -37,6 +37,8 @@ pub struct RunRecipe {
     pub gate: Gate,
     /// The match that shows whether the run is learning.
     pub monitor: Monitor,
+    /// How tasks are submitted, in a run on a cluster.
+    pub slurm: Slurm,
 }
 
 impl Default for RunRecipe {
@@ -55,6 +57,7 @@ impl Default for RunRecipe {
             },
             gate: Gate::default(),
             monitor: Monitor::default(),
+            slurm: Slurm::default(),
         }
     }
 }
@@ -237,6 +240,7 @@ impl Recipe for RunRecipe {
         check_table("network", self.network.validate())?;
         check_table("optimiser", self.optimiser.validate())?;
         self.training.validate()?;
+        self.slurm.validate()?;
         let sources = if endgames.share.is_ever_positive() {
             &[Self::GAMES, Self::ENDGAMES][..]
         } else {

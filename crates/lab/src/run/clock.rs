@@ -1,6 +1,6 @@
 //! When a run stops. The clock decides nothing else.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 use serde::{Deserialize, Serialize};
@@ -22,6 +22,16 @@ pub struct Limits {
 pub(super) struct Spent {
     pub seconds: f64,
     pub cpu_seconds: f64,
+}
+
+/// Sleeps, but not for long after an interruption.
+pub(super) fn pause(length: Duration, progress: &dyn Progress) {
+    let started = Instant::now();
+    while let Some(left) = length.checked_sub(started.elapsed())
+        && !progress.interrupted()
+    {
+        std::thread::sleep(left.min(Duration::from_millis(50)));
+    }
 }
 
 /// Passes progress on, and interrupts once the time is up.

@@ -1,9 +1,10 @@
 //! A run on disk, and the order of writes that lets it be killed at any moment.
 
+use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use pathozero_files::{FileError, OwnedFolder, remove_drafts, write_atomically};
+use pathozero_files::{AtPath, FileError, OwnedFolder, remove_drafts, write_atomically};
 use pathozero_model::Learner;
 use pathozero_rules::Game;
 use pathozero_weights::Weights;
@@ -14,18 +15,42 @@ use super::generation::Finished;
 use super::replay::Stock;
 use crate::layout::{BEST, NETWORKS, network_path};
 use crate::metrics::{self, Event, Strength};
-use crate::recipe::{Monitor, Recipe, RunRecipe};
+use crate::recipe::{Monitor, Recipe, RunRecipe, Slurm};
 use crate::saved::{JobFolder, JobKind};
 use crate::training::{Checkpoints, Origin};
 
 const JOB: JobKind = JobKind::new("run", 1);
 const RECIPE: &str = "recipe.toml";
+/// Where tasks write their shards before they publish them. Resuming a run leaves it alone.
+pub(super) const TASK_DRAFTS: &str = ".tasks";
 
 /// The recipe of the run in a folder, if there is one.
 pub fn stored_recipe(folder: &Path) -> Result<Option<RunRecipe>, FileError> {
     let is_a_run = OwnedFolder::belongs_to(folder, JOB.name);
     let path = folder.join(RECIPE);
     (is_a_run && path.exists()).then(|| RunRecipe::read(&path)).transpose()
+}
+
+/// What the run in a folder committed last, for a process that does not own the folder.
+pub(super) fn committed(folder: &Path) -> Result<(RunRecipe, State), FileError> {
+    let is_a_run = OwnedFolder::belongs_to(folder, JOB.name);
+    let saved = if is_a_run { JobFolder::peek(folder, JOB)? } else { None };
+    let (Settings(recipe), state) =
+        saved.ok_or_else(|| FileError::new(folder, "is not the folder of a run"))?;
+    recipe.validate().at(folder)?;
+    Ok((recipe, state))
+}
+
+/// A recipe less the keys that may change when a run resumes, since they do not decide what it learns.
+#[derive(Serialize, Deserialize)]
+#[serde(from = "RunRecipe")]
+struct Settings(RunRecipe);
+
+impl From<RunRecipe> for Settings {
+    fn from(mut recipe: RunRecipe) -> Self {
+        recipe.training.skip_bad_shards = false;
+        Self(RunRecipe { monitor: Monitor::default(), slurm: Slurm::default(), ..recipe })
+    }
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -41,7 +66,7 @@ pub(super) struct State {
 }
 
 pub(super) struct RunFolder {
-    job: JobFolder<RunRecipe>,
+    job: JobFolder<Settings>,
     checkpoints: Checkpoints,
     events: Vec<Event>,
     pub state: State,
@@ -57,10 +82,7 @@ impl RunFolder {
         recipe: &RunRecipe,
         init: Option<&Weights>,
     ) -> Result<Self, FileError> {
-        // These may change in a run that resumes, since they do not decide what it learns.
-        let mut settings = RunRecipe { monitor: Monitor::default(), ..recipe.clone() };
-        settings.training.skip_bad_shards = false;
-        let (job, state) = JobFolder::claim::<State>(path, JOB, settings)?;
+        let (job, state) = JobFolder::claim::<State>(path, JOB, recipe.clone().into())?;
         // Not every folder within: `rate` may be at work in one of its own.
         for name in Stock::ALL.map(Stock::folder).into_iter().chain([NETWORKS]) {
             let written = job.join(name);
@@ -115,6 +137,9 @@ impl RunFolder {
         self.events.push(Event::Generation(summary));
         self.state.events = self.events.len();
         metrics::write(self.path(), &self.events)?;
+        // This generation has all its shards, and the next cannot have begun, so no draft is wanted.
+        // One that a late task holds open can go next time.
+        let _ = fs::remove_dir_all(self.job.join(TASK_DRAFTS));
 
         self.job.commit(&self.state)?;
 

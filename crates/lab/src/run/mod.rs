@@ -7,9 +7,11 @@ mod clock;
 mod folder;
 mod generation;
 mod replay;
+mod slurm;
 mod stage;
 mod status;
 mod supplier;
+mod task;
 
 use std::path::{Path, PathBuf};
 
@@ -20,6 +22,8 @@ use serde::Serialize;
 
 pub use clock::Limits;
 pub use folder::stored_recipe;
+pub use slurm::SlurmError;
+pub use task::Task;
 
 use crate::Progress;
 use crate::arena::NewPlayer;
@@ -30,7 +34,17 @@ use crate::training::TrainingError;
 use clock::Clock;
 use folder::RunFolder;
 use generation::Generation;
+use slurm::Cluster;
 use status::describe;
+
+/// Who makes the games and the endgames. Their shards are the same either way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Executor {
+    /// This process.
+    Local,
+    /// A job array for each generation, whose tasks call this program's `task` command.
+    Slurm,
+}
 
 /// A training run. Running it again resumes it, and larger limits extend it.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +55,8 @@ pub struct Run<'a> {
     pub init: Option<&'a Weights>,
     /// When to stop.
     pub limits: Limits,
+    /// Who makes the data.
+    pub executor: Executor,
     /// Where the results go.
     pub out: &'a Path,
     /// Where the network plays and learns. It may be another one after a resume.
@@ -72,8 +88,15 @@ impl Run<'_> {
         progress: &dyn Progress,
     ) -> Result<RunSummary, TrainingError> {
         self.recipe.validate()?;
+        if self.executor == Executor::Slurm {
+            slurm::check_installed()?;
+        }
         let mut folder = RunFolder::open::<G>(self.out, self.recipe, self.init)?;
         let clock = Clock::start(folder.state.spent, self.limits, progress);
+        let mut cluster = match self.executor {
+            Executor::Local => slurm::leave(self.out, progress).map(|()| None),
+            Executor::Slurm => Cluster::join(self.out, &self.recipe.slurm, &clock).map(Some),
+        }?;
         let cache = ShardCache::<G>::new(self.recipe.training.loading());
         let mut skipped = 0;
         while !clock.interrupted()
@@ -88,7 +111,7 @@ impl Run<'_> {
                 clock: &clock,
                 device: self.device,
             };
-            let Some(finished) = generation.run()? else { break };
+            let Some(finished) = generation.run(cluster.as_mut())? else { break };
             for bad in cache.skipped().iter().skip(skipped) {
                 progress.note(&format!("skipped {bad}"));
                 skipped += 1;

@@ -73,6 +73,11 @@ impl Stocks<'_> {
         })
     }
 
+    /// All of a generation's lots, in the order that numbers its tasks.
+    pub fn tasks(self, generation: u32) -> Vec<Lot> {
+        Stock::ALL.into_iter().flat_map(|stock| self.lots(stock, generation)).collect()
+    }
+
     /// What a generation trains and validates on.
     pub fn sources(self, generation: u32) -> (Vec<Source>, Vec<ValidationSource>) {
         let endgame_share = self.endgame_share(generation);

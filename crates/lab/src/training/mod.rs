@@ -18,6 +18,7 @@ pub(crate) use origin::Origin;
 use crate::device::DeviceError;
 use crate::endgames::EndgameError;
 use crate::recipe::Invalid;
+use crate::run::SlurmError;
 use crate::selfplay::SelfPlayError;
 
 /// Why `run` or `train` failed. Whatever it had saved before is intact.
@@ -44,6 +45,9 @@ pub enum TrainingError {
     /// The mining of endgames did.
     #[error(transparent)]
     Endgames(#[from] EndgameError),
+    /// A cluster did.
+    #[error(transparent)]
+    Slurm(#[from] SlurmError),
     /// There is nothing to find a minimum on.
     #[error(
         "no held-out sample measures the followed loss, `{0}`: give more games, raise `validation.share`, or add a validation source"

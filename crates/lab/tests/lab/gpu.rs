@@ -14,7 +14,7 @@ use pathozero_lab::bench::{Bench, Clock};
 use pathozero_lab::device::Device;
 use pathozero_lab::metrics::{self, Event};
 use pathozero_lab::recipe::{Recipe, RunRecipe};
-use pathozero_lab::run::{Limits, Run};
+use pathozero_lab::run::{Executor, Limits, Run};
 use pathozero_lab::selfplay::{Method, SelfPlayError, SelfPlayer, Series};
 use pathozero_lab::training::TrainingError;
 use pathozero_model::Gpu;
@@ -76,7 +76,9 @@ fn run(recipe: &str, generations: u32, out: &Path, device: &Device) -> Result<()
     let quick = || Box::new(MctsPlayer::rollout(Budget::nodes(2))) as Box<dyn Player<TicTacToe>>;
     let limits = Limits { generations: Some(generations), ..Limits::default() };
     let recipe = &RunRecipe::parse(recipe).unwrap();
-    Run { recipe, init: None, limits, out, device }.run(&quick, &Silent).map(drop)
+    Run { recipe, init: None, limits, executor: Executor::Local, out, device }
+        .run(&quick, &Silent)
+        .map(drop)
 }
 
 fn losses(out: &Path) -> Vec<f32> {

@@ -15,14 +15,16 @@ use pathozero_weights::{Provenance, Weights};
 use super::clock::{Clock, Spent};
 use super::folder::RunFolder;
 use super::replay::{Stock, Stocks};
+use super::slurm::Cluster;
 use super::stage::Stage;
 use crate::Progress;
 use crate::arena::NewPlayer;
 use crate::device::Device;
 use crate::metrics::{GenerationSummary, Kept, ValidationPoint};
-use crate::recipe::{Recipe, RunRecipe};
+use crate::recipe::{Recipe, RunRecipe, Slurm};
 use crate::selfplay::Totals;
 use crate::training::{Course, Plan, TrainingError};
+use supply::Supplied;
 
 pub(super) struct Generation<'a, G: Game> {
     pub recipe: &'a RunRecipe,
@@ -46,13 +48,15 @@ pub(super) struct Finished {
 
 impl<G: Game> Generation<'_, G> {
     /// `None` if it was interrupted.
-    pub fn run(&self) -> Result<Option<Finished>, TrainingError> {
+    pub fn run(
+        &self,
+        cluster: Option<&mut Cluster<'_>>,
+    ) -> Result<Option<Finished>, TrainingError> {
         let Self { recipe, folder, .. } = *self;
-        let started = Instant::now();
-        let played = self.make(Stock::Games)?;
-        self.make(Stock::ValidationGames)?;
-        let selfplay_seconds = started.elapsed().as_secs_f64();
-        self.make(Stock::Endgames)?;
+        let Supplied { played, selfplay_seconds } = match cluster {
+            Some(cluster) => self.supply_from(cluster),
+            None => self.supply_here(),
+        }?;
         if self.clock.interrupted() {
             return Ok(None);
         }
@@ -130,7 +134,8 @@ impl<G: Game> Generation<'_, G> {
             generation: self.number,
             steps: learner.steps(),
             games: self.folder.state.games + played.games,
-            recipe: self.recipe.to_toml(),
+            // Weights are passed around, and a cluster's accounts and paths should not go with them.
+            recipe: RunRecipe { slurm: Slurm::default(), ..self.recipe.clone() }.to_toml(),
             ..Provenance::default()
         };
         Arc::new(weights)

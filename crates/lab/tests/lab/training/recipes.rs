@@ -22,6 +22,10 @@ fn a_mistake_is_named() {
         ("selfplay.lambda = nan", "`selfplay.lambda` must be from 0 to 1"),
         ("training.batch_size = 0", "`training.batch_size` must be from 1"),
         ("endgames.share = [[1, 0.5], [2, 1.5]]", "`endgames.share` must be from 0 to 1"),
+        ("selfplay.per_shard = 0", "`selfplay.per_shard` must be from 1"),
+        ("slurm.poll_seconds = nan", "`slurm.poll_seconds` must be from"),
+        ("slurm.sbatch = ['--job-name=mine']", "the run must decide"),
+        ("slurm.sbatch = ['--qos', 'long']", "has `long`, which is not one option"),
         ("network.blocks = 99", "in [network], `blocks`"),
     ] {
         let message = RunRecipe::parse(text).unwrap_err().to_string();

@@ -1,13 +1,15 @@
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use pathozero_inference::mcts::{Budget, Goal};
 use pathozero_inference::{MctsPlayer, Player};
 use pathozero_lab::device::Device;
+use pathozero_lab::endgames::hasty_player;
 use pathozero_lab::metrics::{self, Event, GenerationSummary};
 use pathozero_lab::recipe::{Recipe, RunRecipe};
-use pathozero_lab::run::{Limits, Run, RunSummary};
+use pathozero_lab::run::{Executor, Limits, Run, RunSummary, Task};
 use pathozero_lab::training::TrainingError;
 use pathozero_lab::{Progress, Silent};
 use pathozero_rules::toys::TicTacToe;
@@ -33,7 +35,8 @@ fn run<G: Game>(
 ) -> Result<RunSummary, TrainingError> {
     let quick_player = || Box::new(MctsPlayer::rollout(Budget::nodes(10))) as Box<dyn Player<G>>;
     let limits = Limits { generations: Some(generations), ..Limits::default() };
-    Run { recipe: &RunRecipe::parse(recipe).unwrap(), init: None, limits, out, device: Device::CPU }
+    let recipe = &RunRecipe::parse(recipe).unwrap();
+    Run { recipe, init: None, limits, executor: Executor::Local, out, device: Device::CPU }
         .run(&quick_player, progress)
 }
 
@@ -123,6 +126,30 @@ fn a_seed_gives_the_same_weights_on_any_threads_and_through_interruptions() {
     let [one, another] =
         [expected, reseeded].map(|run| Weights::load::<Position>(&run.best).unwrap());
     assert!(one.parameters() != another.parameters());
+}
+
+#[test]
+fn a_task_that_outlives_its_run_leaves_nothing_in_the_next_one() {
+    /// Puts another run in the folder as the task sets to work.
+    struct Usurper<'a>(&'a Path);
+    impl Progress for Usurper<'_> {
+        fn begin(&self, _: &str, _: u64) {
+            fs::remove_dir_all(self.0).unwrap();
+            run::<Position>(&format!("seed = 1\n{TINY}"), 0, self.0, &Silent).unwrap();
+        }
+    }
+    let out = tempfile::tempdir().unwrap();
+    run::<Position>(TINY, 0, out.path(), &Silent).unwrap();
+    let task = Task {
+        run: out.path(),
+        generation: 1,
+        index: 0,
+        wait: Duration::ZERO,
+        device: Device::CPU,
+    };
+    let error = task.run(&hasty_player, &Usurper(out.path())).unwrap_err();
+    assert!(error.to_string().contains("no longer holds the run"), "{error}");
+    assert!(!out.path().join("games").exists());
 }
 
 #[test]

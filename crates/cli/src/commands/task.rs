@@ -1,0 +1,48 @@
+//! `pathozero task`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use pathozero_lab::endgames::hasty_player;
+use pathozero_lab::run::Task;
+
+use crate::options::{Device, Threads};
+use crate::terminal::{Bar, print};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The run's folder, which gives the recipe, the seed and the weights
+    #[arg(value_name = "DIR")]
+    run: PathBuf,
+    /// The generation that the run is making, or will make next
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    generation: u32,
+    /// Which of its shards, from 0: those of games, and then those of endgames
+    #[arg(long, value_name = "N")]
+    index: usize,
+    /// How long to wait for the run's newest files to show on this machine
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
+    wait: Duration,
+    #[command(flatten)]
+    device: Device,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("must be a number of seconds")
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let Self { generation, index, wait, .. } = self;
+        self.threads.install()?;
+        let device = &self.device.open()?;
+        let bar = Bar::new()?;
+        let shard =
+            Task { run: &self.run, generation, index, wait, device }.run(&hasty_player, &bar)?;
+        bar.finish()?;
+        Ok(print(shard.display())?)
+    }
+}
