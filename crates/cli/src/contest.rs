@@ -15,6 +15,9 @@ pub struct Contest {
     /// Start pairs from the set-ups in this SGF file or folder [default: random set-ups]
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
+    /// Start pairs on bare generated terrain, so that the players make the set-up choices
+    #[arg(long, conflicts_with = "book")]
+    play_setup: bool,
     /// Decides the set-ups, and seeds the players
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
@@ -29,7 +32,12 @@ pub struct Contest {
 
 impl Contest {
     pub fn book(&self) -> anyhow::Result<Option<Book<Position>>> {
-        Ok(self.book.as_deref().map(Book::read).transpose()?)
+        Ok(self
+            .book
+            .as_deref()
+            .map(Book::read)
+            .transpose()?
+            .or(self.play_setup.then(Book::terrains)))
     }
 }
 

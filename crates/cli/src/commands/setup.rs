@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use pathozero_inference::PlayerSpec;
+use pathozero_lab::arena::play_setup;
 use pathozero_lab::records::KeptRecords;
-use pathozero_rules::{Action, Rules, SetupGenerator, Terrain, seeded_rng, sgf};
+use pathozero_rules::{Action, Rules, SetupGenerator, Terrain, derive_seed, seeded_rng, sgf};
 
 use crate::options::BadUsage;
 use crate::terminal;
@@ -22,6 +24,9 @@ pub struct Args {
     /// The first of the nine choices, such as `ba,fc`: four markers, four pieces, the token
     #[arg(long, value_name = "CELLS")]
     opening: Option<String>,
+    /// Who makes the remaining choices, for both sides [default: chance]
+    #[arg(long)]
+    player: Option<PlayerSpec>,
     /// Write one record a file into this folder, and not to standard output
     #[arg(long, value_name = "DIR")]
     sgf: Option<PathBuf>,
@@ -40,11 +45,17 @@ impl Args {
         };
         let records =
             self.sgf.as_deref().map(|folder| KeptRecords::open(folder, "setup")).transpose()?;
+        let mut player = self.player.map(|spec| spec.load()).transpose()?.map(|it| it.player());
         for number in 1..=self.count {
             let game = generator.generate_game(&mut seeded_rng(&[self.seed, number]));
-            let game = game.map_err(|(choice, refusal)| {
+            let mut game = game.map_err(|(choice, refusal)| {
                 BadUsage(format!("--opening: {choice} is refused: {} {refusal}", refusal.code()))
             })?;
+            if let Some(player) = &mut player {
+                game = game.truncated(generator.opening.len());
+                player.new_game(derive_seed(&[self.seed, number]));
+                play_setup(&mut game, player.as_mut())?;
+            }
             let record = sgf::write(&game)?;
             if let Some(records) = &records {
                 records.write(&format!("{}-{number:06}", self.seed), &record)?;

@@ -18,5 +18,6 @@ mod rate;
 mod records;
 mod report;
 mod selfplay;
+mod setups;
 #[cfg(feature = "train")]
 mod training;

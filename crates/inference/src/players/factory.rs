@@ -7,13 +7,14 @@ use pathozero_files::FileError;
 use pathozero_rules::Position;
 use pathozero_weights::Weights;
 
+use super::random_setup::RandomSetup;
 use super::{
     AlphaBetaSpec, HeuristicSpec, MctsPlayer, MctsSpec, Patience, Player, PlayerSpec, RandomPlayer,
     StartEngineError, gtp,
 };
 use crate::alphabeta::{AlphaBeta, NetworkValue, PlayoutValue, StaticValue};
 use crate::mcts::{Budget, Goal, Gumbel, Selection};
-use crate::{CpuEvaluator, Playout, bundled_network, load_network};
+use crate::{CpuEvaluator, Evaluator, Playout, bundled_network, load_network};
 
 /// Why a player cannot be made ready.
 #[derive(Debug, thiserror::Error)]
@@ -39,9 +40,7 @@ impl PlayerFactory {
     /// Players that search with a network that is already loaded.
     pub fn network(weights: Arc<Weights>, search: MctsSpec) -> Self {
         let evaluator = CpuEvaluator::new(Arc::clone(&weights));
-        let players = Self::new(Some(&weights), move || {
-            MctsPlayer::as_specified(evaluator.clone(), Selection::PUCT, search)
-        });
+        let players = Self::tree_search(Some(&weights), evaluator, Selection::PUCT, search);
         Self { gumbel: gumbel(search).map(|gumbel| (weights, gumbel)), ..players }
     }
 
@@ -71,6 +70,19 @@ impl PlayerFactory {
         self.fingerprint
     }
 
+    fn tree_search(
+        weights: Option<&Weights>,
+        evaluator: impl Evaluator<Position> + Clone + Send + Sync + 'static,
+        selection: Selection,
+        search: MctsSpec,
+    ) -> Self {
+        let make = move || MctsPlayer::as_specified(evaluator.clone(), selection, search);
+        if search.random_setup {
+            return Self::new(weights, move || RandomSetup::before(Box::new(make())));
+        }
+        Self::new(weights, make)
+    }
+
     fn new<P: Player<Position> + 'static>(
         weights: Option<&Weights>,
         make: impl Fn() -> P + Send + Sync + 'static,
@@ -98,9 +110,9 @@ impl PlayerSpec {
             }
             Self::Random => PlayerFactory::new(None, RandomPlayer::default),
             Self::AlphaBeta(ref spec) => load_alphabeta(spec)?,
-            Self::Rollout(search) => PlayerFactory::new(None, move || {
-                MctsPlayer::as_specified(Playout::default(), Selection::UCT, search)
-            }),
+            Self::Rollout(search) => {
+                PlayerFactory::tree_search(None, Playout::default(), Selection::UCT, search)
+            }
             Self::Net { ref model, search } => {
                 PlayerFactory::network(network_or_bundled(model.as_deref())?, search)
             }

@@ -19,6 +19,8 @@ pub struct MctsSpec {
     /// Moves are drawn with the search's probabilities to the power of 1 over this. At 0 the best
     /// is played.
     pub temperature: f32,
+    /// Whether set-up choices are left to chance, and not searched.
+    pub random_setup: bool,
 }
 
 impl MctsSpec {
@@ -29,19 +31,27 @@ impl MctsSpec {
         if level.is_some() && (nodes.is_some() || temperature.is_some()) {
             return Err(ParsePlayerError("`level` sets `nodes` and `temperature` itself".into()));
         }
+        let random_setup = match options.text("setup") {
+            None | Some("search") => false,
+            Some("random") => true,
+            Some(other) => {
+                return Err(ParsePlayerError::unknown("setup", other, &["search", "random"]));
+            }
+        };
         let time = time(options)?;
         let nodes = nodes.or(level.map(Level::nodes)).or(time.is_none().then_some(DEFAULT_NODES));
         Ok(Self {
             budget: Budget { nodes, time },
             threads: options.number("threads", 1..=256)?.unwrap_or(1),
             temperature: temperature.or(level.map(Level::temperature)).unwrap_or(0.0),
+            random_setup,
         })
     }
 }
 
 impl From<Budget> for MctsSpec {
     fn from(budget: Budget) -> Self {
-        Self { budget, threads: 1, temperature: 0.0 }
+        Self { budget, threads: 1, temperature: 0.0, random_setup: false }
     }
 }
 
@@ -53,12 +63,13 @@ impl From<Level> for MctsSpec {
 
 impl fmt::Display for MctsSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { budget, threads, temperature } = *self;
+        let Self { budget, threads, temperature, random_setup } = *self;
         let options = [
             budget.nodes.map(|nodes| format!("nodes={nodes}")),
             budget.time.map(|time| format!("ms={}", time.as_millis())),
             (threads > 1).then(|| format!("threads={threads}")),
             (temperature > 0.0).then(|| format!("temperature={temperature}")),
+            random_setup.then(|| "setup=random".to_owned()),
         ];
         f.write_str(&options.into_iter().flatten().collect::<Vec<_>>().join(","))
     }

@@ -7,6 +7,7 @@ mod level;
 mod mcts_spec;
 mod options;
 mod random;
+mod random_setup;
 mod searcher;
 mod spec;
 

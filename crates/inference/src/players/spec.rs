@@ -39,14 +39,15 @@ impl FromStr for PlayerSpec {
         match kind.trim() {
             "random" => Options::parse(rest, &[]).map(|_| Self::Random),
             "alphabeta" => AlphaBetaSpec::parse(rest).map(Self::AlphaBeta),
-            "rollout" => {
-                MctsSpec::parse(&Options::parse(rest, &["nodes", "ms", "threads", "temperature"])?)
-                    .map(Self::Rollout)
-            }
+            "rollout" => MctsSpec::parse(&Options::parse(
+                rest,
+                &["nodes", "ms", "threads", "temperature", "setup"],
+            )?)
+            .map(Self::Rollout),
             "net" => {
                 let options = Options::parse(
                     rest,
-                    &["model", "level", "nodes", "ms", "threads", "temperature"],
+                    &["model", "level", "nodes", "ms", "threads", "temperature", "setup"],
                 )?;
                 Ok(Self::Net {
                     model: options.text("model").map(PathBuf::from),
@@ -94,7 +95,7 @@ mod tests {
             "alphabeta:depth=2,ms=5,eval=net,model=a.safetensors",
             "rollout:nodes=5",
             "net:ms=100",
-            "net:nodes=8,threads=4,temperature=0.5",
+            "net:nodes=8,threads=4,temperature=0.5,setup=random",
             "gtp:'my engine' --player net:ms=1,nodes=2",
             "net:model=a b/疫途.safetensors,nodes=2,ms=9",
         ] {

@@ -20,6 +20,6 @@ pub(crate) use game::referee;
 pub use game::{Clock, GameResult, NewPlayer, PlayedGame};
 pub use pairing::Match;
 pub use recorded::RecordedMatch;
-pub use setups::{NamedSetup, read_setups, write_setups};
+pub use setups::{NamedSetup, play_setup, read_setups, write_setups};
 pub use summary::Summary;
 pub use tally::{Forfeit, Tally, WinsDrawsLosses};

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
-use pathozero_rules::{Game, derive_seed, seeded_rng};
+use pathozero_rules::{Game, derive_seed};
 
 use super::game::referee;
 use super::{Book, NewPlayer, PlayedGame, Tally};
@@ -65,11 +65,7 @@ impl<G: Game> Match<'_, G> {
         if self.is_over(tally) {
             return Ok(());
         }
-        let book = self.book.map(|book| book.shuffled(self.seed));
-        let start = |pair: u64| match &book {
-            Some(starts) => starts[pair as usize % starts.len()].clone(),
-            None => G::start(&mut seeded_rng(&[self.seed, pair])),
-        };
+        let start = self.book.unwrap_or(&Book::generated(G::start)).starts(self.seed);
         let mut first_of_pair = None;
         let flow = in_order(
             tally.games()..2 * u64::from(self.pairs),

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use pathozero_files::{AtPath, FileError, write_atomically};
-use pathozero_rules::{History, Move, Position, Rules, sgf};
+use pathozero_inference::{Player, PlayerError};
+use pathozero_rules::{History, Move, Position, Rules, Terrain, sgf};
 
 use super::Book;
 
@@ -34,6 +35,18 @@ pub fn read_setups(path: &Path) -> Result<Vec<NamedSetup>, FileError> {
     Ok(setups)
 }
 
+/// The rest of a set-up, as a player makes it for both sides.
+pub fn play_setup(
+    game: &mut History<Position>,
+    player: &mut dyn Player<Position>,
+) -> Result<(), PlayerError> {
+    while game.current().setup_step().is_some() {
+        let choice = player.choose(game)?;
+        game.play_unchecked(choice.chosen);
+    }
+    Ok(())
+}
+
 /// Writes one file, with a record for each set-up.
 pub fn write_setups(path: &Path, setups: &[Position]) -> Result<(), FileError> {
     let records = setups.iter().map(|&setup| sgf::write(&History::new(setup)));
@@ -41,6 +54,11 @@ pub fn write_setups(path: &Path, setups: &[Position]) -> Result<(), FileError> {
 }
 
 impl Book<Position> {
+    /// Generated terrains, on which the players make all nine set-up choices.
+    pub fn terrains() -> Self {
+        Self::generated(|rng| Position::new(Terrain::random(rng), Rules::default()))
+    }
+
     /// The book of the set-ups in an SGF file or folder.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let starts = read_setups(path)?.iter().map(|setup| setup.position).collect();

@@ -30,6 +30,8 @@ pub struct SelfPlayJob<'a> {
     pub seed: u64,
     /// See [`samples_of_game`](pathozero_data::samples_of_game).
     pub lambda: f64,
+    /// See [`Method::setup_share`]. Only a Gumbel search heeds it.
+    pub setup_share: f64,
     /// The folder of shards.
     pub out: &'a Path,
     /// The folder of records, if they are wanted.
@@ -44,6 +46,7 @@ struct Settings {
     weights: Option<String>,
     seed: u64,
     lambda: f64,
+    setup_share: f64,
     /// Records cannot be added later, since shards do not keep whole games.
     sgf: bool,
 }
@@ -63,6 +66,7 @@ impl SelfPlayJob<'_> {
             weights: self.factory.fingerprint().map(|fingerprint| format!("{fingerprint:016x}")),
             seed: self.seed,
             lambda: self.lambda,
+            setup_share: self.setup_share,
             sgf: self.sgf.is_some(),
         };
         let (job, state) = JobFolder::claim::<State>(self.out, JOB, settings)?;
@@ -75,7 +79,9 @@ impl SelfPlayJob<'_> {
             .gumbel()
             .map(|(weights, gumbel)| (SelfPlayNetwork::new(weights, self.device), gumbel));
         let player = match &network {
-            Some((network, gumbel)) => network.player(Method::from(*gumbel)),
+            Some((network, gumbel)) => {
+                network.player(Method { setup_share: self.setup_share, ..Method::from(*gumbel) })
+            }
             None => SelfPlayer::Any(&any),
         };
         let series = Series { player, seed: self.seed, lambda: self.lambda as f32 };

@@ -32,6 +32,7 @@ fn data() -> TempDir {
         let spec: PlayerSpec = player.parse().unwrap();
         let (factory, out) = (&spec.load().unwrap(), &base.path().join(name));
         SelfPlayJob {
+            setup_share: 0.0,
             spec: &spec,
             factory,
             games: 24,
