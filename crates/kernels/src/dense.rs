@@ -1,10 +1,15 @@
 //! The dense layer, which over a board's cells is a 1×1 convolution.
 
-use crate::multiply::multiply;
+use std::ops::Range;
+
+use crate::multiply::{multiply, multiply_add};
 use crate::path::vectorised;
 use crate::stack::{Layout, Stack, View};
 use crate::vector::{LANES, Vector};
 use crate::{Backward, Finish, Workspace};
+
+/// Rows go through in runs of this many, so that their sums stay in the cache.
+const RUN: usize = 48;
 
 /// The sizes of a dense layer. Its weights are indexed `[input][output]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,52 +44,70 @@ impl Dense {
         output: &mut [f32],
     ) {
         let Workspace { path, outputs, .. } = workspace;
-        let rows = output.len() / self.shape.outputs;
-        finish.check(rows, self.shape.outputs, output.len());
-        multiply(*path, View::new(input, rows, self.shape.inputs), &self.weights, outputs);
-        finish_rows(*path, outputs, finish, output);
+        let DenseShape { inputs, outputs: columns } = self.shape;
+        let rows = output.len() / columns;
+        finish.check(rows, columns, output.len());
+        assert_eq!(output.len(), rows * columns, "the output is not whole rows");
+        let input = View::new(input, rows, inputs);
+        for run in runs(rows) {
+            multiply(*path, input.rows(&run), &self.weights, outputs);
+            finish_rows(*path, outputs, run.start, finish, output);
+        }
     }
 }
 
 impl DenseShape {
     /// Writes the gradients of a dense layer of this shape.
-    pub fn backward(self, workspace: &mut Workspace, pass: Backward<'_>) {
+    pub fn backward(self, workspace: &mut Workspace, mut pass: Backward<'_>) {
         let Workspace { path, inputs, outputs, weights, weight_gradient } = workspace;
         let rows = pass.gradient.len() / self.outputs;
         pass.check(rows * self.inputs, self.inputs * self.outputs, rows * self.outputs);
-        outputs.assign(View::new(pass.gradient, rows, self.outputs));
-        multiply(
-            *path,
-            View::new(pass.input, rows, self.inputs).transposed(),
-            outputs,
-            weight_gradient,
-        );
-        finish_rows(*path, weight_gradient, Finish::default(), pass.weight_gradient);
-        if let Some(input_gradient) = pass.input_gradient {
-            weights.assign(View::new(pass.weights, self.inputs, self.outputs).transposed());
-            multiply(*path, outputs.view(), weights, inputs);
-            finish_rows(*path, inputs, Finish::default(), input_gradient);
+        if rows == 0 {
+            return pass.weight_gradient.fill(0.0);
         }
+        if pass.input_gradient.is_some() {
+            weights.assign(View::new(pass.weights, self.inputs, self.outputs).transposed());
+        }
+        let input = View::new(pass.input, rows, self.inputs);
+        let gradient = View::new(pass.gradient, rows, self.outputs);
+        for run in runs(rows) {
+            outputs.assign(gradient.rows(&run));
+            let accumulate = if run.start == 0 { multiply } else { multiply_add };
+            accumulate(*path, input.rows(&run).transposed(), outputs, weight_gradient);
+            if let Some(input_gradient) = &mut pass.input_gradient {
+                multiply(*path, outputs.view(), weights, inputs);
+                finish_rows(*path, inputs, run.start, Finish::default(), input_gradient);
+            }
+        }
+        finish_rows(*path, weight_gradient, 0, Finish::default(), pass.weight_gradient);
     }
 }
 
-vectorised!(fn finish_rows(sums: &Stack, finish: Finish<'_>, output: &mut [f32]) = finish_each::<V>);
+fn runs(rows: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..rows).step_by(RUN).map(move |first| first..rows.min(first + RUN))
+}
+
+vectorised!(
+    /// Finishes the rows of `output` from `first` on.
+    fn finish_rows(sums: &Stack, first: usize, finish: Finish<'_>, output: &mut [f32])
+        = finish_each::<V>
+);
 
 #[inline(always)]
-fn finish_each<V: Vector>(sums: &Stack, finish: Finish<'_>, output: &mut [f32]) {
-    let Layout { rows, columns, .. } = sums.layout();
-    assert_eq!(output.len(), rows * columns, "the output is not whole rows");
+fn finish_each<V: Vector>(sums: &Stack, first: usize, finish: Finish<'_>, output: &mut [f32]) {
+    let Layout { rows, columns, row_stride, .. } = sums.layout();
+    let (whole, rest) = (columns / LANES, columns % LANES);
     for row in 0..rows {
-        let finish = finish.for_board(row, columns);
-        for column in (0..columns).step_by(LANES) {
-            let lanes = LANES.min(columns - column);
-            let [sums]: [V; 1] = sums.load_across([0, row, column]);
-            finish.store(
-                sums.add(finish.bias_at(column, lanes)),
-                output,
-                row * columns + column,
-                lanes,
-            );
+        let (sums, _) = sums.values()[row * row_stride..][..row_stride].as_chunks::<LANES>();
+        let (finish, start) = (finish.for_board(first + row, columns), (first + row) * columns);
+        // With the length a constant, the usual case has no masks.
+        for vector in 0..whole {
+            let sums = V::load(&sums[vector]).add(finish.bias_at(vector * LANES, LANES));
+            finish.store(sums, output, start + vector * LANES, LANES);
+        }
+        if rest > 0 {
+            let sums = V::load(&sums[whole]).add(finish.bias_at(whole * LANES, rest));
+            finish.store(sums, output, start + whole * LANES, rest);
         }
     }
 }

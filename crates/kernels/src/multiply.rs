@@ -37,7 +37,7 @@ fn multiply_stacks<V: Vector, const ADD: bool>(left: View<'_>, right: &Stack, pr
             right: right.values().as_ptr().wrapping_add(matrix * right.layout().matrix_stride),
             product: product.wrapping_add(matrix * product_stride),
             left_layout: left.layout(),
-            right_stride: right.layout().matrix_stride,
+            right_stride: if matrix + 1 < matrices { right.layout().matrix_stride } else { 0 },
             width,
         };
         let mut rows_left = rows;
@@ -47,6 +47,8 @@ fn multiply_stacks<V: Vector, const ADD: bool>(left: View<'_>, right: &Stack, pr
             rows_left -= unsafe {
                 // Eight sums in flight hide the latency of FMA, and twelve fill the registers.
                 match rows_left {
+                    1 if V::REGISTERS < 16 => band.advance::<V, ADD, 1, 4>(),
+                    _ if V::REGISTERS < 16 => band.advance::<V, ADD, 2, 2>(),
                     1 => band.advance::<V, ADD, 1, 8>(),
                     2 => band.advance::<V, ADD, 2, 4>(),
                     3 | 5 => band.advance::<V, ADD, 3, 4>(),
@@ -64,7 +66,7 @@ struct Band {
     right: *const f32,
     product: *mut f32,
     left_layout: Layout,
-    /// The distance from `right` to the next matrix of its stack.
+    /// The distance from `right` to the next matrix of its stack, if there is one.
     right_stride: usize,
     /// The padded length of a row of `right` and of `product`.
     width: usize,

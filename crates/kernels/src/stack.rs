@@ -132,6 +132,12 @@ impl<'a> View<'a> {
         Self { values, layout }
     }
 
+    /// Some rows of one matrix that is stored row by row.
+    pub fn rows(self, rows: &Range<usize>) -> Self {
+        let Layout { columns, .. } = self.layout;
+        Self::new(&self.values[rows.start * columns..rows.end * columns], rows.len(), columns)
+    }
+
     pub fn transposed(mut self) -> Self {
         let layout = &mut self.layout;
         std::mem::swap(&mut layout.rows, &mut layout.columns);

@@ -127,7 +127,7 @@ fn convolutions_match_the_definition() {
 #[test]
 fn dense_layers_match_the_definition() {
     let mut workspaces = workspaces();
-    for rows in 1..=14 {
+    for rows in (1..=14).chain([101]) {
         for (inputs, outputs) in [(0, 7), (1, 1), (32, 16), (27, 64), (5, 107)] {
             let shape = DenseShape { inputs, outputs };
             let term = |place: usize| {
@@ -135,8 +135,8 @@ fn dense_layers_match_the_definition() {
                 [from, from % inputs * outputs + output, from / inputs * outputs + output]
             };
             let terms: Vec<_> = (0..rows * inputs * outputs).map(term).collect();
-            let case =
-                Case::new([rows * inputs, inputs * outputs, rows * outputs], outputs, 1, &terms);
+            let lengths = [rows * inputs, inputs * outputs, rows * outputs];
+            let case = Case::new(lengths, outputs, if inputs % 2 == 0 { 1 } else { rows }, &terms);
             let layer = Dense::new(shape, &case.weights);
             for workspace in &mut workspaces {
                 case.check(

@@ -23,6 +23,8 @@ fn first_lanes(count: usize) -> __m256i {
 }
 
 impl Vector for Avx2 {
+    const REGISTERS: usize = 16;
+
     #[inline(always)]
     fn splat(value: f32) -> Self {
         // SAFETY: the features were detected.

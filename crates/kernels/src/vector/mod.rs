@@ -13,6 +13,9 @@ pub(crate) const LANES: usize = 8;
 
 /// What the kernels need of a SIMD register.
 pub(crate) trait Vector: Copy {
+    /// How many of these the processor's registers hold.
+    const REGISTERS: usize;
+
     fn splat(value: f32) -> Self;
     /// Reads up to [`LANES`] numbers. Lanes past the end of the slice are zero.
     fn load(values: &[f32]) -> Self;

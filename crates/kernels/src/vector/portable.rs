@@ -15,6 +15,9 @@ impl Portable {
 }
 
 impl Vector for Portable {
+    /// Each takes two of SSE's 16 registers, or of NEON's 32.
+    const REGISTERS: usize = if cfg!(target_arch = "aarch64") { 16 } else { 8 };
+
     #[inline(always)]
     fn splat(value: f32) -> Self {
         Self([value; LANES])
