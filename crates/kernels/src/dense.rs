@@ -36,6 +36,9 @@ impl Dense {
     }
 
     /// Applies the layer to as many rows as `output` holds.
+    ///
+    /// # Panics
+    /// If a length does not fit the shape.
     pub fn forward(
         &self,
         workspace: &mut Workspace,

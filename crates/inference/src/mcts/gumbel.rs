@@ -89,10 +89,13 @@ impl<G: Game> Halving<G> {
 
     fn replace_refuted(&mut self, tree: &Tree<G>) {
         let mover = tree[ROOT].position.mover();
-        let survives = |candidate: &Candidate<G::Move>| {
-            !tree.root_child(candidate.choice).is_some_and(|child| child.refutes(mover))
+        let is_refuted = |candidate: &Candidate<G::Move>| {
+            tree.root_child(candidate.choice).is_some_and(|child| child.refutes(mover))
         };
-        self.candidates.retain(survives);
+        // Only a simulation can refute a move.
+        if self.candidates.get(self.latest).is_some_and(is_refuted) {
+            self.candidates.remove(self.latest);
+        }
         let wanted = if self.first_round { self.entrants } else { 1 };
         while self.candidates.len() < wanted
             && let Some(candidate) = self.reserve.pop()

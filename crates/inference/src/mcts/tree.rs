@@ -241,7 +241,10 @@ impl<G: Game> Tree<G> {
         let node = &self[id];
         let mover = node.position.mover();
         let (mut visits, mut total, mut refuted_prior) = (1, 0.0, 0.0);
+        let (mut proven, mut can_win) = (0, false);
         for (edge, child) in self.children(id) {
+            proven += usize::from(child.proof.is_some());
+            can_win |= child.refutes(mover.opponent());
             if child.refutes(mover) {
                 refuted_prior += edge.prior;
             } else {
@@ -250,20 +253,21 @@ impl<G: Game> Tree<G> {
             }
         }
         total += node.estimate.0 - refuted_prior * (1.0 + node.estimate.0);
-        let proof = self.prove(id);
+        // One winning move proves a node. Anything less needs all of them proven.
+        let is_proven = can_win || proven == self.edges(id).len();
+        let proof = if is_proven { self.best_proof(id) } else { None };
         let mean = MoverValue(total / visits as f32).for_first_seat(mover);
         let node = self.node_mut(id);
         (node.proof, node.visits) = (proof, visits);
         node.value = proof.map_or(mean, |proof| proof.outcome.value());
     }
 
-    /// One winning move proves a node. Anything less needs all of them proven.
-    fn prove(&self, id: NodeId) -> Option<Proof> {
+    /// The best that the node's proven moves offer.
+    fn best_proof(&self, id: NodeId) -> Option<Proof> {
         let mover = self[id].position.mover();
-        let proofs = || self.children(id).filter_map(|(_, child)| child.proof);
-        let best = proofs().max_by_key(|proof| proof.preference(mover))?;
-        (best.outcome == Outcome::Win(mover) || proofs().count() == self.edges(id).len())
-            .then_some(Proof { plies: best.plies.saturating_add(1), ..best })
+        let proofs = self.children(id).filter_map(|(_, child)| child.proof);
+        let best = proofs.max_by_key(|proof| proof.preference(mover))?;
+        Some(Proof { plies: best.plies.saturating_add(1), ..best })
     }
 
     /// Keeps just what is known from `position` on, which may be nothing.

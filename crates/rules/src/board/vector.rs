@@ -133,7 +133,7 @@ impl Vectors {
         };
         let widened = |set, step| (0..3).fold(set, |set, _| set | before(set, step));
         let on_the_way = (0..4).fold(self, widened);
-        [0, 1, 2, 3].map(|step| before(on_the_way, step))
+        [before(on_the_way, 0), before(on_the_way, 1), before(on_the_way, 2), before(on_the_way, 3)]
     }
 }
 

@@ -1,5 +1,7 @@
 //! A move's logit is the sum of the network's opinions of its effects, so one call serves a whole turn.
 
+use arrayvec::ArrayVec;
+
 use super::ENCODING;
 use crate::turn::{Panel, Reach};
 use crate::{
@@ -47,8 +49,7 @@ pub(crate) fn index_moves(position: &Position, moves: &[Move], indices: &mut Pol
             Move::Pass => indices.push(ENCODING.global_output(PASS)),
             Move::Turn(turn) => {
                 index_turn(position, turn, indices);
-                let exposed = replies.reach_after(turn) - turn.to;
-                exposed.iter().for_each(|cell| indices.push(Effect::ExposedToReply.on(cell)));
+                indices.push_all(replies.places_after(turn));
             }
         }
         indices.end_move();
@@ -69,12 +70,8 @@ fn index_turn(position: &Position, turn: WholeTurn, indices: &mut PolicyIndices)
         let height = stacks.height(cell) as i8;
         let before = if stacks.held(panel.side).contains(cell) { height } else { -height };
         let after = before + markers as i8;
-        if before < 0 && after >= 0 {
-            indices.push(Effect::Cleared.on(cell));
-        }
-        if before <= 0 && after > 0 {
-            indices.push(Effect::NewlyHeld.on(cell));
-        }
+        indices.push_if(Effect::Cleared.on(cell), before < 0 && after >= 0);
+        indices.push_if(Effect::NewlyHeld.on(cell), before <= 0 && after > 0);
         if after == Stacks::SETTLED as i8 {
             indices.push(Effect::NewlySettled.on(cell));
         }
@@ -82,29 +79,34 @@ fn index_turn(position: &Position, turn: WholeTurn, indices: &mut PolicyIndices)
 }
 
 /// Where the opponent can mark after each placing of the tokens, on the board as it stands now.
-struct Replies<'a> {
-    position: &'a Position,
+struct Replies {
     opponent: Side,
+    open: Cells,
     reach: Reach,
-    /// Moves come grouped by their tokens, so the last answer is usually the next.
-    last: Option<([PanelCell; 2], Cells)>,
+    /// The last turn's tokens and destination. Moves come grouped by them.
+    last: Option<([PanelCell; 2], Cell)>,
+    places: ArrayVec<u32, { Cell::COUNT }>,
 }
 
-impl<'a> Replies<'a> {
-    fn new(position: &'a Position) -> Self {
+impl Replies {
+    fn new(position: &Position) -> Self {
         let opponent = position.side_to_move().opponent();
-        Self { position, opponent, reach: Reach::new(position, opponent), last: None }
+        let (open, reach) = (position.stacks.open(opponent), Reach::new(position, opponent));
+        Self { opponent, open, reach, last: None, places: ArrayVec::new() }
     }
 
-    fn reach_after(&mut self, turn: WholeTurn) -> Cells {
-        let tokens = [turn.token, turn.opposing_token];
-        if let Some((_, reach)) = self.last.filter(|&(known, _)| known == tokens) {
-            return reach;
+    fn places_after(&mut self, turn: WholeTurn) -> &[u32] {
+        let key = Some(([turn.token, turn.opposing_token], turn.to));
+        if std::mem::replace(&mut self.last, key) != key {
+            let panel = Panel {
+                side: self.opponent,
+                token: turn.opposing_token,
+                opposing_token: turn.token,
+            };
+            let exposed = (self.reach.along(panel.vectors()) & self.open) - turn.to;
+            self.places.clear();
+            self.places.extend(exposed.iter().map(|cell| Effect::ExposedToReply.on(cell)));
         }
-        let panel =
-            Panel { side: self.opponent, token: turn.opposing_token, opposing_token: turn.token };
-        let reach = self.reach.along(panel.vectors()) & self.position.stacks.open(self.opponent);
-        self.last = Some((tokens, reach));
-        reach
+        &self.places
     }
 }

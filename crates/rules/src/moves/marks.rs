@@ -10,6 +10,8 @@ pub(crate) struct Marks(u32);
 
 const SLOT_BITS: u32 = 6;
 const SLOT: u32 = (1 << SLOT_BITS) - 1;
+/// Times an entry, this is five of it.
+const EACH_SLOT: u32 = 0o01_01_01_01_01;
 
 impl Marks {
     pub const NONE: Self = Self(0);
@@ -27,7 +29,6 @@ impl Marks {
     /// These and `count` markers on a cell that is higher than any of theirs.
     #[inline]
     pub const fn followed_by(self, cell: Cell, count: u8) -> Self {
-        const EACH_SLOT: u32 = 0o01_01_01_01_01;
         let bits = SLOT_BITS * count as u32;
         Self(self.0 << bits | ((cell.index() as u32 + 1) * EACH_SLOT) & ((1 << bits) - 1))
     }
@@ -42,12 +43,15 @@ impl Marks {
     }
 
     /// Each cell once, with its number of markers.
-    pub fn counts(self) -> impl Iterator<Item = (Cell, u8)> {
-        let mut cells = self.cells().peekable();
+    #[inline]
+    pub fn counts(mut self) -> impl Iterator<Item = (Cell, u8)> {
         std::iter::from_fn(move || {
-            let cell = cells.next()?;
-            let repeats = std::iter::from_fn(|| cells.next_if_eq(&cell)).count();
-            Some((cell, 1 + repeats as u8))
+            let entry = self.0 & SLOT;
+            let cell = Cell(entry.checked_sub(1)? as u8);
+            let differences = self.0 ^ (entry * EACH_SLOT);
+            let count = differences.trailing_zeros() / SLOT_BITS;
+            self.0 >>= count * SLOT_BITS;
+            Some((cell, count as u8))
         })
     }
 }
