@@ -3,6 +3,8 @@
 use std::fs;
 use std::time::Duration;
 
+use pathozero::{Device, Limit, Position, Training};
+
 use crate::desk::Desk;
 
 const NETWORK: &str = "network = { blocks = 1, channels = 8, hidden = 8 }\n";
@@ -21,6 +23,15 @@ fn desk_with_recipe() -> Desk {
 fn assert_same_file(desk: &Desk, folders: [&str; 2], file: &str) {
     let [one, other] = folders.map(|folder| fs::read(desk.path(folder).join(file)).unwrap());
     assert!(one == other, "{file} differs");
+}
+
+#[test]
+fn the_library_trains_the_same_network() {
+    let desk = desk_with_recipe();
+    desk.run("run tiny.toml --out command --generations 1 --device cpu", 0);
+    let training = Training::<Position>::new(desk.path("library")).with_device(Device::Cpu);
+    training.with_recipe_file(desk.path("tiny.toml")).run(Limit::Generations(1)).unwrap();
+    assert_same_file(&desk, ["command", "library"], "best.safetensors");
 }
 
 #[test]

@@ -55,7 +55,7 @@ impl Kind {
     }
 }
 
-/// A number of endgames for each [`Kind`].
+/// A number of endgames for each kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Census([[usize; 2]; RESULTS.len()]);
 
