@@ -22,6 +22,7 @@ pub mod sgf;
 mod side;
 mod status;
 mod symmetry;
+#[doc(hidden)]
 pub mod toys;
 mod turn;
 

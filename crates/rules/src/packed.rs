@@ -43,6 +43,7 @@ impl From<Position> for Packed {
     }
 }
 
+#[doc(hidden)]
 impl TryFrom<Packed> for Position {
     type Error = DiagramError;
 

@@ -33,6 +33,7 @@ impl From<Move> for StoredMove {
     }
 }
 
+#[doc(hidden)]
 impl TryFrom<StoredMove> for Move {
     type Error = &'static str;
 
