@@ -31,6 +31,9 @@ pub enum DiagramError {
     /// The pieces cannot stand so.
     #[error("each side needs one piece in each world, on a cell of its own")]
     Pieces,
+    /// No piece can land there, and no marker is placed under an opposing piece.
+    #[error("a piece cannot stand on an opposing settlement")]
+    PieceOnSettlement,
     /// The tokens cannot stand so.
     #[error("both tokens must be on the panel, and the Doctor's in the inner area")]
     Tokens,
@@ -77,8 +80,12 @@ impl TryFrom<&Diagram> for Position {
         let [plague, doctor] = diagram.pieces;
         let one_in_each_world =
             |pieces: Cells| pieces.len() == 2 && (pieces & diagram.white).len() == 1;
+        let trespasses =
+            |side: Side| diagram.pieces[side].meets(position.stacks.settlements(side.opponent()));
         if !one_in_each_world(plague) || !one_in_each_world(doctor) || plague.meets(doctor) {
             Err(DiagramError::Pieces)
+        } else if Side::BOTH.into_iter().any(trespasses) {
+            Err(DiagramError::PieceOnSettlement)
         } else if tokens[Side::Plague].is_corner() || !tokens[Side::Doctor].is_inner() {
             Err(DiagramError::Tokens)
         } else if position.stacks.is_won_by(position.side_to_move()) {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::{MAX_FILE_BYTES, MAX_GAME_BYTES, MAX_GAMES, MAX_NESTING};
-use crate::{ParseActionError, Refusal};
+use crate::{DiagramError, ParseActionError, Refusal};
 
 /// A game, or a whole file, that cannot be replayed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +53,15 @@ pub enum Fault {
     /// `AB`, `AW` or `AE` changes the board outside the set-up.
     #[error("AB and AW belong in a node whose comment is Setup0 to Setup3, and AE in none")]
     BoardEdited,
+    /// `DG` comes before the terrain is complete, or after a set-up choice or a turn.
+    #[error("DG belongs right after the terrain")]
+    DiagramMisplaced,
+    /// A value of `DG` means nothing, or contradicts an earlier one.
+    #[error("DG[{0}] names nothing that can be put on the table")]
+    DiagramValue(Box<str>),
+    /// `DG` shows no legal position.
+    #[error("the position in DG is not legal: {0}")]
+    Diagram(#[from] DiagramError),
     /// The record is of another game. This says what shows it.
     #[error("not a record of Pathogen: {0}")]
     OtherGame(Box<str>),

@@ -11,6 +11,7 @@
 //! assert_eq!(record.game.current(), game.current());
 //! ```
 
+mod diagram;
 mod error;
 mod files;
 mod replay;
@@ -36,7 +37,8 @@ pub const MAX_NESTING: usize = 100_000;
 /// A game, and what a record says about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
-    /// The moves. A game that was read starts on the empty board, with its set-up choices as moves.
+    /// The moves. A game that was read starts on the empty board, with its set-up choices as moves,
+    /// unless the record gives a later position to start from.
     pub game: History<Position>,
     /// The players' names, the Plague's first.
     pub players: [Option<String>; 2],
@@ -65,6 +67,11 @@ pub struct Transcript {
 /// Replays each game in a file's content. The list is never empty: no game is an error.
 pub fn read(bytes: &[u8], rules: Rules) -> Vec<Result<Record, ReadError>> {
     read_as(bytes, rules, |transcript| transcript.record)
+}
+
+/// Like [`read`], with each turn as it was spelt.
+pub fn transcribe(bytes: &[u8], rules: Rules) -> Vec<Result<Transcript, ReadError>> {
+    read_as(bytes, rules, |transcript| transcript)
 }
 
 fn read_as<T>(bytes: &[u8], rules: Rules, keep: fn(Transcript) -> T) -> Vec<Result<T, ReadError>> {

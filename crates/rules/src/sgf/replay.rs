@@ -1,7 +1,7 @@
 //! Plays a main line by the rules.
 
 use super::syntax::{Entry, MainLine, Property};
-use super::{Fault, Place, ReadError, Record, Transcript};
+use super::{Fault, Place, ReadError, Record, Transcript, diagram};
 use crate::{
     Action, Cell, Cells, Decisions, Game, History, Move, PanelCell, Position, Refusal, Rules, Side,
     Terrain,
@@ -82,6 +82,7 @@ impl Table {
         for run in node.chunk_by(|left, right| left.property == right.property) {
             match (run[0].property, step) {
                 (Property::Turn(side), _) => self.take_turn(side, run)?,
+                (Property::Diagram, _) => self.lay_out(run)?,
                 (Property::Add(side), Some(step)) => {
                     for value in values(run) {
                         self.set_up(step, side, value)
@@ -137,6 +138,15 @@ impl Table {
             let terrain = Terrain::from_white(white).ok_or(Refusal::WorldTaken)?;
             self.game = Some(History::new(Position::new(terrain, self.rules)));
         }
+        Ok(())
+    }
+
+    fn lay_out(&mut self, entries: &[Entry]) -> Result<(), Fault> {
+        let is_empty = |game: &&mut History<Position>| {
+            game.moves().is_empty() && game.current().setup_step().is_some()
+        };
+        let game = self.game.as_mut().filter(is_empty).ok_or(Fault::DiagramMisplaced)?;
+        *game = History::new(diagram::lay_out(game.current(), values(entries))?);
         Ok(())
     }
 

@@ -1,20 +1,17 @@
 //! Writes the one shape of record that PathogenEngine reads.
 
-use super::{Record, Transcript};
+use super::{Record, Transcript, diagram};
 use crate::{Decisions, Game, History, Move, Outcome, Position, SetupStep, Side, World};
 
 /// Why a game has no record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WriteError {
-    /// SGF has no way to give a position other than the moves that lead to it.
-    #[error("a record must start from a set-up, and this game starts elsewhere")]
-    NoSetup,
     /// The history holds a move that is not legal.
     #[error("the game holds an illegal move")]
     IllegalMove,
 }
 
-/// The text of a game that starts before its first turn.
+/// The text of a game.
 pub fn write(game: &History<Position>) -> Result<String, WriteError> {
     Record::new(game.clone()).to_sgf()
 }
@@ -30,33 +27,37 @@ pub fn result(end: &Position) -> Option<String> {
 impl Transcript {
     /// The text of the record, with each turn as it was spelt.
     pub fn to_sgf(&self) -> Result<String, WriteError> {
-        self.record.text(&self.turns)
+        self.to_commented_sgf(&[])
+    }
+
+    /// Like [`to_sgf`](Self::to_sgf), with a comment on each of the first turns.
+    pub fn to_commented_sgf(&self, comments: &[String]) -> Result<String, WriteError> {
+        self.record.text(&self.turns, comments)
     }
 }
 
 impl Record {
-    /// The text of the record. The game must start before its first turn.
+    /// The text of the record.
     pub fn to_sgf(&self) -> Result<String, WriteError> {
-        self.text(&[])
+        self.text(&[], &[])
     }
 
-    fn text(&self, turns: &[Decisions]) -> Result<String, WriteError> {
-        let start = self.game.start();
-        let mut position = Position::new(start.terrain(), start.rules());
+    fn text(&self, turns: &[Decisions], comments: &[String]) -> Result<String, WriteError> {
+        let mut position = *self.game.start();
         let mut lines = vec![self.root()];
         for (property, world) in [("AW", World::White), ("AB", World::Black)] {
-            lines.push(format!(";C[Setup0]{property}{}", values(start.terrain().cells(world))));
+            lines.push(format!(";C[Setup0]{property}{}", values(position.terrain().cells(world))));
         }
-        for choice in start.setup_choices().ok_or(WriteError::NoSetup)? {
-            lines.push(node(&mut position, Move::Setup(choice), None).ok_or(WriteError::NoSetup)?);
-        }
-        if position != *start {
-            return Err(WriteError::NoSetup);
-        }
-        let mut turns = turns.iter();
+        let as_diagram = || vec![format!(";DG{}", values(diagram::describe(&position)))];
+        lines.extend(setup_nodes(&position).unwrap_or_else(as_diagram));
+        let (mut turns, mut comments) = (turns.iter(), comments.iter());
         for &played in self.game.moves() {
-            let spelt = if let Move::Setup(_) = played { None } else { turns.next() };
-            lines.push(node(&mut position, played, spelt).ok_or(WriteError::IllegalMove)?);
+            let (spelt, comment) = match played {
+                Move::Setup(_) => (None, None),
+                _ => (turns.next(), comments.next()),
+            };
+            let node = node(&mut position, played, spelt).ok_or(WriteError::IllegalMove)?;
+            lines.push(node + &comment.map(|text| turn_comment(text)).unwrap_or_default());
         }
         Ok(format!("({})\n", lines.join("\n")))
     }
@@ -75,6 +76,21 @@ impl Record {
     }
 }
 
+/// The nodes of set-up choices that lead to `start`, if any do.
+fn setup_nodes(start: &Position) -> Option<Vec<String>> {
+    let mut position = Position::new(start.terrain(), start.rules());
+    let choices = start.setup_choices()?.into_iter();
+    let nodes = choices.map(|choice| node(&mut position, Move::Setup(choice), None));
+    nodes.collect::<Option<_>>().filter(|_| position == *start)
+}
+
+/// Readers take a node whose comment begins with `Setup` for a part of the set-up.
+fn turn_comment(text: &str) -> String {
+    let text = harmless(text);
+    let is_misleading = text.trim_start().to_ascii_lowercase().starts_with("setup");
+    format!("C[{}{text}]", if is_misleading { "- " } else { "" })
+}
+
 /// Makes a move, if it is legal, and gives its node. `spelt` is used where it fits the move.
 fn node(position: &mut Position, played: Move, spelt: Option<&Decisions>) -> Option<String> {
     let fits =
@@ -91,7 +107,7 @@ fn node(position: &mut Position, played: Move, spelt: Option<&Decisions>) -> Opt
     Some(node)
 }
 
-const fn colour(side: Side) -> char {
+pub(super) const fn colour(side: Side) -> char {
     match side {
         Side::Plague => 'B',
         Side::Doctor => 'W',

@@ -4,6 +4,7 @@ mod markers;
 mod random;
 mod reach;
 mod route;
+mod table;
 mod tensor;
 mod tokens;
 

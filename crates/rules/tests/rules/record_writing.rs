@@ -30,13 +30,50 @@ fn names_and_comments_hold_nothing_that_the_reference_takes_for_syntax() {
 #[test]
 fn a_game_that_has_no_legal_record_is_refused() {
     let mut game = read_one(CLEAN).unwrap().game.truncated(11);
-    assert_eq!(sgf::write(&History::new(*game.current())), Err(WriteError::NoSetup));
     game.play_unchecked(Move::Pass);
     assert_eq!(sgf::write(&game), Err(WriteError::IllegalMove));
 }
 
+#[test]
+fn comments_go_on_turns_alone_and_are_made_harmless() {
+    let record = read_one(CLEAN).unwrap();
+    let transcript = sgf::Transcript { record: record.clone(), turns: Vec::new() };
+    let text = transcript.to_commented_sgf(&[" setup2; (a) [b]".into()]).unwrap();
+    assert_eq!(text.replacen("C[-  setup2, {a} {b}]", "", 1), record.to_sgf().unwrap());
+    assert!(text.contains("]C[-  setup2, {a} {b}]\n;W["));
+    assert_eq!(read_one(text), Ok(record));
+}
+
+#[test]
+fn a_bad_diagram_is_refused_with_its_cause() {
+    let start = *read_one(CLEAN).unwrap().game.truncated(11).current();
+    let text = sgf::write(&History::new(start)).unwrap();
+    for (old, new, hint) in [
+        ("[turns 2]", "[turns -1]", "DG[turns -1] names nothing"),
+        ("[turns 2]", "[B ae 2]", "DG[W ae 5] names nothing"),
+        ("[turns 2]", "[B zz 2]", "is not a cell"),
+        ("[turns 2]", "[B aa 6]", "1 to 5 markers"),
+        ("[turns 2]", "[B aa piece]", "one piece in each world"),
+        ("[turns 2]", "[W ef settlement]", "on an opposing settlement"),
+        ("[W jh token]", "", "both tokens"),
+        (";DG", ";C[Setup1]AB[aa];DG", "right after the terrain"),
+    ] {
+        let message = read_one(text.replace(old, new)).unwrap_err().to_string();
+        assert!(message.contains(hint), "{new}: {message}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_game_may_start_from_any_position(seed: u64, skipped in 10..60_usize) {
+        let whole = random_game(seed);
+        let mut game = History::new(*whole.truncated(skipped).current());
+        whole.moves().iter().skip(skipped).for_each(|&played| game.play_unchecked(played));
+        let text = sgf::write(&game).unwrap();
+        prop_assert_eq!(sgf::read(text.as_bytes(), game.start().rules()), [Ok(Record::new(game))]);
+    }
 
     #[test]
     fn a_game_reads_back_wherever_it_stops(seed: u64, stop: Index) {
