@@ -19,7 +19,9 @@ pub use flaw::Flaw;
 pub use mixing::{Draw, MixError, Mixer, Schedule, ScheduleError, Source};
 pub use npz::{Prediction, write_npz};
 pub use sample::{GameId, Policy, Proved, Sample};
-pub use shard::{ShardHeader, ShardWriter, numbered_shard, read_shard, shards_in, write_shard};
+pub use shard::{
+    ShardHeader, ShardWriter, numbered_shard, read_shard, read_shard_from, shards_in, write_shard,
+};
 pub use split::{Part, ShareError, Split};
 pub use targets::{SearchTarget, samples_of_game};
 pub use validation::{HeldOut, ValidationSet, ValidationSource};

@@ -19,6 +19,13 @@ pub struct Diagram {
     pub rules: Rules,
 }
 
+impl Diagram {
+    /// See [`Position::is_lockdown`].
+    pub fn is_lockdown(&self) -> bool {
+        self.tokens.is_some_and(|tokens| tokens[Side::Doctor] == PanelCell::CENTRE)
+    }
+}
+
 /// Why a [`Diagram`] is no position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DiagramError {

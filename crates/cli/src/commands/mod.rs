@@ -16,9 +16,11 @@ mod learning;
 mod play_match;
 mod rate;
 mod report;
+mod review;
 #[cfg(feature = "train")]
 mod run;
 mod selfplay;
+mod serve;
 mod setup;
 mod solve;
 #[cfg(feature = "train")]
@@ -50,6 +52,10 @@ pub enum Command {
     /// Host or join games over PathogenEngine's coord protocol
     #[command(subcommand)]
     Coord(coord::Args),
+    /// Play, review and solve puzzles in the browser
+    Serve(serve::Args),
+    /// Comment on each turn of a record: the chances, the blunders and the best turns
+    Review(review::Args),
     /// Import, count, split, verify and export data sets
     Data(data::Args),
     /// Write a network as ONNX, or a data set as .npz
@@ -91,6 +97,8 @@ impl Command {
             Self::Explain(args) => args.run(),
             Self::Gtp(args) => args.run(),
             Self::Coord(args) => args.run(),
+            Self::Serve(args) => args.run(),
+            Self::Review(args) => args.run(),
             Self::Data(args) => args.run(),
             Self::Export(args) => args.run(),
             Self::Completions(args) => args.run(),

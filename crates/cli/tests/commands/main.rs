@@ -17,7 +17,9 @@ mod matches;
 mod rate;
 mod records;
 mod report;
+mod review;
 mod selfplay;
 mod setups;
+mod serve;
 #[cfg(feature = "train")]
 mod training;

@@ -36,11 +36,18 @@ pub fn write_shard<G: Game>(path: &Path, samples: &[Sample<G>]) -> Result<(), Fi
 
 /// Reads a whole shard, or says what is wrong with it.
 pub fn read_shard<G: Game>(path: &Path) -> Result<Vec<Sample<G>>, FileError> {
-    read_samples(path).at(path)
+    read_shard_from(File::open(path).at(path)?, path)
 }
 
-fn read_samples<G: Game>(path: &Path) -> Result<Vec<Sample<G>>, ShardError> {
-    let mut file = File::open(path)?;
+/// Like [`read_shard`], for content that is not in a file. Errors call it `name`.
+pub fn read_shard_from<G: Game>(
+    content: impl Read,
+    name: &Path,
+) -> Result<Vec<Sample<G>>, FileError> {
+    read_samples(content).at(name)
+}
+
+fn read_samples<G: Game>(mut file: impl Read) -> Result<Vec<Sample<G>>, ShardError> {
     let header = ShardHeader::read_from(&mut file)?;
     if header.game != G::NAME {
         return Err(ShardError::OtherGame { found: header.game, wanted: G::NAME });

@@ -27,4 +27,16 @@ impl Turn {
         }
         Diagram { turns: self.position.turns, ..Diagram::from(&table) }
     }
+
+    /// The steps along x and y that the piece walks, once the tokens have moved.
+    pub fn vector(&self) -> Option<[i8; 2]> {
+        let tokens = match self.state {
+            State::Piece(tokens) | State::Step(Walk { tokens, .. }) => tokens,
+            State::Marker(WholeTurn { token, opposing_token, .. }, _) => {
+                TokenMove { token, opposing_token }
+            }
+            State::Panel | State::Rotation | State::Over(_) => return None,
+        };
+        Some([tokens.vector().dx, tokens.vector().dy])
+    }
 }

@@ -1,0 +1,74 @@
+//! `pathozero review`
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use pathozero_files::write_atomically;
+use pathozero_inference::{BUNDLED_NAME, load_network};
+use pathozero_lab::Progress;
+use pathozero_rules::sgf::{self, Transcript};
+use pathozero_serve::review::Reviewer;
+
+use crate::options::{BadUsage, Threads};
+use crate::rule_options::RuleOptions;
+use crate::terminal::{self, Bar};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The record, which is left as it is
+    #[arg(value_name = "GAME.sgf")]
+    file: PathBuf,
+    /// Which game, if the file holds several
+    #[arg(long, value_name = "N")]
+    game: Option<NonZeroUsize>,
+    /// Where to write the record with its comments [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// A weights file, or `net` for the bundled network
+    #[arg(long, value_name = "FILE", default_value = BUNDLED_NAME)]
+    model: PathBuf,
+    /// The search for each position
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
+    nodes: u32,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    rules: RuleOptions,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        self.threads.install()?;
+        let out = self.out.as_ref().and_then(|out| fs::canonicalize(out).ok());
+        if out.is_some() && out == fs::canonicalize(&self.file).ok() {
+            return Err(
+                BadUsage("--out names the record itself; choose another file".into()).into()
+            );
+        }
+        let (game, weights) = (self.game()?, load_network(&self.model)?);
+        let bar = Bar::new()?;
+        bar.begin("Reviewing", game.turns.len() as u64 + 1);
+        let reviewer = Reviewer { weights, nodes: self.nodes, stop: bar.interrupt_flag() };
+        let text = reviewer.annotate(game, || bar.advance(1))?;
+        bar.finish()?;
+        match self.out {
+            Some(out) => write_atomically(&out, text)?,
+            None => terminal::print(text.trim_end())?,
+        }
+        Ok(())
+    }
+
+    fn game(&self) -> anyhow::Result<Transcript> {
+        let games = sgf::read_transcripts(&self.file, self.rules.rules());
+        let (file, count) = (self.file.display(), games.len());
+        if count > 1 && self.game.is_none() {
+            eprintln!("{file}: reviewing the first of {count} games; --game chooses another");
+        }
+        let number = self.game.map_or(1, NonZeroUsize::get);
+        let game = games.into_iter().nth(number - 1);
+        Ok(game.with_context(|| format!("{file}: there is no game {number}, only {count}"))??)
+    }
+}

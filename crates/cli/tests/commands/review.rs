@@ -1,0 +1,59 @@
+//! `review`
+
+use pathozero_rules::{Rules, sgf};
+
+use crate::desk::{Desk, random_game};
+
+const BLUNDER: &str = include_str!("blunder.sgf");
+
+#[test]
+fn each_turn_gets_a_comment_that_any_reader_can_take() {
+    let desk = Desk::new();
+    let game = random_game(3);
+    let plain = sgf::write(&game).unwrap();
+    desk.write("game.sgf", &plain);
+    let (reviewed, _) = desk.run("review game.sgf --nodes 8 --threads 1", 0);
+
+    let read = sgf::read(reviewed.as_bytes(), Rules::default()).remove(0).unwrap();
+    assert_eq!(read.game.current(), game.current());
+    assert!(read.comment.unwrap().contains("Reviewed by Pathozero at 8 nodes"));
+    for (line, original) in reviewed.lines().zip(plain.lines()).skip(1) {
+        let added =
+            line.trim_end_matches(')').strip_prefix(original.trim_end_matches(')')).unwrap();
+        if original.starts_with(";C[Setup") {
+            assert_eq!(added, "");
+        } else {
+            let comment = added.strip_prefix("C[Plague ").unwrap().strip_suffix(']').unwrap();
+            assert!(comment.contains("Best 1") && !comment.contains([';', ')', ']']), "{comment}");
+        }
+    }
+
+    desk.run("review game.sgf --nodes 8 --threads 3 --out reviewed.sgf", 0);
+    assert_eq!((desk.read("reviewed.sgf"), desk.read("game.sgf")), (reviewed, plain));
+}
+
+#[test]
+fn a_thrown_win_is_a_blunder_to_any_network() {
+    let desk = Desk::new();
+    desk.save_network("untrained", 1);
+    desk.write("games.sgf", &(sgf::write(&random_game(1)).unwrap() + BLUNDER));
+    let (reviewed, _) = desk.run("review games.sgf --game 2 --model untrained --nodes 1", 0);
+    assert!(
+        reviewed.contains("C[Plague 0%, proved. Blunder: it costs 100 points. Best 1, Plague 100%")
+    );
+    assert!(reviewed.contains("Plague: blunders 1, mistakes 0. Doctor: blunders 0"), "{reviewed}");
+}
+
+#[test]
+fn bad_input_is_named_and_nothing_is_lost() {
+    let desk = Desk::new();
+    desk.write("game.sgf", BLUNDER);
+    desk.write("illegal.sgf", &BLUNDER.replace("B[hi]", "B[ii]"));
+    desk.refuses("review game.sgf --out ./game.sgf", 2, "the record itself");
+    desk.refuses("review illegal.sgf --out game.sgf", 1, "illegal.sgf: game 1, turn 21");
+    desk.refuses("review missing.sgf", 1, "missing.sgf");
+    desk.refuses("review game.sgf --game 2", 1, "no game 2");
+    desk.refuses("review game.sgf --model game.sgf", 1, "game.sgf");
+    desk.refuses("review game.sgf --nodes 0", 2, "--nodes");
+    assert_eq!(desk.read("game.sgf"), BLUNDER);
+}

@@ -1,0 +1,156 @@
+//! `serve`, over HTTP. The page itself is tested in a browser, by `.ci/browser`.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use pathozero_rules::{Game, Rules, sgf};
+use serde_json::{Value, json};
+
+use crate::desk::Desk;
+
+struct Server {
+    child: Child,
+    host: String,
+}
+
+impl Server {
+    fn start(desk: &Desk, options: &str) -> Self {
+        let mut command = desk.command(&format!("serve --port 0 --seed 1{options}"));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let url = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let port = url.strip_prefix("http://127.0.0.1:").unwrap().trim_end_matches('/');
+        Self { child, host: format!("127.0.0.1:{port}") }
+    }
+
+    /// The head and the body of the response.
+    fn send(&self, request: &str, headers: &str, body: &str) -> (String, String) {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let length = body.len();
+        let common = format!("Content-Type: application/json\r\nContent-Length: {length}");
+        write!(stream, "{request} HTTP/1.1\r\n{headers}\r\n{common}\r\nConnection: close\r\n\r\n")
+            .unwrap();
+        stream.write_all(body.as_bytes()).unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        let (head, body) = response.split_once("\r\n\r\n").unwrap();
+        (head.to_owned(), body.to_owned())
+    }
+
+    fn status(&self, request: &str, headers: &str, body: &str) -> u16 {
+        self.send(request, headers, body).0.split(' ').nth(1).unwrap().parse().unwrap()
+    }
+
+    fn post(&self, route: &str, body: &str) -> Value {
+        let (head, body) = self.send(&format!("POST /api/{route}"), "Host: localhost", body);
+        serde_json::from_str(&body).unwrap_or_else(|_| panic!("{head}\n{body}"))
+    }
+
+    #[track_caller]
+    fn ask(&self, route: &str, request: &Value) -> Value {
+        let mut answer = self.post(route, &request.to_string());
+        assert!(answer.get("ok").is_some(), "{answer}");
+        answer["ok"].take()
+    }
+
+    fn problem(&self, route: &str, request: &Value) -> Value {
+        self.post(route, &request.to_string())["problem"]["kind"].take()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+}
+
+fn extended(line: &Value, cells: Value) -> Value {
+    let mut line = line.clone();
+    line["moves"].as_array_mut().unwrap().push(cells);
+    line
+}
+
+#[test]
+fn only_its_own_page_is_served() {
+    let server = Server::start(&Desk::new(), "");
+    let own = format!("Host: {0}\r\nOrigin: http://{0}", server.host);
+    assert_eq!(server.status("POST /api/catalogue", &own, "{}"), 200);
+    for foreign in [
+        "Host: example.test",
+        "Host: localhost.example.test",
+        "Host: localhost:1@example.test",
+        "Host: localhost\r\nOrigin: http://example.test",
+        "Host: localhost:1\r\nOrigin: http://localhost:2",
+        "Host: localhost\r\nOrigin: null",
+    ] {
+        assert_eq!(server.status("GET /", foreign, ""), 403, "{foreign}");
+        assert_eq!(server.status("POST /api/open", foreign, ""), 403, "{foreign}");
+    }
+    assert_eq!(server.status("GET /../Cargo.toml", &own, ""), 404);
+    assert_eq!(server.status("POST /api/view", &own, "{"), 400);
+    assert_eq!(server.status("POST /api/open", &own, &" ".repeat((2 << 20) + 1)), 413);
+
+    let (head, body) = server.send("GET /", &own, "");
+    assert!(head.contains("content-security-policy: default-src 'none'"), "{head}");
+    assert!(body.starts_with("<!doctype html>"));
+}
+
+#[test]
+fn models_come_from_the_command_line_alone_and_budgets_are_bounded() {
+    let desk = Desk::new();
+    for name in ["run/best", "run/networks/generation-0001", "one", "unnamed"] {
+        desk.save_network(&format!("{name}.safetensors"), 1);
+    }
+    let server = Server::start(&desk, " --model run --model one.safetensors");
+    let models = &server.ask("catalogue", &json!({}))["models"];
+    assert_eq!((models.as_array().unwrap().len(), &models[2]), (3, &json!("one")));
+
+    let line = server.ask("start", &json!({"kind": "balanced"}));
+    let engine = |model: &str| json!({"line": line, "level": "club", "model": model});
+    let view = server.ask("view", &extended(&line, server.ask("move", &engine("one"))));
+    assert_eq!(view["mover"], "doctor");
+    assert_eq!(server.problem("move", &engine("unnamed.safetensors")), "NoSuchModel");
+    for nodes in [0, 20_001] {
+        let request = json!({"line": line, "from": 0, "nodes": nodes});
+        assert_eq!(server.problem("review", &request), "Budget");
+    }
+    assert_eq!(server.problem("defend", &json!({"line": line, "depth": 4})), "NoSuchPuzzle");
+
+    let port = server.host.split(':').next_back().unwrap();
+    desk.refuses(&format!("serve --port {port}"), 1, "choose another port");
+    desk.refuses("serve --port 0 --model missing", 1, "missing");
+    desk.refuses("serve --port 0 --model run/networks", 1, "holds no best");
+}
+
+#[test]
+fn a_puzzle_takes_every_winning_answer_and_no_other() {
+    let server = Server::start(&Desk::new(), "");
+    for (depth, number) in [(2, 1), (2, 2), (3, 1)] {
+        let line = server.ask("puzzle", &json!({"depth": depth, "number": number}));
+        let text = server.ask("save", &json!({"line": line, "names": {}}));
+        let record = sgf::read(text.as_str().unwrap().as_bytes(), Rules::default()).remove(0);
+        let start = *record.unwrap().game.current();
+        let solution = pathozero_inference::solver::solve(&start, depth).unwrap();
+        assert_eq!(solution.proof.depth, depth);
+        for answer in start.legal_moves() {
+            let cells = start.move_text(answer).unwrap().split(',').collect();
+            let line = extended(&line, cells);
+            let defence = server.ask("defend", &json!({"line": line, "depth": depth}));
+            assert_eq!(defence["refuted"], !solution.winning_moves.contains(&answer));
+            let line = extended(&line, defence["reply"].clone());
+            let next = server.post("solve", &json!({"line": line, "depth": depth}).to_string());
+            assert_eq!(defence["refuted"], next["ok"].is_null());
+        }
+    }
+    assert_eq!(server.problem("puzzle", &json!({"depth": 0, "number": 1})), "NoSuchPuzzle");
+}
+
+#[test]
+fn an_old_record_with_a_voluntary_pass_opens() {
+    let server = Server::start(&Desk::new(), "");
+    let text = include_str!("blunder.sgf");
+    let text = text.replace("B[hi][ff][ef][ff][ff][ff][ff]", "B[gi]");
+    let view = server.ask("view", &server.post("open", &text)["ok"]["games"][0]["ok"]["line"]);
+    assert_eq!((&view["log"][0]["pass"], &view["mover"]), (&json!(true), &json!("doctor")));
+}

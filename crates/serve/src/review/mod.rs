@@ -1,0 +1,114 @@
+//! A network's opinion of each position and turn of a game.
+
+mod comments;
+mod verdict;
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use pathozero_inference::CpuEvaluator;
+use pathozero_inference::mcts::{Budget, Candidate, Goal, Search, Selection};
+use pathozero_rules::{FirstSeatValue, Game, History, Move, MoverValue, Position, Seat};
+use pathozero_weights::Weights;
+use rayon::prelude::*;
+
+pub use verdict::{Flaw, Verdict};
+
+/// The best moves that are worth naming.
+const BEST_MOVES: usize = 3;
+/// Further on, a line rests on too few visits.
+const LONGEST_LINE: usize = 6;
+
+/// Searches each position afresh, so that its findings depend on nothing else.
+#[derive(Clone, Debug)]
+pub struct Reviewer {
+    /// The network.
+    pub weights: Arc<Weights>,
+    /// The search for each position.
+    pub nodes: u32,
+    /// Once this is set, searches end at once, and their findings are worth nothing.
+    pub stop: Arc<AtomicBool>,
+}
+
+/// What was found of one position.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// The position.
+    pub position: Position,
+    /// Its expected result.
+    pub value: FirstSeatValue,
+    /// Whether that is certain.
+    pub proved: bool,
+    /// The moves, the best first: none once the game is over.
+    pub candidates: Vec<Candidate<Move>>,
+    /// On the turn that was played from here, if one was.
+    pub verdict: Option<Verdict>,
+}
+
+impl Reviewer {
+    /// A step for each position that comes after a number of moves in `wanted`, as far as the game
+    /// goes. `searched` is called after each search.
+    pub fn review(
+        &self,
+        game: &History<Position>,
+        wanted: Range<usize>,
+        searched: impl Fn() + Sync,
+    ) -> Vec<Step> {
+        let positions = game.steps().map(|(position, _)| position).chain([*game.current()]);
+        // The verdict on a turn needs the position after it.
+        let needed: Vec<_> = positions.skip(wanted.start).take(wanted.len() + 1).collect();
+        let steps = needed.par_iter().map(|position| self.search(position));
+        let mut steps: Vec<_> = steps.inspect(|_| searched()).collect();
+        for (index, &played) in game.moves().iter().skip(wanted.start).enumerate() {
+            let Some([before, after]) = steps.get_mut(index..index + 2) else { break };
+            before.verdict = Verdict::on(played, before, after);
+        }
+        steps.truncate(wanted.len());
+        steps
+    }
+
+    fn search(&self, &position: &Position) -> Step {
+        if let Some(outcome) = position.outcome() {
+            let value = outcome.value();
+            return Step { position, value, proved: true, candidates: Vec::new(), verdict: None };
+        }
+        let mut search = Search::new(Selection::PUCT, 0);
+        search.stop_when(Arc::clone(&self.stop));
+        let mut evaluator = CpuEvaluator::new(Arc::clone(&self.weights));
+        search.run(&position, Goal::Play(Budget::nodes(self.nodes)), &mut evaluator);
+        let analysis = search.analysis().expect("a search that has run has a root");
+        Step {
+            position,
+            value: analysis.value.for_first_seat(position.mover()),
+            proved: analysis.proof.is_some(),
+            candidates: analysis.candidates,
+            verdict: None,
+        }
+    }
+}
+
+impl Step {
+    /// The Plague's chance of winning, with a draw as half.
+    pub fn plague_chance(&self) -> f32 {
+        self.value.for_mover(Seat::First).score()
+    }
+
+    /// The first few candidates that were tried, each with the mover's chance after it.
+    pub fn best(&self) -> impl Iterator<Item = (&Candidate<Move>, f32)> {
+        let chance = |(rank, candidate): (usize, &'_ Candidate<Move>)| {
+            // A search of one node tries nothing, but still has a favourite.
+            let own = (rank == 0).then(|| self.value.for_mover(self.position.mover()));
+            candidate.value.or(own).map(MoverValue::score)
+        };
+        let first = self.candidates.iter().take(BEST_MOVES).enumerate();
+        first.filter_map(move |ranked| Some((ranked.1, chance(ranked)?)))
+    }
+
+    /// The start of a candidate's line: each move, with the position in which it is made.
+    pub fn line(&self, candidate: &Candidate<Move>) -> Vec<(Position, Move)> {
+        let mut line = History::new(self.position);
+        candidate.line.iter().take(LONGEST_LINE).for_each(|&next| line.play_unchecked(next));
+        line.steps().collect()
+    }
+}

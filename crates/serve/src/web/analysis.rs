@@ -1,0 +1,126 @@
+//! What the networks are asked: a move, or a review.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use pathozero_inference::{Level, PlayerFactory};
+use pathozero_rules::{Game, Move, derive_seed};
+use serde::{Deserialize, Serialize};
+
+use super::board::Name;
+use super::line::{Line, spell};
+use super::models::Models;
+use super::problem::Problem;
+use super::trace::Trace;
+use crate::review::{self, Reviewer, Verdict};
+
+/// The largest search of one position.
+const MOST_NODES: u32 = 20_000;
+/// The positions in one answer: few, so that the graph grows as the player watches.
+const STEPS_AT_ONCE: usize = 5;
+
+#[derive(Debug, Deserialize)]
+pub struct MoveRequest {
+    line: Line,
+    level: String,
+    model: Option<String>,
+}
+
+impl MoveRequest {
+    pub fn answer(
+        &self,
+        models: &Models,
+        seed: u64,
+        stop: Arc<AtomicBool>,
+    ) -> Result<Vec<Name>, Problem> {
+        let game = self.line.replay_unfinished()?;
+        let level: Level =
+            self.level.parse().map_err(|cause| Problem::new("NoSuchLevel", cause))?;
+        let weights = models.named(self.model.as_deref())?;
+        let mut player = PlayerFactory::network(weights, level.into()).player();
+        player.new_game(derive_seed(&[seed, game.current().key()]));
+        player.stop_when(stop);
+        let choice = player.choose(&game).expect("only an outside engine can fail to move");
+        Ok(spell(game.current(), choice.chosen))
+    }
+}
+
+#[derive(Debug, Deserialize)]
+pub struct ReviewRequest {
+    line: Line,
+    /// The moves before the first position that is wanted.
+    from: u16,
+    model: Option<String>,
+    nodes: u32,
+}
+
+impl ReviewRequest {
+    pub fn answer(&self, models: &Models, stop: Arc<AtomicBool>) -> Result<Vec<Step>, Problem> {
+        if !(1..=MOST_NODES).contains(&self.nodes) {
+            return Err(Problem::new("Budget", format!("nodes must be from 1 to {MOST_NODES}")));
+        }
+        let weights = models.named(self.model.as_deref())?;
+        let reviewer = Reviewer { weights, nodes: self.nodes, stop };
+        let from = usize::from(self.from);
+        let steps = reviewer.review(&self.line.replay()?, from..from + STEPS_AT_ONCE, || ());
+        steps.iter().map(Step::of).collect()
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Step {
+    /// The Plague's.
+    chance: f32,
+    proved: bool,
+    best: Vec<Candidate>,
+    /// For each cell, the policy's probability that the move puts a token or a marker there.
+    heat: BTreeMap<Name, f32>,
+    verdict: Option<Verdict>,
+}
+
+#[derive(Debug, Serialize)]
+struct Candidate {
+    trace: Trace,
+    /// The mover's.
+    chance: f32,
+    proved: bool,
+    prior: f32,
+    /// The moves that are expected to follow.
+    line: Vec<Trace>,
+}
+
+impl Step {
+    fn of(step: &review::Step) -> Result<Self, Problem> {
+        let mut best = Vec::new();
+        for (candidate, chance) in step.best() {
+            let traces = step.line(candidate).into_iter();
+            let traces =
+                traces.map(|(position, next)| Trace::of(&position, &spell(&position, next)));
+            let mut line = traces.collect::<Result<Vec<_>, _>>()?;
+            best.push(Candidate {
+                trace: line.remove(0),
+                chance,
+                proved: candidate.proof.is_some(),
+                prior: candidate.prior,
+                line,
+            });
+        }
+        let mut heat = BTreeMap::new();
+        for candidate in &step.candidates {
+            for cell in targets(candidate.choice) {
+                *heat.entry(cell).or_default() += candidate.prior;
+            }
+        }
+        let (chance, proved, verdict) = (step.plague_chance(), step.proved, step.verdict);
+        Ok(Self { chance, proved, best, heat, verdict })
+    }
+}
+
+fn targets(choice: Move) -> BTreeSet<Name> {
+    match choice {
+        Move::Setup(cell) => BTreeSet::from([cell.into()]),
+        Move::Pass => BTreeSet::new(),
+        Move::Turn(turn) => turn.markers().map(Name::from).chain([turn.token.into()]).collect(),
+    }
+}

@@ -1,0 +1,154 @@
+//! Cells, sides and the table, as the page spells them.
+
+use std::collections::BTreeMap;
+
+use pathozero_rules::{
+    Action, Cell, Cells, Diagram, DiagramError, PanelCell, ParseActionError, Position, Refusal,
+    Rules, Side, Stack, Stacks,
+};
+use serde::{Deserialize, Serialize};
+
+use super::problem::Problem;
+
+/// A cell of the board or the panel, such as `"ab"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Name(pub Action);
+
+impl Name {
+    pub fn all<T: Into<Self>>(cells: impl IntoIterator<Item = T>) -> Vec<Self> {
+        cells.into_iter().map(Into::into).collect()
+    }
+
+    const fn on_board(self) -> Result<Cell, Refusal> {
+        match self.0 {
+            Action::Board(cell) => Ok(cell),
+            Action::Panel(_) => Err(Refusal::BoardCellExpected),
+        }
+    }
+
+    const fn on_panel(self) -> Result<PanelCell, Refusal> {
+        match self.0 {
+            Action::Panel(cell) => Ok(cell),
+            Action::Board(_) => Err(Refusal::PanelCellExpected),
+        }
+    }
+}
+
+impl From<Action> for Name {
+    fn from(action: Action) -> Self {
+        Self(action)
+    }
+}
+
+impl From<Cell> for Name {
+    fn from(cell: Cell) -> Self {
+        Self(Action::Board(cell))
+    }
+}
+
+impl From<PanelCell> for Name {
+    fn from(cell: PanelCell) -> Self {
+        Self(Action::Panel(cell))
+    }
+}
+
+impl From<Name> for String {
+    fn from(name: Name) -> Self {
+        name.0.to_string()
+    }
+}
+
+impl TryFrom<String> for Name {
+    type Error = ParseActionError;
+
+    fn try_from(name: String) -> Result<Self, ParseActionError> {
+        name.parse().map(Self)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SideName {
+    Plague,
+    Doctor,
+}
+
+impl From<Side> for SideName {
+    fn from(side: Side) -> Self {
+        [Self::Plague, Self::Doctor][side]
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BySide<T> {
+    pub plague: T,
+    pub doctor: T,
+}
+
+impl<T> From<[T; 2]> for BySide<T> {
+    fn from([plague, doctor]: [T; 2]) -> Self {
+        Self { plague, doctor }
+    }
+}
+
+/// A [`Diagram`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Board {
+    white: Vec<Name>,
+    stacks: BTreeMap<Name, Pile>,
+    pieces: BySide<Vec<Name>>,
+    tokens: BySide<Option<Name>>,
+    turns: u16,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Pile {
+    side: SideName,
+    height: u8,
+}
+
+impl From<Diagram> for Board {
+    fn from(diagram: Diagram) -> Self {
+        let pile = |(cell, stack): (Cell, Stack)| {
+            let (side, height) = match stack {
+                Stack::Empty => return None,
+                Stack::Markers(side, markers) => (side, markers),
+                Stack::Settlement(side) => (side, Stacks::SETTLED),
+            };
+            Some((cell.into(), Pile { side: side.into(), height }))
+        };
+        Self {
+            white: Name::all(diagram.white),
+            stacks: Cells::ALL.iter().zip(diagram.stacks).filter_map(pile).collect(),
+            pieces: diagram.pieces.map(Name::all).into(),
+            tokens: Side::BOTH.map(|side| Some(diagram.tokens?[side].into())).into(),
+            turns: diagram.turns,
+        }
+    }
+}
+
+impl Board {
+    /// The position, if the rules allow it.
+    pub fn position(&self, rules: Rules) -> Result<Position, Problem> {
+        let cells = |names: &[Name]| -> Result<Cells, Refusal> {
+            names.iter().map(|name| name.on_board()).collect()
+        };
+        let mut stacks = [Stack::Empty; Cell::COUNT];
+        for (name, &Pile { side, height }) in &self.stacks {
+            let side = Side::BOTH[side as usize];
+            stacks[name.on_board()?.index()] = match height {
+                Stacks::SETTLED => Stack::Settlement(side),
+                markers => Stack::Markers(side, markers),
+            };
+        }
+        let tokens = match (self.tokens.plague, self.tokens.doctor) {
+            (Some(plague), Some(doctor)) => Some([plague.on_panel()?, doctor.on_panel()?]),
+            (None, None) if self.turns == 0 => None,
+            _ => return Err(DiagramError::Tokens.into()),
+        };
+        let (white, turns) = (cells(&self.white)?, self.turns);
+        let pieces = [cells(&self.pieces.plague)?, cells(&self.pieces.doctor)?];
+        Ok(Position::try_from(&Diagram { white, stacks, pieces, tokens, turns, rules })?)
+    }
+}

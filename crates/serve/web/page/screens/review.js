@@ -1,0 +1,181 @@
+import { button, div, fill, html, shortcuts } from "../dom.js";
+import { Analysis } from "../review/analysis.js";
+import { Graph, percent } from "../review/graph.js";
+import { candidateButton, moveButtons, refill } from "../review/lists.js";
+import { Study } from "../review/study.js";
+import { Session } from "../session.js";
+import { stored } from "../storage.js";
+import { Desk } from "../table/desk.js";
+import { t } from "../words/index.js";
+
+/** @import { App, Screen } from "../app.js" */
+/** @import { Candidate, Step, Trace, View } from "../types.js" */
+
+/** @type {Screen} */
+export function reviewScreen(app, closed) {
+  const kept = stored.review.get();
+  return kept ? new Review(app, new Study(kept), closed).desk.element : app.redirect("home");
+}
+
+class Review {
+  #study;
+  #analysis;
+  #session;
+  #graph;
+  #showsHeat = false;
+  /** @type {Trace | null} */
+  #pointed = null;
+  /** @type {Step | null | undefined} */
+  #listed = null;
+  #bestTitle = html("h2");
+  #best = html("ol", { class: "candidates" });
+  #log = html("ol", { class: "log", "aria-label": t("play.moves") });
+  #mainLine = button(t("review.mainLine"), () => this.#move(() => this.#study.leaveVariation()), {
+    class: "primary",
+    hidden: true,
+  });
+
+  /**
+   * @param {App} app
+   * @param {Study} study
+   * @param {AbortSignal} closed
+   */
+  constructor(app, study, closed) {
+    this.#study = study;
+    this.#analysis = new Analysis(study, closed);
+    this.#graph = new Graph(study, this.#analysis, (moves) => this.#goTo(moves));
+    /** @param {import("../types.js").Line} line */
+    const keep = (line) => {
+      // While commands are queued, the study is ahead of the session.
+      if (this.#session.isLastCommand) study.reach(line.moves);
+      this.#analysis.update();
+    };
+    this.#session = new Session(study.upToCursor, { isPerson: () => true, keep }, closed);
+    this.desk = new Desk(
+      this.#session,
+      {
+        names: study.names,
+        headline: (view, usual) => this.#headline(view, usual),
+        decorate: () => ({
+          advice: this.#pointed,
+          heat: this.#showsHeat ? this.#analysis.at(study.cursor)?.heat : null,
+        }),
+        drawn: (view) => this.#draw(view),
+      },
+      closed,
+    );
+    this.#analysis.onChange = () => this.desk.draw();
+
+    const heat = button(
+      t("review.heat"),
+      () => {
+        heat.ariaPressed = String((this.#showsHeat = !this.#showsHeat));
+        this.desk.draw();
+      },
+      { "aria-pressed": "false" },
+    );
+    const names = study.names;
+    const actions = div(
+      "actions",
+      button(t("editor.play"), () =>
+        app.send("newGame", { record: { line: study.upToCursor, names } }),
+      ),
+      button(t("save"), () => app.send("save", { record: { line: study.line, names } })),
+    );
+    this.desk.element.classList.add("review");
+    this.desk.element.append(div("below", this.#log, actions));
+    this.desk.tools.prepend(this.#stepper(closed), heat);
+    this.desk.tools.append(this.#mainLine);
+    this.desk.extra.append(this.#graph.element, div("card", this.#bestTitle, this.#best));
+  }
+
+  /** @param {AbortSignal} closed */
+  #stepper(closed) {
+    const first = () =>
+      this.#goTo(this.#study.cursor > this.#analysis.firstTurn ? this.#analysis.firstTurn : 0);
+    const previous = () => this.#goTo(this.#study.cursor - 1);
+    const next = () => this.#goTo(this.#study.cursor + 1);
+    const last = () => this.#goTo(Infinity);
+    shortcuts(
+      { Home: first, ArrowLeft: previous, ",": previous, ArrowRight: next, ".": next, End: last },
+      closed,
+    );
+    /** @type {(sign: string, name: "first" | "previous" | "next" | "last", go: () => void) => HTMLElement} */
+    const step = (sign, name, go) =>
+      button(sign, go, { "aria-label": t(`review.${name}`), title: t(`review.${name}`) });
+    return div(
+      "stepper",
+      step("«", "first", first),
+      step("‹", "previous", previous),
+      step("›", "next", next),
+      step("»", "last", last),
+    );
+  }
+
+  /** @param {number} moves */
+  #goTo(moves) {
+    this.#move(() => this.#study.goTo(moves));
+  }
+
+  /** @param {() => void} change */
+  #move(change) {
+    change();
+    this.#pointed = null;
+    this.#session.load(this.#study.upToCursor);
+  }
+
+  /** @type {(view: View, usual: [string, string]) => [string, string]} */
+  #headline(view, [title, detail]) {
+    const { cursor, branch } = this.#study;
+    const verdict = cursor > 0 ? this.#analysis.at(cursor - 1)?.verdict : null;
+    if (view.ending || view.line.decisions.length > 0) return [title, detail];
+    if (this.#showsHeat) return [title, t("review.heat.about")];
+    if (!verdict?.flaw) return [title, t(branch === null ? "review.try" : "review.inVariation")];
+    const side = t(view.log[cursor - 1].side);
+    return [
+      title,
+      t("review.cost", { flaw: t(`review.${verdict.flaw}`), side, points: percent(verdict.loss) }),
+    ];
+  }
+
+  /** @param {View} view */
+  #draw(view) {
+    const study = this.#study;
+    this.#mainLine.hidden = study.branch === null;
+    this.#graph.draw();
+    refill(
+      this.#log,
+      moveButtons(study, this.#analysis, (moves) => this.#goTo(moves)),
+    );
+    const current = this.#log.querySelector("[aria-current]");
+    if (current instanceof HTMLElement)
+      this.#log.scrollTop =
+        current.offsetTop - this.#log.clientHeight / 2 + current.clientHeight / 2;
+
+    const step = this.#analysis.at(study.cursor);
+    fill(this.#bestTitle, step ? t("review.best", { side: t(view.mover) }) : t("review.waiting"));
+    this.#bestTitle.parentElement?.toggleAttribute("hidden", Boolean(view.ending));
+    if (step === this.#listed) return;
+    this.#listed = step;
+    const handlers = {
+      /** @param {Candidate} candidate */
+      choose: ({ trace, line }) =>
+        this.#move(() =>
+          study.reach(
+            [...study.upToCursor.moves, trace.cells],
+            line.map(({ cells }) => cells),
+          ),
+        ),
+      /** @param {Trace | null} trace */
+      point: (trace) => {
+        this.#pointed = trace;
+        this.desk.drawTable();
+      },
+    };
+    const played = this.#analysis.log[study.cursor];
+    refill(
+      this.#best,
+      (step?.best ?? []).map((candidate) => candidateButton(candidate, played, handlers)),
+    );
+  }
+}
