@@ -18,7 +18,10 @@ const SHORT_GAME = readFileSync(
   new URL("../../../rules/tests/vectors/short-game.sgf", import.meta.url),
   "utf8",
 );
-const BLUNDER = readFileSync(new URL("../../../cli/tests/commands/blunder.sgf", import.meta.url), "utf8");
+const BLUNDER = readFileSync(
+  new URL("../../../cli/tests/commands/blunder.sgf", import.meta.url),
+  "utf8",
+);
 /** It stops before the Plague's first turn. */
 const SHORT_START = `${SHORT_GAME.slice(0, SHORT_GAME.indexOf(";B["))})`;
 
@@ -184,7 +187,7 @@ scenario(
     await visitor.press("Players");
     await page.getByRole("group", { name: "Doctor" }).getByLabel("Model").selectOption("net");
     await visitor.press("Start");
-    await visitor.reads("net · Club");
+    await visitor.reads("net: Club");
     assert.equal((await visitor.settled()).state, "over");
   },
   { reducedMotion: "no-preference" },

@@ -7,7 +7,7 @@ import { t } from "../words/index.js";
 /** @import { Analysis } from "./analysis.js" */
 /** @import { Study } from "./study.js" */
 
-const [WIDTH, HEIGHT, MARGIN] = [420, 112, 12];
+const [WIDTH, HEIGHT, MARGIN] = [440, 100, 12];
 
 export const FLAW_SIGNS = { mistake: "?", blunder: "??" };
 

@@ -73,10 +73,11 @@ export class Table {
 
   #drawLines() {
     if (!this.#scene) return;
-    const { legal = {}, trace, advice, ending } = this.#scene;
+    const { legal = {}, trace, advice, ending, heat } = this.#scene;
     const preview = legal[this.#pointed ?? ""] ?? [];
     const isCrossed = ending?.by === "crossing";
-    const made = preview.length > 0 && !this.#isInProgress ? undefined : trace;
+    const isBusy = heat || advice || preview.length > 0;
+    const made = isBusy && !this.#isInProgress ? undefined : trace;
     fill(
       this.board.overlay,
       isCrossed && ribbon(this.board, ending.cells),
