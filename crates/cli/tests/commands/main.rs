@@ -19,7 +19,7 @@ mod records;
 mod report;
 mod review;
 mod selfplay;
-mod setups;
 mod serve;
+mod setups;
 #[cfg(feature = "train")]
 mod training;

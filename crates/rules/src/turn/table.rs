@@ -37,6 +37,6 @@ impl Turn {
             }
             State::Panel | State::Rotation | State::Over(_) => return None,
         };
-        Some([tokens.vector().dx, tokens.vector().dy])
+        Some([tokens.vector().dx(), tokens.vector().dy()])
     }
 }

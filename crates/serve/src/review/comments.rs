@@ -1,7 +1,7 @@
 //! A review as the comments of a record.
 
+use pathozero_rules::Side;
 use pathozero_rules::sgf::{Transcript, WriteError};
-use pathozero_rules::{Game, Side};
 
 use super::{Flaw, Reviewer, Step};
 
@@ -42,7 +42,7 @@ fn comment(before: &Step, after: &Step) -> String {
     for (rank, (candidate, chance)) in (1..).zip(before.best()) {
         let line = before.line(candidate).into_iter();
         let line: Vec<_> = line.filter_map(|(position, next)| position.move_text(next)).collect();
-        let is_played = before.position.after(candidate.choice) == after.position;
+        let is_played = before.played == Some(candidate.choice);
         sentences.push(format!(
             "Best {rank}{}, {} {:.0}%: {}.",
             if is_played { ", as played" } else { "" },

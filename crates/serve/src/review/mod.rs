@@ -42,7 +42,9 @@ pub struct Step {
     pub proved: bool,
     /// The moves, the best first: none once the game is over.
     pub candidates: Vec<Candidate<Move>>,
-    /// On the turn that was played from here, if one was.
+    /// The move that was played from here, if one was.
+    pub played: Option<Move>,
+    /// On that move, if it is a turn.
     pub verdict: Option<Verdict>,
 }
 
@@ -62,7 +64,7 @@ impl Reviewer {
         let mut steps: Vec<_> = steps.inspect(|_| searched()).collect();
         for (index, &played) in game.moves().iter().skip(wanted.start).enumerate() {
             let Some([before, after]) = steps.get_mut(index..index + 2) else { break };
-            before.verdict = Verdict::on(played, before, after);
+            (before.played, before.verdict) = (Some(played), Verdict::on(played, before, after));
         }
         steps.truncate(wanted.len());
         steps
@@ -70,25 +72,28 @@ impl Reviewer {
 
     fn search(&self, &position: &Position) -> Step {
         if let Some(outcome) = position.outcome() {
-            let value = outcome.value();
-            return Step { position, value, proved: true, candidates: Vec::new(), verdict: None };
+            return Step::new(position, outcome.value(), true, Vec::new());
         }
         let mut search = Search::new(Selection::PUCT, 0);
         search.stop_when(Arc::clone(&self.stop));
         let mut evaluator = CpuEvaluator::new(Arc::clone(&self.weights));
         search.run(&position, Goal::Play(Budget::nodes(self.nodes)), &mut evaluator);
         let analysis = search.analysis().expect("a search that has run has a root");
-        Step {
-            position,
-            value: analysis.value.for_first_seat(position.mover()),
-            proved: analysis.proof.is_some(),
-            candidates: analysis.candidates,
-            verdict: None,
-        }
+        let value = analysis.value.for_first_seat(position.mover());
+        Step::new(position, value, analysis.proof.is_some(), analysis.candidates)
     }
 }
 
 impl Step {
+    fn new(
+        position: Position,
+        value: FirstSeatValue,
+        proved: bool,
+        candidates: Vec<Candidate<Move>>,
+    ) -> Self {
+        Self { position, value, proved, candidates, played: None, verdict: None }
+    }
+
     /// The Plague's chance of winning, with a draw as half.
     pub fn plague_chance(&self) -> f32 {
         self.value.for_mover(Seat::First).score()

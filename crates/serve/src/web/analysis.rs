@@ -85,6 +85,8 @@ struct Candidate {
     /// The mover's.
     chance: f32,
     proved: bool,
+    /// Whether the game went on with it.
+    played: bool,
     prior: f32,
     /// The moves that are expected to follow.
     line: Vec<Trace>,
@@ -102,6 +104,7 @@ impl Step {
                 trace: line.remove(0),
                 chance,
                 proved: candidate.proof.is_some(),
+                played: step.played == Some(candidate.choice),
                 prior: candidate.prior,
                 line,
             });

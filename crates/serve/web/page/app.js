@@ -114,9 +114,13 @@ export class App {
     }
     if (signal.aborted) return;
     document.documentElement.lang = settings.language;
+    const isSameScreen = document.querySelector("main")?.dataset.screen === state;
+    const lists = () => [...document.querySelectorAll("select")];
+    const inUse = lists().findIndex((list) => isSameScreen && list === document.activeElement);
     fill(document.body, this.#header(), notices, main);
-    scrollTo(0, 0);
-    main.focus({ preventScroll: true });
+    if (!isSameScreen) scrollTo(0, 0);
+    // Arrow keys change a list one value at a time, so it must keep the focus.
+    (lists()[inUse] ?? main).focus({ preventScroll: true });
   }
 
   #header() {

@@ -62,11 +62,6 @@ export class Session {
     return this.#waiting > 0;
   }
 
-  /** Whether no command waits behind the one in hand. */
-  get isLastCommand() {
-    return this.#waiting <= 1;
-  }
-
   /** @param {Cell} cell */
   decide(cell) {
     this.#change((line) =>
@@ -74,9 +69,9 @@ export class Session {
     );
   }
 
-  /** @param {Line} line */
-  load(line) {
-    this.#change(() => line);
+  /** @param {() => Line} next called once the commands before it are done */
+  load(next) {
+    this.#change(next);
   }
 
   resume() {

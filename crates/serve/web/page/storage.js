@@ -9,11 +9,12 @@ export const VERSION = 1;
 /**
  * An item with its version, whatever that is, or null if it is missing or damaged.
  * @param {string} name
+ * @param {"localStorage" | "sessionStorage"} shelf
  * @returns {Record<string, unknown> | null}
  */
-export function readItem(name) {
+export function readItem(name, shelf = "localStorage") {
   try {
-    const item = JSON.parse(localStorage.getItem(`pathozero.${name}`) ?? "null");
+    const item = JSON.parse(window[shelf].getItem(`pathozero.${name}`) ?? "null");
     return typeof item === "object" ? item : null;
   } catch {
     return null;
@@ -23,17 +24,21 @@ export function readItem(name) {
 /**
  * @param {string} name
  * @param {object} value
+ * @param {"localStorage" | "sessionStorage"} shelf
  */
-export function writeItem(name, value) {
+export function writeItem(name, value, shelf = "localStorage") {
   try {
-    localStorage.setItem(`pathozero.${name}`, JSON.stringify({ ...value, version: VERSION }));
+    window[shelf].setItem(`pathozero.${name}`, JSON.stringify({ ...value, version: VERSION }));
   } catch {
     notify("storage.full");
   }
 }
 
+/** @type {(item: unknown, path: string) => unknown} */
+const valueAt = (item, path) => path.split(".").reduce((part, key) => Object(part)[key], item);
+
 /**
- * One item. Its value outlives a storage that refuses to hold it.
+ * One item. Each tab has its own, and a new tab starts with the one that was written last.
  * @template {object} T
  */
 class Slot {
@@ -54,9 +59,11 @@ class Slot {
 
   /** @returns {T | null} */
   get() {
-    const item = this.#isRead ? null : readItem(this.#name);
+    const item = this.#isRead
+      ? null
+      : (readItem(this.#name, "sessionStorage") ?? readItem(this.#name));
     this.#isRead = true;
-    if (item?.version === VERSION && this.#fields.every((field) => item[field])) {
+    if (item?.version === VERSION && this.#fields.every((field) => valueAt(item, field))) {
       this.#value = /** @type {T} */ (item);
     } else if (item) {
       notify(Number(item.version) > VERSION ? "storage.newer" : "storage.damaged");
@@ -69,6 +76,7 @@ class Slot {
     this.#value = value;
     this.#isRead = true;
     writeItem(this.#name, value);
+    writeItem(this.#name, value, "sessionStorage");
   }
 }
 
@@ -80,13 +88,13 @@ class Slot {
 
 export const stored = {
   /** @type {Slot<Game>} */
-  game: new Slot("game", ["line", "names", "seats"]),
+  game: new Slot("game", ["line.moves", "names", "seats"]),
   /** @type {Slot<StoredStudy>} */
-  review: new Slot("review", ["line", "names"]),
+  review: new Slot("review", ["line.moves", "names"]),
   /** @type {Slot<Attempt>} */
   puzzle: new Slot("puzzle", ["depth", "number", "solved"]),
   /** @type {Slot<Board>} */
-  editor: new Slot("editor", ["white", "stacks", "pieces", "tokens"]),
+  editor: new Slot("editor", ["white", "stacks", "pieces.plague", "pieces.doctor", "tokens"]),
   /** @type {Slot<{ place: string }>} */
   screen: new Slot("screen", ["place"]),
 };

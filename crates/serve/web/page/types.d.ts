@@ -124,6 +124,8 @@ export interface Candidate {
   /** The mover's. */
   chance: number;
   proved: boolean;
+  /** Whether the game went on with it. */
+  played: boolean;
   prior: number;
   /** The moves that are expected to follow. */
   line: Trace[];

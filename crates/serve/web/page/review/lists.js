@@ -13,20 +13,21 @@ import { FLAW_SIGNS, percent } from "./graph.js";
  * @param {HTMLElement[]} buttons
  */
 export function refill(list, buttons) {
+  const { scrollTop } = list;
   const focused = [...list.children].findIndex((item) => item.contains(document.activeElement));
   fill(list, ...buttons.map((element) => html("li", {}, element)));
+  list.scrollTop = scrollTop;
   buttons[focused]?.focus({ preventScroll: true });
 }
 
 /**
  * @param {Candidate} candidate
- * @param {Trace | undefined} played
  * @param {{ choose: (candidate: Candidate) => void, point: (trace: Trace | null) => void }} handlers
  */
-export function candidateButton(candidate, played, { choose, point }) {
-  const { trace, chance, proved, prior, line } = candidate;
+export function candidateButton(candidate, { choose, point }) {
+  const { trace, chance, proved, played, prior, line } = candidate;
   const notes = [
-    String(trace.cells) === String(played?.cells) && t("review.played"),
+    played && t("review.played"),
     proved ? t("review.proved") : t("review.prior", { percent: percent(prior) }),
   ];
   const element = button(

@@ -23,6 +23,7 @@ class Review {
   #session;
   #graph;
   #showsHeat = false;
+  #scrolledTo = -1;
   /** @type {Trace | null} */
   #pointed = null;
   /** @type {Step | null | undefined} */
@@ -46,8 +47,7 @@ class Review {
     this.#graph = new Graph(study, this.#analysis, (moves) => this.#goTo(moves));
     /** @param {import("../types.js").Line} line */
     const keep = (line) => {
-      // While commands are queued, the study is ahead of the session.
-      if (this.#session.isLastCommand) study.reach(line.moves);
+      study.reach(line.moves);
       this.#analysis.update();
     };
     this.#session = new Session(study.upToCursor, { isPerson: () => true, keep }, closed);
@@ -119,9 +119,11 @@ class Review {
 
   /** @param {() => void} change */
   #move(change) {
-    change();
-    this.#pointed = null;
-    this.#session.load(this.#study.upToCursor);
+    this.#session.load(() => {
+      change();
+      this.#pointed = null;
+      return this.#study.upToCursor;
+    });
   }
 
   /** @type {(view: View, usual: [string, string]) => [string, string]} */
@@ -131,7 +133,7 @@ class Review {
     if (view.ending || view.line.decisions.length > 0) return [title, detail];
     if (this.#showsHeat) return [title, t("review.heat.about")];
     if (!verdict?.flaw) return [title, t(branch === null ? "review.try" : "review.inVariation")];
-    const side = t(view.log[cursor - 1].side);
+    const side = t(this.#analysis.log[cursor - 1].side);
     return [
       title,
       t("review.cost", { flaw: t(`review.${verdict.flaw}`), side, points: percent(verdict.loss) }),
@@ -140,18 +142,27 @@ class Review {
 
   /** @param {View} view */
   #draw(view) {
-    const study = this.#study;
-    this.#mainLine.hidden = study.branch === null;
+    this.#mainLine.hidden = this.#study.branch === null;
     this.#graph.draw();
+    this.#drawLog();
+    this.#drawBest(view);
+  }
+
+  #drawLog() {
+    const study = this.#study;
     refill(
       this.#log,
       moveButtons(study, this.#analysis, (moves) => this.#goTo(moves)),
     );
     const current = this.#log.querySelector("[aria-current]");
-    if (current instanceof HTMLElement)
-      this.#log.scrollTop =
-        current.offsetTop - this.#log.clientHeight / 2 + current.clientHeight / 2;
+    if (!(current instanceof HTMLElement) || this.#scrolledTo === study.cursor) return;
+    this.#scrolledTo = study.cursor;
+    this.#log.scrollTop = current.offsetTop + (current.clientHeight - this.#log.clientHeight) / 2;
+  }
 
+  /** @param {View} view */
+  #drawBest(view) {
+    const study = this.#study;
     const step = this.#analysis.at(study.cursor);
     fill(this.#bestTitle, step ? t("review.best", { side: t(view.mover) }) : t("review.waiting"));
     this.#bestTitle.parentElement?.toggleAttribute("hidden", Boolean(view.ending));
@@ -172,10 +183,9 @@ class Review {
         this.desk.drawTable();
       },
     };
-    const played = this.#analysis.log[study.cursor];
     refill(
       this.#best,
-      (step?.best ?? []).map((candidate) => candidateButton(candidate, played, handlers)),
+      (step?.best ?? []).map((candidate) => candidateButton(candidate, handlers)),
     );
   }
 }

@@ -46,11 +46,11 @@ function markers(side, height) {
   const below = Array.from({ length: height - 1 }, (_, level) => {
     const y = top + rise * (height - 1 - level);
     return side === "plague"
-      ? svg("circle", { class: "body", cx: 50, cy: y, r: 23 })
-      : chip(side, y, 22);
+      ? svg("circle", { class: "body", cx: 50, cy: y, r: 26 })
+      : chip(side, y, 25);
   });
-  const count = svg("text", { class: "count", x: 50, y: top + 10 }, String(height));
-  return [...below, chip(side, top, 22), count];
+  const count = svg("text", { class: "count", x: 50, y: top + 12 }, String(height));
+  return [...below, chip(side, top, 25), count];
 }
 
 /** @type {Record<Side, () => SVGElement[]>} */

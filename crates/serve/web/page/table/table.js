@@ -146,7 +146,7 @@ function boardCell(cell, { board, trace, advice, ending }) {
   if (stack)
     art.push(
       isCrowded
-        ? placed(stackArt(stack), 74, 72, stack.height < SETTLED ? 0.68 : 0.5)
+        ? placed(stackArt(stack), 74, 72, stack.height < SETTLED ? 0.62 : 0.5)
         : stackArt(stack),
     );
   const classes = [

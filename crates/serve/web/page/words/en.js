@@ -220,5 +220,5 @@ export const en = {
   "rules.setup.text":
     "The Plague puts down four markers, no two in one row, column or quadrant. Doctor, Plague, Doctor and Plague each put a piece on an empty cell. The Doctor then chooses the inner cell on which both tokens start. A new game can do all this for you.",
   "rules.help":
-    "You need not remember all this: the legal cells are lit, and any other cell says why it is not.",
+    "You need not remember all this. The legal cells are lit, and a wrong click is explained.",
 };
