@@ -11,7 +11,7 @@ pub struct KernelPath {
 }
 
 impl KernelPath {
-    /// Plain Rust, which the compiler vectorises for any processor.
+    /// What every processor of the target has: SSE2 on x86-64, and NEON on 64-bit Arm.
     pub const PORTABLE: Self = Self { avx2: false };
 
     /// The fastest path that this processor has.

@@ -1,12 +1,18 @@
 //! Eight numbers at a time.
 
+#[cfg(not(all(target_arch = "aarch64", target_feature = "neon")))]
+mod array;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-mod portable;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
 
+#[cfg(not(all(target_arch = "aarch64", target_feature = "neon")))]
+pub(crate) use array::Array as Portable;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::Avx2;
-pub(crate) use portable::Portable;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+pub(crate) use neon::Neon as Portable;
 
 /// The numbers in a [`Vector`].
 pub(crate) const LANES: usize = 8;
@@ -37,5 +43,25 @@ pub(crate) trait Vector: Copy {
     #[inline(always)]
     fn add_scaled(self, factor: f32, other: Self) -> Self {
         other.mul_add(Self::splat(factor), self)
+    }
+}
+
+/// [`Vector::load`] without masks.
+#[inline(always)]
+fn padded(values: &[f32]) -> [f32; LANES] {
+    if let Some(&lanes) = values.first_chunk() {
+        return lanes;
+    }
+    let mut lanes = [0.0; LANES];
+    lanes[..values.len()].copy_from_slice(values);
+    lanes
+}
+
+/// [`Vector::store`] without masks.
+#[inline(always)]
+fn store_some(lanes: [f32; LANES], values: &mut [f32]) {
+    match values.first_chunk_mut() {
+        Some(room) => *room = lanes,
+        None => values.copy_from_slice(&lanes[..values.len()]),
     }
 }

@@ -1,10 +1,10 @@
-use super::{LANES, Vector};
+use super::{LANES, Vector, padded, store_some};
 
 /// An array, which the compiler maps to whatever registers the target has.
 #[derive(Clone, Copy)]
-pub(crate) struct Portable([f32; LANES]);
+pub(crate) struct Array([f32; LANES]);
 
-impl Portable {
+impl Array {
     #[inline(always)]
     fn each(mut self, change: impl Fn(usize, f32) -> f32) -> Self {
         for lane in 0..LANES {
@@ -14,9 +14,9 @@ impl Portable {
     }
 }
 
-impl Vector for Portable {
-    /// Each takes two of SSE's 16 registers, or of NEON's 32.
-    const REGISTERS: usize = if cfg!(target_arch = "aarch64") { 16 } else { 8 };
+impl Vector for Array {
+    /// Each takes two of SSE's 16 registers.
+    const REGISTERS: usize = 8;
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
@@ -25,20 +25,12 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn load(values: &[f32]) -> Self {
-        if let Some(&lanes) = values.first_chunk() {
-            return Self(lanes);
-        }
-        let mut lanes = [0.0; LANES];
-        lanes[..values.len()].copy_from_slice(values);
-        Self(lanes)
+        Self(padded(values))
     }
 
     #[inline(always)]
     fn store(self, values: &mut [f32]) {
-        match values.first_chunk_mut() {
-            Some(lanes) => *lanes = self.0,
-            None => values.copy_from_slice(&self.0[..values.len()]),
-        }
+        store_some(self.0, values);
     }
 
     #[inline(always)]
@@ -59,7 +51,7 @@ impl Vector for Portable {
     #[inline(always)]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
         // Where there is no such instruction, the fused form is a slow library call.
-        if cfg!(any(target_arch = "aarch64", target_feature = "fma")) {
+        if cfg!(target_feature = "fma") {
             self.each(|lane, value| value.mul_add(factor.0[lane], addend.0[lane]))
         } else {
             self.each(|lane, value| value * factor.0[lane] + addend.0[lane])
