@@ -4,9 +4,10 @@ use std::io::{BufRead, BufReader, Lines};
 use std::net::TcpStream;
 use std::process::{Child, ChildStderr, Stdio};
 
+use pathozero_rules::sgf;
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, json_lines};
+use crate::desk::{Desk, json_lines, random_game};
 
 struct Server {
     child: Child,
@@ -58,9 +59,12 @@ fn two_clients_play_a_batch_and_all_three_agree_on_the_results() {
 }
 
 #[test]
-fn an_outside_engine_can_join_as_the_doctor() {
+fn an_outside_engine_can_join_as_the_doctor_even_in_mid_game() {
     let desk = Desk::new();
-    desk.run("setup --count 4 --sgf starts", 0);
+    desk.run("setup --count 3 --sgf starts", 0);
+    let begun = random_game(1);
+    let begun = begun.truncated(begun.moves().len() - 3);
+    desk.write("starts/begun.sgf", &sgf::write(&begun).unwrap());
     let mut server = Server::start(&desk, "-l starts --batch 4 --plague random --doctor-port 0");
     let line = format!("coord join --side doctor --batch 4 --port {}", server.port("Doctor"));
     let engine = format!("gtp:'{}' gtp --player random", env!("CARGO_BIN_EXE_pathozero"));

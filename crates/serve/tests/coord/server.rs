@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use pathozero_rules::{Game, Rules, Side};
+use pathozero_rules::{Game, History, Move, Rules, Side, sgf};
 use pathozero_serve::coord::server::{Openings, ServeError, Server};
 
 use crate::peer::{CLEAR, Peer, QUERY, RETURN, SAVE, bytes};
-use crate::venue::{Hosting, SHORT_GAME, Venue, cut, random_setup, turns_of};
+use crate::venue::{Hosting, SHORT_GAME, Venue, cut, deadlock, random_setup, turns_of};
 
 const FOURTH_TURN: &str = "ii kh ee ce cf bf ce ce ce ce ee";
 const WINNING_TURN: &str = "hh cf bf bb cf cf cf cf";
@@ -74,6 +74,22 @@ fn the_turn_limit_ends_simulations_and_games() {
     }
     plague.expect("Ix05");
     assert!(venue.saved()["000.sgf.0"].contains("RE[0]"));
+}
+
+#[test]
+fn forced_passes_are_listed_and_run_to_the_turn_limit() {
+    let venue = Venue::with([sgf::write(&History::new(deadlock())).unwrap()]);
+    let hosting = Hosting::start(venue.server(1), &Side::BOTH);
+    let mut peers = Side::BOTH.map(|side| hosting.peer(side));
+    for side in Side::BOTH.into_iter().cycle().take(9) {
+        let pass = ["gi", "ii"][side];
+        peers[side].expect("Ix03");
+        assert_eq!(peers[side].command(QUERY), bytes(pass));
+        assert_eq!(peers[side].play(pass), "Ix00");
+    }
+    peers[Side::Plague].expect("Ix04");
+    peers[Side::Doctor].expect("Ix05");
+    assert_eq!(venue.games()[0].moves(), [Move::Pass; 9]);
 }
 
 #[test]
