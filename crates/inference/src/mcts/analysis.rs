@@ -1,7 +1,8 @@
 //! What a search has found, for people and other programs to read.
 
-use pathozero_rules::{Game, MoverValue, Seat};
+use pathozero_rules::{Game, MoverValue};
 
+use super::decision::{ranked, winning_moves};
 use super::tree::{Edge, NodeId, Proof, ROOT, Tree};
 
 /// A search's findings. All values are for the side to move at its root.
@@ -40,11 +41,10 @@ impl<M: Copy> Analysis<M> {
     pub(super) fn of<G: Game<Move = M>>(tree: &Tree<G>) -> Self {
         let root = &tree[ROOT];
         let mover = root.position.mover();
-        let mut edges: Vec<_> = tree.edges(ROOT).iter().collect();
-        edges.sort_by(|a, b| Rank::of(tree, b, mover).cmp(Rank::of(tree, a, mover)));
-        let mut candidates: Vec<_> = edges.iter().map(|edge| Candidate::of(tree, edge)).collect();
+        let mut candidates: Vec<_> =
+            ranked(tree, ROOT).iter().map(|edge| Candidate::of(tree, edge)).collect();
         if candidates.is_empty() {
-            let wins = super::decision::winning_moves(&root.position);
+            let wins = winning_moves(&root.position);
             candidates.extend(wins.iter().map(|&choice| Candidate {
                 choice,
                 prior: (wins.len() as f32).recip(),
@@ -80,31 +80,12 @@ impl<M: Copy> Candidate<M> {
 fn extend_line<G: Game>(tree: &Tree<G>, mut node: NodeId, line: &mut Vec<G::Move>) {
     loop {
         let position = &tree[node].position;
-        let rank = |edge| Rank::of(tree, edge, position.mover());
-        let best = tree.edges(node).iter().max_by(|a, b| rank(a).cmp(rank(b)));
+        let best = ranked(tree, node).into_iter().next();
         let Some((choice, child)) = best.and_then(|edge| Some((edge.choice, edge.child()?))) else {
             // A win at once is proved without a node for it.
             return line.extend(tree[node].proof.and_then(|_| position.winning_move()));
         };
         line.push(choice);
         node = child;
-    }
-}
-
-/// How well a move is thought of: by proof, then by visits, value and prior.
-#[derive(Clone, Copy)]
-struct Rank([f32; 4]);
-
-impl Rank {
-    fn of<G: Game>(tree: &Tree<G>, edge: &Edge<G::Move>, mover: Seat) -> Self {
-        Self(edge.child().map_or([0.0, 0.0, 0.0, edge.prior], |child| {
-            let child = &tree[child];
-            let proved = child.proof.map_or(0, |proof| proof.preference(mover));
-            [proved as f32, child.visits as f32, child.value.for_mover(mover).0, edge.prior]
-        }))
-    }
-
-    fn cmp(self, other: Self) -> std::cmp::Ordering {
-        self.0.partial_cmp(&other.0).expect("the tree holds no NaN")
     }
 }

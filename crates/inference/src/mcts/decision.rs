@@ -1,58 +1,72 @@
 //! From a finished tree to a move.
 
-use pathozero_rules::{Game, MoverValue, Outcome};
+use pathozero_rules::{Game, Outcome};
 
-use super::tree::{ROOT, Tree};
+use super::tree::{Edge, NodeId, ROOT, Tree};
 use crate::Choice;
 
-/// The quickest win, a draw, or the longest defence, with the policy shared among its equals.
-pub(super) fn by_proof<G: Game>(tree: &Tree<G>) -> Choice<G::Move> {
-    let root = &tree[ROOT];
-    let mover = root.position.mover();
-    let mut best: Vec<_> = if tree.edges(ROOT).is_empty() {
-        winning_moves(&root.position).into_iter().map(|choice| (choice, 1.0)).collect()
-    } else {
-        let proven = || {
-            tree.children(ROOT)
-                .filter_map(|(edge, child)| Some((edge, child.proof?.preference(mover))))
+/// A node's moves, the best first: the quickest wins, then by visits and value, and last the
+/// longest defences. The prior breaks ties.
+pub(super) fn ranked<G: Game>(tree: &Tree<G>, id: NodeId) -> Vec<&Edge<G::Move>> {
+    let mover = tree[id].position.mover();
+    let rank = |edge: &Edge<G::Move>| {
+        let Some(child) = edge.child().map(|child| &tree[child]) else {
+            return (0, 0, 0.0, edge.prior);
         };
-        let top = proven().map(|(_, preference)| preference).max();
-        let equals = proven().filter(|&(_, preference)| Some(preference) == top);
-        equals.map(|(edge, _)| (edge.choice, edge.prior)).collect()
+        let proved = child.proof.map_or(0, |proof| proof.preference(mover));
+        let visits = if tree[id].proof.is_some() { 0 } else { child.visits };
+        (proved, visits, child.value.for_mover(mover).0, edge.prior)
     };
-    best.sort_by(|a, b| b.1.total_cmp(&a.1));
-    choose_first(best, root.value.for_mover(mover))
+    let mut edges: Vec<_> = tree.edges(id).iter().collect();
+    edges.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).expect("the tree holds no NaN"));
+    edges
 }
 
-/// The moves that win at once.
-pub(super) fn winning_moves<G: Game>(position: &G) -> Vec<G::Move> {
-    let mut moves = position.legal_moves();
-    moves
-        .retain(|&choice| position.after(choice).outcome() == Some(Outcome::Win(position.mover())));
-    moves
+/// The best move of a proven root, with the policy shared among its equals.
+pub(super) fn by_proof<G: Game>(tree: &Tree<G>) -> Choice<G::Move> {
+    let edges = ranked(tree, ROOT);
+    let proof = |edge: &Edge<G::Move>| {
+        Some(tree[edge.child()?].proof?.preference(tree[ROOT].position.mover()))
+    };
+    let best = match edges.first() {
+        Some(top) => {
+            let equals = edges.iter().take_while(|edge| proof(edge) == proof(top));
+            equals.map(|edge| (edge.choice, edge.prior)).collect()
+        }
+        None => winning_moves(&tree[ROOT].position).into_iter().map(|win| (win, 1.0)).collect(),
+    };
+    choose_first(tree, best)
 }
 
 /// The most visited move that is not refuted, with the policy shared by visits.
 pub(super) fn by_visits<G: Game>(tree: &Tree<G>) -> Choice<G::Move> {
-    let root = &tree[ROOT];
-    let mover = root.position.mover();
-    let survivors = tree.children(ROOT).filter(|(_, child)| !child.refutes(mover));
-    // Half of a value is too little to outweigh a visit, so it only breaks ties.
-    let weight = |visits: u32, value: MoverValue| visits as f32 + value.0 / 2.0;
-    let mut policy: Vec<_> = survivors
-        .map(|(edge, child)| (edge.choice, weight(child.visits, child.value.for_mover(mover))))
-        .collect();
+    let mover = tree[ROOT].position.mover();
+    let edges = ranked(tree, ROOT);
+    let visits = |edge: &Edge<G::Move>| {
+        let child = Some(&tree[edge.child()?]).filter(|child| !child.refutes(mover))?;
+        Some((edge.choice, child.visits as f32))
+    };
+    let mut policy: Vec<_> = edges.iter().map_while(|edge| visits(edge)).collect();
     if policy.is_empty() {
-        policy.extend(tree.unopened(ROOT).iter().map(|edge| (edge.choice, edge.prior)));
+        let untried = edges.iter().take_while(|edge| edge.child().is_none());
+        policy.extend(untried.map(|edge| (edge.choice, edge.prior)));
     }
-    policy.sort_by(|a, b| b.1.total_cmp(&a.1));
-    choose_first(policy, root.value.for_mover(mover))
+    choose_first(tree, policy)
 }
 
-fn choose_first<M: Copy>(mut policy: Vec<(M, f32)>, value: MoverValue) -> Choice<M> {
+/// The moves that win at once.
+pub(super) fn winning_moves<G: Game>(position: &G) -> Vec<G::Move> {
+    let win = Some(Outcome::Win(position.mover()));
+    let mut moves = position.legal_moves();
+    moves.retain(|&choice| position.after(choice).outcome() == win);
+    moves
+}
+
+fn choose_first<G: Game>(tree: &Tree<G>, mut policy: Vec<(G::Move, f32)>) -> Choice<G::Move> {
     let total: f32 = policy.iter().map(|&(_, weight)| weight).sum();
     for (_, weight) in &mut policy {
         *weight /= total;
     }
-    Choice { chosen: policy[0].0, policy, value: Some(value) }
+    let root = &tree[ROOT];
+    Choice { chosen: policy[0].0, policy, value: Some(root.value.for_mover(root.position.mover())) }
 }
