@@ -28,6 +28,21 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
+/// Keeps `nohup`'s promise, which the signal handler of a [`Bar`] would otherwise undo. Threads
+/// inherit this, so it must come before any of them.
+pub fn outlive_hangups_if_detached() {
+    #[cfg(unix)]
+    {
+        use std::io::IsTerminal;
+
+        use nix::sys::signal::{SigSet, Signal};
+        if !(io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal())
+        {
+            let _ = SigSet::from(Signal::SIGHUP).thread_block();
+        }
+    }
+}
+
 /// A progress bar that also listens for Ctrl-C and SIGTERM.
 pub struct Bar {
     bar: ProgressBar,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
 
 use pathozero_rules::{History, Position, seeded_rng, toys};
@@ -89,6 +89,13 @@ impl Desk {
         let tiny = Architecture { blocks: 1, channels: 8, hidden: 8 };
         Weights::random::<Position>(tiny, seed).save(&self.path(name)).unwrap();
     }
+}
+
+/// Sends a signal, such as `"TERM"`.
+#[cfg(unix)]
+pub fn signal(child: &Child, name: &str) {
+    let kill = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 pub fn json_lines(text: &str) -> Vec<Value> {

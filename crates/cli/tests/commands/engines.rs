@@ -8,7 +8,7 @@ use std::time::Duration;
 use pathozero_rules::{Rules, sgf};
 use serde_json::Value;
 
-use crate::desk::Desk;
+use crate::desk::{Desk, signal};
 
 /// Makes `./engine`, which logs its commands and runs `on_genmove` when asked for a move.
 fn install(desk: &Desk, on_genmove: &str) {
@@ -136,8 +136,7 @@ fn a_signal_ends_the_wait_for_an_engine_and_prints_the_pairs_so_far() {
     let child = desk.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     wait_until(|| desk.path("hung").exists());
     desk.refuses(line, 1, "another process");
-    let terminate = format!("kill -TERM {}", child.id());
-    assert!(Command::new("sh").args(["-c", &terminate]).status().unwrap().success());
+    signal(&child, "TERM");
 
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(1));

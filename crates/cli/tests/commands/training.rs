@@ -131,3 +131,20 @@ fn a_training_finds_its_data_beside_its_recipe_and_survives_being_killed() {
     desk.write("project/games/more.shard", "damaged");
     desk.refuses(&line("other"), 1, "more.shard");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_detached_run_outlives_a_hangup() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+
+    let desk = desk_with_recipe();
+    let mut command = desk.command("run tiny.toml --out out --generations 20");
+    let mut run =
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(run.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.starts_with("generation")));
+    crate::desk::signal(&run, "HUP");
+    let rest: Vec<_> = lines.collect();
+    assert!(run.wait().unwrap().success(), "{rest:?}");
+}

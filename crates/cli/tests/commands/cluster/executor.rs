@@ -1,6 +1,5 @@
 use std::ffi::OsString;
 use std::fs;
-use std::process::Command;
 
 use super::{RUN, assert_same_as_local, calls, cluster, configure, start_stuck_run};
 use crate::desk::Desk;
@@ -146,8 +145,7 @@ fn a_signal_cancels_the_run_s_jobs() {
         assert_eq!(unfinished_jobs(&desk).len(), 3);
 
         desk.write("mock/scancel", UNREACHABLE);
-        let kill = format!("kill -{signal} {}", run.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        crate::desk::signal(&run, signal);
         let progress = String::from_utf8(run.wait_with_output().unwrap().stderr).unwrap();
         for line in ["holding tasks back: PartitionDown", "cancelled 2 of", "interrupted"] {
             assert!(progress.contains(line), "{progress}");
