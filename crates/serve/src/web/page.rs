@@ -21,6 +21,7 @@ const FILES: &[(&str, &str)] = files![
     "review/analysis.js",
     "review/graph.js",
     "review/lists.js",
+    "review/stepper.js",
     "review/study.js",
     "screens/editor.js",
     "screens/load.js",

@@ -120,6 +120,9 @@ scenario(
       .waitFor();
     await visitor.press("To the start");
     await visitor.reads("Turn 1 · Plague");
+    for (const key of "...,,,") await page.keyboard.press(key);
+    await visitor.settled();
+    await visitor.reads("Turn 1 · Plague");
     await visitor.press("Heat map");
     await visitor.sees(".board .hot");
     await visitor.sees(".panel .hot");

@@ -1,7 +1,8 @@
-import { button, div, fill, html, shortcuts } from "../dom.js";
+import { button, div, fill, html } from "../dom.js";
 import { Analysis } from "../review/analysis.js";
 import { Graph, percent } from "../review/graph.js";
 import { candidateButton, moveButtons, refill } from "../review/lists.js";
+import { stepper } from "../review/stepper.js";
 import { Study } from "../review/study.js";
 import { Session } from "../session.js";
 import { stored } from "../storage.js";
@@ -84,32 +85,14 @@ class Review {
     );
     this.desk.element.classList.add("review");
     this.desk.element.append(div("below", this.#log, actions));
-    this.desk.tools.prepend(this.#stepper(closed), heat);
-    this.desk.tools.append(this.#mainLine);
-    this.desk.extra.append(this.#graph.element, div("card", this.#bestTitle, this.#best));
-  }
-
-  /** @param {AbortSignal} closed */
-  #stepper(closed) {
-    const first = () =>
-      this.#goTo(this.#study.cursor > this.#analysis.firstTurn ? this.#analysis.firstTurn : 0);
-    const previous = () => this.#goTo(this.#study.cursor - 1);
-    const next = () => this.#goTo(this.#study.cursor + 1);
-    const last = () => this.#goTo(Infinity);
-    shortcuts(
-      { Home: first, ArrowLeft: previous, ",": previous, ArrowRight: next, ".": next, End: last },
+    const steps = stepper(
+      this.#analysis,
+      (target) => this.#move(() => study.goTo(target(study.cursor))),
       closed,
     );
-    /** @type {(sign: string, name: "first" | "previous" | "next" | "last", go: () => void) => HTMLElement} */
-    const step = (sign, name, go) =>
-      button(sign, go, { "aria-label": t(`review.${name}`), title: t(`review.${name}`) });
-    return div(
-      "stepper",
-      step("«", "first", first),
-      step("‹", "previous", previous),
-      step("›", "next", next),
-      step("»", "last", last),
-    );
+    this.desk.tools.prepend(steps, heat);
+    this.desk.tools.append(this.#mainLine);
+    this.desk.extra.append(this.#graph.element, div("card", this.#bestTitle, this.#best));
   }
 
   /** @param {number} moves */
@@ -128,12 +111,14 @@ class Review {
 
   /** @type {(view: View, usual: [string, string]) => [string, string]} */
   #headline(view, [title, detail]) {
-    const { cursor, branch } = this.#study;
-    const verdict = cursor > 0 ? this.#analysis.at(cursor - 1)?.verdict : null;
+    const { branch } = this.#study;
+    const last = view.log.at(-1);
+    const verdict = last && this.#analysis.at(view.log.length - 1)?.verdict;
     if (view.ending || view.line.decisions.length > 0) return [title, detail];
     if (this.#showsHeat) return [title, t("review.heat.about")];
-    if (!verdict?.flaw) return [title, t(branch === null ? "review.try" : "review.inVariation")];
-    const side = t(this.#analysis.log[cursor - 1].side);
+    if (!last || !verdict?.flaw)
+      return [title, t(branch === null ? "review.try" : "review.inVariation")];
+    const side = t(last.side);
     return [
       title,
       t("review.cost", { flaw: t(`review.${verdict.flaw}`), side, points: percent(verdict.loss) }),
