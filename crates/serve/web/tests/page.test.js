@@ -190,7 +190,7 @@ scenario(
     await visitor.press("Players");
     await page.getByRole("group", { name: "Doctor" }).getByLabel("Model").selectOption("net");
     await visitor.press("Start");
-    await visitor.reads("net: Club");
+    await visitor.reads("Club - net");
     assert.equal((await visitor.settled()).state, "over");
   },
   { reducedMotion: "no-preference" },

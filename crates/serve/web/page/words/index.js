@@ -45,7 +45,7 @@ export function levelName(level) {
 }
 
 /** @param {Engine} engine */
-const engineName = ({ level, model }) => `${model ?? "Pathozero"}: ${levelName(level)}`;
+const engineName = ({ level, model }) => `${levelName(level)} - ${model ?? "Pathozero"}`;
 
 /**
  * The engines' names, and for people those in the record.
