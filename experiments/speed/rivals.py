@@ -48,20 +48,18 @@ class Timer:
 
 
 def inference(model: Path, batch: int) -> Work:
-    """Forward passes of an exported model, whose inputs and outputs are bound beforehand."""
+    """Forward passes of an exported model, on inputs that are ready."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-    binding, rng = session.io_binding(), np.random.default_rng(0)
-    for node in session.get_inputs():
-        values = (rng.random((batch, *node.shape[1:])) < DENSITY).astype(np.float32)
-        binding.bind_ortvalue_input(node.name, onnxruntime.OrtValue.ortvalue_from_numpy(values))
-    for node in session.get_outputs():
-        room = np.zeros((batch, *node.shape[1:]), np.float32)
-        binding.bind_ortvalue_output(node.name, onnxruntime.OrtValue.ortvalue_from_numpy(room))
+    rng = np.random.default_rng(0)
+    inputs = {
+        node.name: (rng.random((batch, *node.shape[1:])) < DENSITY).astype(np.float32)
+        for node in session.get_inputs()
+    }
 
     def work() -> int:
-        session.run_with_iobinding(binding)
+        session.run(None, inputs)
         return batch
 
     return work
