@@ -20,6 +20,8 @@ pub struct Evaluation {
     pub value: MoverValue,
     /// One logit for each of the leaf's moves.
     pub logits: Vec<f32>,
+    /// If a network was asked for the value alone, what to [`read`](Self::read) the logits from later.
+    pub outputs: Vec<f32>,
 }
 
 impl Evaluation {
@@ -39,9 +41,13 @@ impl Evaluation {
         indices: &mut PolicyIndices,
     ) {
         self.value = MoverValue((outputs[G::ENCODING.policy_len()] / 2.0).tanh());
+        self.logits.clear();
+        self.outputs.clear();
+        if leaf.moves.is_empty() {
+            return self.outputs.extend_from_slice(&outputs[..=G::ENCODING.policy_len()]);
+        }
         indices.clear();
         leaf.position.index_moves(leaf.moves, indices);
-        self.logits.clear();
         self.logits.extend(indices.logits(outputs));
     }
 }

@@ -1,7 +1,7 @@
 //! Tree search against exhaustive minimax, and against its own promises.
 
 use pathozero_inference::mcts::{Budget, Goal, Gumbel, Search, Selection};
-use pathozero_inference::{Evaluation, Evaluator, Leaf, Playout};
+use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator, Leaf, Playout, bundled_network};
 use pathozero_rules::toys::{DotsAndBoxes, Minimax, TicTacToe};
 use pathozero_rules::{Game, MoverValue, Position, seeded_rng};
 
@@ -70,6 +70,7 @@ impl<G: Game> Evaluator<G> for Constant {
             *evaluation = Evaluation {
                 value: MoverValue(self.value),
                 logits: vec![self.value; leaf.moves.len()],
+                ..Evaluation::default()
             };
         }
     }
@@ -179,4 +180,19 @@ fn a_stopped_search_still_gives_a_move() {
     let choice = search.run(&start, Goal::Play(Budget::default()), &mut evaluator);
     assert!(start.legal_moves().contains(&choice.chosen));
     assert_eq!(evaluator.calls, 1);
+}
+
+#[test]
+fn postponing_moves_changes_no_choice() {
+    let mut network = CpuEvaluator::new(bundled_network());
+    // The larger search runs out of room for postponed leaves.
+    for (simulations, stride) in [(32, 1), (3000, 20)] {
+        let goal = Goal::Explore(Gumbel { simulations, ..Gumbel::default() });
+        let [mut plain, mut postponing] = [(); 2].map(|()| Search::new(Selection::PUCT, 1));
+        postponing.postpone_moves();
+        for position in positions::<Position>(2, 0).iter().step_by(stride) {
+            let expected = plain.run(position, goal, &mut network);
+            assert_eq!(postponing.run(position, goal, &mut network), expected);
+        }
+    }
 }

@@ -65,6 +65,7 @@ fn search(suite: &mut Suite, weights: &Arc<Weights>) {
     suite.time("network/evaluation", |sample, moves| {
         evaluator.evaluate_one(&sample.position, moves, black_box(&mut evaluation));
     });
+    search.postpone_moves();
     suite.time("search/self-play move", |sample, _| {
         search.run(&sample.position, Goal::Explore(Gumbel::default()), &mut evaluator)
     });

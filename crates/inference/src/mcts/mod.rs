@@ -7,6 +7,7 @@ mod completed;
 mod decision;
 mod formulas;
 mod gumbel;
+mod postponed;
 mod selection;
 mod threads;
 mod tree;
@@ -25,6 +26,7 @@ pub use tree::Proof;
 
 use crate::{Choice, Evaluation, Evaluator, Leaf};
 use gumbel::Halving;
+use postponed::Postponed;
 use tree::{NodeId, ROOT, Tree};
 
 /// When a search for the best move stops. A proof of the root stops it sooner.
@@ -78,6 +80,7 @@ pub struct Search<G: Game> {
     path: Vec<NodeId>,
     leaf_moves: Vec<G::Move>,
     priors: Vec<f32>,
+    postponed: Option<Postponed<G>>,
 }
 
 impl<G: Game> Search<G> {
@@ -95,6 +98,7 @@ impl<G: Game> Search<G> {
             path: Vec::new(),
             leaf_moves: Vec::new(),
             priors: Vec::new(),
+            postponed: None,
         }
     }
 
@@ -108,6 +112,14 @@ impl<G: Game> Search<G> {
     /// While `signal` is set, a search ends as soon as it has a move to give.
     pub fn stop_when(&mut self, signal: Arc<AtomicBool>) {
         self.stop = signal;
+    }
+
+    /// Asks for the value alone of the leaves below the root, and reads a node's logits from its
+    /// [outputs](Evaluation::outputs) if it ever needs them. The evaluator must be a network.
+    ///
+    /// A search finds the same, sooner. But it cannot build on the last one's tree.
+    pub fn postpone_moves(&mut self) {
+        self.postponed.get_or_insert_with(Postponed::new);
     }
 
     /// Searches a position in which the game is not over, judging one leaf at a time.
@@ -129,10 +141,12 @@ impl<G: Game> Search<G> {
     /// Turns to a position in which the game is not over.
     pub fn begin(&mut self, position: &G, goal: Goal) {
         (self.goal, self.halving, self.started, self.spent) = (goal, None, Instant::now(), 0);
+        let is_whole = self.path.is_empty() && self.postponed.is_none();
         match goal {
-            Goal::Play(_) if self.path.is_empty() => self.tree.keep_subtree(position),
+            Goal::Play(_) if is_whole => self.tree.keep_subtree(position),
             _ => self.tree.clear(),
         }
+        self.postponed.iter_mut().for_each(Postponed::clear);
         self.path.clear();
         if self.tree.is_empty() {
             self.tree.add(position.clone());
@@ -148,7 +162,10 @@ impl<G: Game> Search<G> {
         }
         self.path = path;
         self.leaf_moves.clear();
-        self.tree[*self.path.last()?].position.append_moves(&mut self.leaf_moves);
+        let leaf = *self.path.last()?;
+        if leaf == ROOT || !self.postponed.as_ref().is_some_and(Postponed::has_room) {
+            self.tree[leaf].position.append_moves(&mut self.leaf_moves);
+        }
         self.leaf()
     }
 
@@ -159,6 +176,11 @@ impl<G: Game> Search<G> {
 
     /// Takes the evaluation of the leaf that [`next_leaf`](Self::next_leaf) gave.
     pub fn supply(&mut self, evaluation: &Evaluation) {
+        if let (Some(postponed), Some(&leaf)) = (&mut self.postponed, self.path.last())
+            && self.leaf_moves.is_empty()
+        {
+            postponed.keep(leaf, &evaluation.outputs);
+        }
         self.priors.clone_from(&evaluation.logits);
         formulas::to_priors(&mut self.priors);
         self.tree.complete(&mut self.path, evaluation.value, &self.leaf_moves, &self.priors);
@@ -212,7 +234,12 @@ impl<G: Game> Search<G> {
                     self.tree.revisit(child);
                     break child;
                 }
-                Some(child) => (node, edge) = (child, self.selection.select(&self.tree, child)),
+                Some(child) => {
+                    if let Some(postponed) = &mut self.postponed {
+                        postponed.catch_up(&mut self.tree, child);
+                    }
+                    (node, edge) = (child, self.selection.select(&self.tree, child));
+                }
             }
         };
         self.tree.reserve(path);

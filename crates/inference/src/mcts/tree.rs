@@ -4,7 +4,7 @@ use std::ops::{Index, Range};
 
 use pathozero_rules::{FirstSeatValue, Game, MoverValue, Outcome, Seat};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct NodeId(u32);
 
 /// The result of perfect play, and the moves that it takes along the line that was found.
@@ -207,16 +207,21 @@ impl<G: Game> Tree<G> {
 
     /// Gives a new node its value and its moves.
     fn expand(&mut self, id: NodeId, estimate: MoverValue, moves: &[G::Move], priors: &[f32]) {
+        let node = self.node_mut(id);
+        (node.estimate, node.visits) = (estimate, 1);
+        node.value = estimate.for_first_seat(node.position.mover());
+        self.add_edges(id, moves, priors);
+    }
+
+    /// Gives its moves to a node that has none.
+    pub fn add_edges(&mut self, id: NodeId, moves: &[G::Move], priors: &[f32]) {
         let start = self.edges.len() as u32;
         self.edges.extend(moves.iter().zip(priors).map(|(&choice, &prior)| Edge {
             choice,
             prior,
             child: None,
         }));
-        let end = self.edges.len() as u32;
-        let node = self.node_mut(id);
-        (node.estimate, node.edges, node.visits) = (estimate, start..end, 1);
-        node.value = estimate.for_first_seat(node.position.mover());
+        self.node_mut(id).edges = start..self.edges.len() as u32;
         self.bring_likeliest_forward(id);
     }
 

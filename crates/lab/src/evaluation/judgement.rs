@@ -79,7 +79,7 @@ impl<G: Game> Predictor<G> {
 }
 
 fn judge<G: Game>(sample: &Sample<G>, moves: &[G::Move], evaluation: &Evaluation) -> Judgement {
-    let Evaluation { value, logits } = evaluation;
+    let Evaluation { value, logits, .. } = evaluation;
     Judgement {
         policy: sample.move_target(moves).map(|target| PolicyJudgement {
             loss: policy_loss(logits, &target),

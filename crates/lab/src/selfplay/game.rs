@@ -98,6 +98,7 @@ impl<G: Game> NetworkGame<G> {
         evaluator: &mut dyn Evaluator<G>,
         wanted: Wanted<'_>,
     ) -> Option<Searched<G>> {
+        self.search.postpone_moves();
         let mut evaluation = Evaluation::default();
         while wanted() {
             for _ in 0..LEAVES_BETWEEN_CHECKS {
