@@ -5,34 +5,34 @@ use burn::tensor::{Device, DeviceType};
 use super::{Gpu, GpuError, NoGpu, read, without_panic};
 use crate::tensors::tensor;
 
+type Open = fn(or_software: bool) -> Result<Gpu, NoGpu>;
+
+/// The best comes first.
+const BACK_ENDS: &[Open] = &[
+    #[cfg(feature = "cuda")]
+    |_| Gpu::through_cuda(),
+    #[cfg(feature = "gpu")]
+    Gpu::through_wgpu,
+];
+
 impl Gpu {
-    /// Opens the best GPU that this build can reach, and CUDA's before any other. A software
-    /// adapter is taken only if `or_software` is set and there is nothing else.
+    /// Opens the best GPU that this build can reach. A software adapter is taken only if
+    /// `or_software` is set and there is nothing else.
     ///
     /// A process can do this once.
     pub fn open(or_software: bool) -> Result<Self, NoGpu> {
-        without_panic(|| {
-            cfg_select! {
-                all(feature = "cuda", feature = "gpu") => {
-                    Self::through_cuda().or_else(|_| Self::through_wgpu(or_software))
-                }
-                feature = "cuda" => {
-                    // CUDA has no software adapter.
-                    let _ = or_software;
-                    Self::through_cuda()
-                }
-                _ => { Self::through_wgpu(or_software) }
-            }
-        })?
+        let attempt = |open: &Open| without_panic(|| open(or_software))?;
+        let (last, preferred) = BACK_ENDS.split_last().expect("a GPU feature is on");
+        preferred.iter().find_map(|open| attempt(open).ok()).map_or_else(|| attempt(last), Ok)
     }
 
     #[cfg(feature = "cuda")]
     fn through_cuda() -> Result<Self, NoGpu> {
         let device = Device::enumerate(DeviceType::Cuda).into_iter().next();
         let device = device.ok_or(NoGpu::NotFound("CUDA"))?;
-        let identity = without_panic(|| device.identity())?;
+        let identity = device.identity();
         let name = identity.map_or_else(|| "GPU 0".to_owned(), |identity| identity.name);
-        Self { device, description: format!("{name} (CUDA)") }.tried()
+        Self { device, description: format!("{name} through CUDA") }.tried()
     }
 
     /// Vulkan gets its kernels as SPIR-V. Metal gets them as WGSL, which wgpu translates.
@@ -61,9 +61,9 @@ impl Gpu {
         let description = match device_type {
             wgpu::DeviceType::Cpu if !or_software => return Err(NoGpu::OnlySoftware),
             wgpu::DeviceType::Cpu => {
-                format!("{name} ({api_name}), a software adapter: `--device cpu` is faster")
+                format!("{name} through {api_name}, a software adapter: `--device cpu` is faster")
             }
-            _ => format!("{name} ({api_name})"),
+            _ => format!("{name} through {api_name}"),
         };
         Self { device, description }.tried()
     }

@@ -14,8 +14,8 @@ use crate::network::Network;
 use crate::operations::Stock;
 use crate::tensors::tensor;
 
-/// Burn tunes its kernels anew for each size of batch, which takes seconds. So a batch is padded
-/// to one of these, and one that is larger than them all is split.
+/// Burn may compile and tune kernels anew for each size of batch, which takes seconds. So a batch
+/// is padded to one of these, and one that is larger than them all is split.
 const BATCH_SIZES: [usize; 3] = [32, 128, 512];
 
 /// Judges positions with a network on a GPU, and encodes them on all threads.
