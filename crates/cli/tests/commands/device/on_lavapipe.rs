@@ -8,10 +8,11 @@ use pathozero_weights::Weights;
 use super::{COMMANDS, TRAIN, desk_with_games};
 use crate::desk::Desk;
 
-/// For losses and values.
-const TOLERANCE: f32 = 1e-4;
-/// For weights, as a share of how far training has moved them.
-const WEIGHTS_TOLERANCE: f32 = 1e-2;
+const LOSS_TOLERANCE: f32 = 1e-4;
+/// Shards round a value to a byte.
+const VALUE_TOLERANCE: f32 = 0.01;
+/// For 19 weights in 20. Where a gradient is only rounding error, Adam makes a whole step of it.
+const WEIGHT_TOLERANCE: f32 = 1e-5;
 
 /// Runs a command on the adapter, and returns its standard output.
 #[track_caller]
@@ -23,12 +24,12 @@ fn on_gpu(desk: &Desk, line: &str) -> String {
 }
 
 #[track_caller]
-fn assert_agree(what: &str, [on_cpu, found]: [Vec<f32>; 2]) {
+fn assert_agree(what: &str, [on_cpu, found]: [Vec<f32>; 2], tolerance: f32) {
     assert!(!found.is_empty() && found.len() == on_cpu.len(), "{what}: {found:?}, {on_cpu:?}");
     let gaps = found.iter().zip(on_cpu).map(|(found, expected)| (found - expected).abs());
     let gap = gaps.max_by(f32::total_cmp).unwrap();
     println!("{} {what} differ by at most {gap:.1e}", found.len());
-    assert!(gap <= TOLERANCE, "{what}");
+    assert!(gap <= tolerance, "{what}");
 }
 
 fn losses(desk: &Desk, out: &str) -> Vec<f32> {
@@ -45,10 +46,13 @@ fn losses(desk: &Desk, out: &str) -> Vec<f32> {
         .collect()
 }
 
-fn distance(desk: &Desk, files: [&str; 2]) -> f32 {
+/// The gap between two networks that this share of their weights is within.
+fn gap(desk: &Desk, files: [&str; 2], share: f32) -> f32 {
     let [one, other] = files.map(|file| Weights::load::<Position>(&desk.path(file)).unwrap());
     let pairs = one.parameters().iter().zip(other.parameters());
-    pairs.map(|(one, other)| (one - other).powi(2)).sum::<f32>().sqrt()
+    let mut gaps: Vec<_> = pairs.map(|(one, other)| (one - other).abs()).collect();
+    gaps.sort_by(f32::total_cmp);
+    gaps[(share * gaps.len() as f32) as usize]
 }
 
 #[test]
@@ -66,11 +70,13 @@ fn training_agrees_with_the_cpu_and_checkpoints_cross_both_ways() {
     on_gpu(&desk, &train(6, "mixed"));
     desk.run(&train(8, "mixed --device cpu"), 0);
 
-    assert_agree("losses", ["plain", "mixed"].map(|out| losses(&desk, out)));
-    let [moved, gap] = ["tiny", "mixed/last.safetensors"]
-        .map(|other| distance(&desk, ["plain/last.safetensors", other]));
-    println!("the weights moved by {moved:.1e}, and differ by {gap:.1e}");
-    assert!(gap < WEIGHTS_TOLERANCE * moved);
+    assert_agree("losses", ["plain", "mixed"].map(|out| losses(&desk, out)), LOSS_TOLERANCE);
+    let moved = gap(&desk, ["tiny", "mixed/last.safetensors"], 0.5);
+    let apart = gap(&desk, ["plain/last.safetensors", "mixed/last.safetensors"], 0.95);
+    println!(
+        "half of the weights moved by {moved:.1e}, and 19 in 20 differ by at most {apart:.1e}"
+    );
+    assert!(moved > 10.0 * WEIGHT_TOLERANCE && apart <= WEIGHT_TOLERANCE);
 }
 
 #[test]
@@ -92,23 +98,21 @@ fn batched_self_play_gives_the_cpu_s_games() {
     println!("{} of 40 games are the same", same.len());
     assert!(same.len() >= 38);
     let samples = same.into_iter().flat_map(|(one, other)| one.iter().zip(other));
-    assert_agree(
-        "values",
-        <(_, _)>::into(samples.map(|(one, other)| (one.value.0, other.value.0)).unzip()),
-    );
+    let values: (_, _) = samples.map(|(one, other)| (one.value.0, other.value.0)).unzip();
+    assert_agree("values", values.into(), VALUE_TOLERANCE);
 }
 
 #[test]
 #[ignore = "needs lavapipe"]
 fn evaluate_agrees_with_the_cpu() {
-    let (desk, line) = (desk_with_games(), "evaluate tiny --data games --json");
+    let (desk, line) = (desk_with_games(), "evaluate net --data games --json");
     let reports = [desk.run(&format!("{line} --device cpu"), 0).0, on_gpu(&desk, line)];
     let losses = reports.map(|report| {
         let report: serde_json::Value = serde_json::from_str(&report).unwrap();
         let loss = |head| report["overall"]["losses"][head].as_f64().unwrap() as f32;
         vec![loss("policy"), loss("value")]
     });
-    assert_agree("mean losses", losses);
+    assert_agree("mean losses", losses, LOSS_TOLERANCE);
 }
 
 #[test]

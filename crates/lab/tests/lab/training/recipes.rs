@@ -49,6 +49,14 @@ fn a_recipe_loads_as_any_editor_saves_it() {
 }
 
 #[test]
+fn the_gpu_s_recipe_loads_and_fills_its_batches() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../recipes/gpu.toml");
+    let RunRecipe { network, selfplay, .. } = RunRecipe::read(&path).unwrap();
+    assert!(network.channels > RunRecipe::default().network.channels);
+    assert!(selfplay.games.min(selfplay.per_shard) >= 4096);
+}
+
+#[test]
 fn the_experiment_s_recipes_load() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../experiments/mixing/recipes");
     let recipes = pathozero_files::files_in(&folder).unwrap();
