@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use pathozero_kernels::{
     Convolution, ConvolutionShape, Dense, DenseShape, Finish, Workspace, pool,
@@ -20,6 +21,7 @@ pub struct CpuEvaluator<G> {
     activations: Activations,
     workspace: Workspace,
     indices: PolicyIndices,
+    network_time: Duration,
     game: PhantomData<fn(G)>,
 }
 
@@ -64,8 +66,14 @@ impl<G: Game> CpuEvaluator<G> {
             network: Arc::new(Network::new(weights, &workspace)),
             workspace,
             indices: PolicyIndices::default(),
+            network_time: Duration::ZERO,
             game: PhantomData,
         }
+    }
+
+    /// The time that has passed within the network's layers.
+    pub const fn network_time(&self) -> Duration {
+        self.network_time
     }
 
     /// The policy vector and the value's logit, for inputs that `encode` writes into zeroed planes
@@ -76,7 +84,9 @@ impl<G: Game> CpuEvaluator<G> {
         planes.fill(0.0);
         globals.fill(0.0);
         encode(planes, globals);
+        let started = Instant::now();
         self.network.forward(&mut self.workspace, &mut self.activations);
+        self.network_time += started.elapsed();
         let (policy, value) = self.activations.outputs.split_at(G::ENCODING.policy_len());
         (policy, value[0])
     }

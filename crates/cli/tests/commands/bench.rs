@@ -31,8 +31,8 @@ fn every_figure_is_measured_unless_one_is_asked_for() {
 #[test]
 fn a_given_network_is_measured() {
     let desk = Desk::new();
-    desk.save_network("net", 1);
-    let (table, _) = desk.run("bench --model net --only evals --seconds 0.01", 0);
+    desk.save_network("tiny", 1);
+    let (table, _) = desk.run("bench --model tiny --only evals --seconds 0.01", 0);
     assert!(table.contains("1 × 8 channels") && table.contains("Evaluations"), "{table}");
     assert!(!table.contains("Random games"), "{table}");
 }

@@ -174,7 +174,12 @@ impl Bench<'_> {
             }
             #[cfg(not(feature = "train"))]
             Measurement::Train => {}
-            Measurement::Selfplay => self.selfplay(timer, speeds)?,
+            Measurement::Selfplay => {
+                let pace = selfplay::Games::new(self.weights, self.seed).play(timer)?;
+                speeds.selfplay_games_per_s = pace.games.rate();
+                speeds.selfplay_samples_per_s = pace.samples.rate();
+                speeds.selfplay_network_share = Some(pace.network_share);
+            }
             Measurement::Threads => self.speedups(timer, speeds)?,
         }
         Ok(())
@@ -190,22 +195,6 @@ impl Bench<'_> {
             Ok::<_, Infallible>(GAMES)
         });
         tally
-    }
-
-    /// The share is the leaves that self-play judges in a second, over the bare network's rate.
-    fn selfplay(&self, timer: Timer<'_>, speeds: &mut Speeds) -> Result<(), BenchError> {
-        let samples = typical_samples(self.seed)?;
-        let mut games = selfplay::Games::new(self.weights, self.seed);
-        let (mut pace, mut passes) = (selfplay::Pace::default(), Tally::default());
-        for _ in 0..ROUNDS {
-            pace += games.play(timer.shared(ROUNDS))?;
-            let evaluator = CpuEvaluator::new(Arc::clone(self.weights));
-            passes += inference::forward_passes(evaluator, &samples, timer.shared(2 * ROUNDS));
-        }
-        speeds.selfplay_games_per_s = pace.games.rate();
-        speeds.selfplay_samples_per_s = pace.samples.rate();
-        speeds.selfplay_network_share = pace.leaves.against(passes);
-        Ok(())
     }
 
     fn speedups(&self, timer: Timer<'_>, speeds: &mut Speeds) -> Result<(), BenchError> {

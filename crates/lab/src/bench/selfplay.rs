@@ -1,8 +1,8 @@
 //! Self-play against the clock.
 
-use std::ops::AddAssign;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
 
 use pathozero_inference::mcts::Gumbel;
 use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator, Leaf};
@@ -29,6 +29,8 @@ pub(super) struct Pace {
     pub samples: Tally,
     /// Calls to the network, in the games that were cut short too.
     pub leaves: Tally,
+    /// The share of the time that passed within the network, summed over the threads.
+    pub network_share: f64,
 }
 
 impl Games {
@@ -38,9 +40,9 @@ impl Games {
 
     /// Plays on all threads until the time is up, and at least one game is over.
     pub fn play(&mut self, timer: Timer<'_>) -> Result<Pace, SelfPlayError> {
-        let leaves = Arc::new(AtomicU64::new(0));
+        let counts = Arc::new(Counts::default());
         let evaluator = || -> Box<dyn Evaluator<Position>> {
-            Box::new(Counted { inner: self.evaluator.clone(), leaves: Arc::clone(&leaves) })
+            Box::new(Counted { inner: self.evaluator.clone(), counts: Arc::clone(&counts) })
         };
         let method = Gumbel::default().into();
         let player = SelfPlayer::Network { evaluator: &evaluator, method, games_at_once: 1 };
@@ -53,17 +55,11 @@ impl Games {
             deadline.has_game.store(true, Ordering::Relaxed);
             Ok(())
         })?;
-        pace.leaves = deadline.lap.tally(leaves.load(Ordering::Relaxed));
+        pace.leaves = deadline.lap.tally(counts.leaves.load(Ordering::Relaxed));
+        let network_time = Duration::from_nanos(counts.network_nanos.load(Ordering::Relaxed));
+        pace.network_share = network_time.div_duration_f64(deadline.lap.wall_time());
         self.played += pace.games.units;
         Ok(pace)
-    }
-}
-
-impl AddAssign for Pace {
-    fn add_assign(&mut self, other: Self) {
-        self.games += other.games;
-        self.samples += other.samples;
-        self.leaves += other.leaves;
     }
 }
 
@@ -78,14 +74,23 @@ impl Progress for Deadline<'_> {
     }
 }
 
+#[derive(Default)]
+struct Counts {
+    leaves: AtomicU64,
+    network_nanos: AtomicU64,
+}
+
 struct Counted {
     inner: CpuEvaluator<Position>,
-    leaves: Arc<AtomicU64>,
+    counts: Arc<Counts>,
 }
 
 impl Evaluator<Position> for Counted {
     fn evaluate(&mut self, leaves: &[Leaf<'_, Position>], evaluations: &mut [Evaluation]) {
-        self.leaves.fetch_add(leaves.len() as u64, Ordering::Relaxed);
+        let before = self.inner.network_time();
         self.inner.evaluate(leaves, evaluations);
+        let nanos = self.inner.network_time().saturating_sub(before).as_nanos() as u64;
+        self.counts.network_nanos.fetch_add(nanos, Ordering::Relaxed);
+        self.counts.leaves.fetch_add(leaves.len() as u64, Ordering::Relaxed);
     }
 }

@@ -80,8 +80,12 @@ pub(super) struct Lap<'a> {
 }
 
 impl Lap<'_> {
+    pub fn wall_time(&self) -> Duration {
+        self.wall.elapsed()
+    }
+
     pub fn is_over(&self) -> bool {
-        self.wall.elapsed() >= self.timer.duration
+        self.wall_time() >= self.timer.duration
     }
 
     pub fn is_abandoned(&self) -> bool {
@@ -91,7 +95,7 @@ impl Lap<'_> {
     /// These units, in the time so far.
     pub fn tally(&self, units: u64) -> Tally {
         let time = match self.timer.clock {
-            Clock::Wall => self.wall.elapsed(),
+            Clock::Wall => self.wall_time(),
             Clock::Processor => self.processor.elapsed(),
         };
         Tally { units, time }
