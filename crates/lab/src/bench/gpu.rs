@@ -16,6 +16,9 @@ use crate::selfplay::{DEFAULT_LAMBDA, SelfPlayer, Series};
 
 /// Self-play is timed over whole games, as many as fill this many batches.
 const BATCHES_OF_GAMES: u64 = 4;
+/// On a slow device they are fewer: as many as need about this many times the bench's duration.
+const MOST_DURATIONS: f64 = 10.0;
+const TYPICAL_TURNS: u32 = 25;
 
 impl Bench<'_> {
     pub(super) fn measure_on(
@@ -55,18 +58,24 @@ impl Bench<'_> {
     }
 
     fn batched_selfplay(&self, timer: Timer<'_>, speeds: &mut Speeds) -> Result<(), BenchError> {
-        // Batches shrink as the last games end, and each size has its kernels tuned once.
-        for size in successors(Some(self.batch_size), |&size| (size > 1).then_some(size / 2)) {
-            self.batches(size, timer.shared(u32::MAX))?;
+        // Batches shrink as the last games end, and each size may need kernels of its own.
+        let mut best_rate = 0.0_f64;
+        for size in successors(Some(self.batch_size), |&size| (size > 1).then_some(size / 4 + 1)) {
+            let rate = self.batches(size, timer.shared(u32::MAX))?.rate();
+            best_rate = best_rate.max(rate.unwrap_or_default());
         }
+        let gumbel = Gumbel::default();
+        let leaves = best_rate * MOST_DURATIONS * timer.duration.as_secs_f64();
+        let affordable = leaves as u64 / u64::from(TYPICAL_TURNS * gumbel.simulations);
+        let games = affordable.clamp(1, BATCHES_OF_GAMES * self.batch_size as u64);
+
         let player = SelfPlayer::Network {
             evaluator: &|| self.device.evaluator::<Position>(self.weights),
-            method: Gumbel::default().into(),
+            method: gumbel.into(),
             games_at_once: self.batch_size.max(2),
         };
         let series = Series { player, seed: self.seed, lambda: DEFAULT_LAMBDA as f32 };
-        let (games, mut samples) = (BATCHES_OF_GAMES * self.batch_size as u64, 0);
-        let lap = timer.start();
+        let (lap, mut samples) = (timer.start(), 0);
         series.play(0..games, &Interruption(timer.progress), |_, game| {
             samples += game.len() as u64;
             Ok(())

@@ -10,8 +10,9 @@ use super::timer::{Tally, Timer};
 use super::{Bench, BenchError, typical_samples};
 
 const LEARNING_RATE: f64 = 1e-4;
-/// Those of a GPU between two readings of the learner, as between two validations.
-const STEPS_AT_ONCE: u64 = 50;
+/// A GPU's steps between two readings of the learner. They double up to this many, so that a
+/// slow device does not overrun the time.
+const MOST_STEPS_AT_ONCE: u64 = 256;
 
 /// One training, of which each lap takes the next few steps.
 pub(super) struct Steps {
@@ -58,11 +59,12 @@ impl Steps {
     pub fn take_on(&mut self, gpu: &Gpu, timer: Timer<'_>) -> Result<Tally, BenchError> {
         let (settings, rate) = (OptimiserSettings::default(), Schedule::Constant(LEARNING_RATE));
         let Self { trainer, mixer, batch_size, .. } = self;
+        let mut count = 1;
         timer.repeat(|| {
-            trainer.steps_on(gpu, mixer, STEPS_AT_ONCE, &rate, &settings, || {
-                !timer.progress.interrupted()
-            })?;
-            Ok(STEPS_AT_ONCE * *batch_size)
+            count = MOST_STEPS_AT_ONCE.min(2 * count);
+            trainer
+                .steps_on(gpu, mixer, count, &rate, &settings, || !timer.progress.interrupted())?;
+            Ok(count * *batch_size)
         })
     }
 }
