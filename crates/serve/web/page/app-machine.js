@@ -37,7 +37,7 @@ const TRANSITIONS = {
   editor: { ...ANYWHERE, play: "play", review: "review", newGame: "new" },
   play: { ...ANYWHERE, newGame: "new", save: "save", review: "review" },
   puzzle: { ...ANYWHERE, solve: "puzzle", save: "save", review: "review" },
-  review: { ...ANYWHERE, newGame: "new", save: "save" },
+  review: { ...ANYWHERE, play: "play", newGame: "new", save: "save" },
   load: { ...ANYWHERE, ...BACK, newGame: "new", review: "review" },
   save: { ...ANYWHERE, ...BACK },
   settings: { ...ANYWHERE, ...BACK },

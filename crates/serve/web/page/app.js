@@ -72,6 +72,8 @@ export class App {
       this.#place = { state, luggage };
       stored.screen.set({ place: state });
     }
+    // One entry in the browser's history stands for all screens but the menu.
+    if (state !== "menu" && history.state === null) history.pushState("inside", "");
     void this.redraw();
   }
 
@@ -87,6 +89,12 @@ export class App {
   /** Ends an errand. */
   back() {
     this.send(`backTo:${this.#place.state}`, this.#place.luggage);
+  }
+
+  /** What the browser's Back does: it ends an errand, or else leads to the menu. */
+  retreat() {
+    if (isPlace(this.#machine.state)) this.send("home");
+    else this.back();
   }
 
   /** @param {GameRecord} record */

@@ -90,7 +90,7 @@ export function radioCards(name, options, chosen, choose) {
 
 /**
  * Binds single keys until `signal` aborts. Keys that a form control or a grid uses are left to it.
- * @param {Record<string, () => unknown>} actions
+ * @param {Record<string, (event: KeyboardEvent) => unknown>} actions
  * @param {AbortSignal} signal
  */
 export function shortcuts(actions, signal) {
@@ -101,7 +101,7 @@ export function shortcuts(actions, signal) {
     const isModified = event.ctrlKey || event.metaKey || event.altKey;
     if (!action || isTyping || isModified || event.defaultPrevented) return;
     event.preventDefault();
-    action();
+    action(event);
   };
   document.addEventListener("keydown", listener, { signal });
 }

@@ -18,6 +18,7 @@ try {
     event.preventDefault();
     app.send("open", { file });
   });
+  addEventListener("popstate", ({ state }) => state === null && app.retreat());
   // A browser may keep a page that was left, and with it the request for a search.
   addEventListener("pagehide", () => app.leave());
   addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -2,7 +2,7 @@
 
 import { readItem, writeItem } from "./storage.js";
 
-/** @import { Catalogue, Engine, Side } from "./types.js" */
+/** @import { Catalogue, Engine, Seats, Side } from "./types.js" */
 
 /** Milliseconds for each decision of an engine's turn. */
 const PACES = { instant: 0, quick: 120, steady: 280, slow: 650 };
@@ -60,3 +60,17 @@ function seat(side) {
 }
 
 export const chosenSeats = () => ({ plague: seat("plague"), doctor: seat("doctor") });
+
+/**
+ * A stored game may name a level or a model that this server does not offer.
+ * @param {Seats} seats
+ * @param {Catalogue} catalogue
+ */
+export function chooseSeats(seats, { levels, models }) {
+  for (const [side, engine] of Object.entries(seats)) {
+    changeSettings({
+      [`${side}Level`]: levels.find((level) => level === engine?.level) ?? "",
+      [`${side}Model`]: models.find((model) => model === engine?.model) ?? "",
+    });
+  }
+}

@@ -135,7 +135,7 @@ scenario(
     await visitor.reads("Best turns for the Doctor");
     await page.locator(".candidate").first().click();
     await visitor.reads("Turn 3 · Plague");
-    await visitor.press("Back to the game");
+    await visitor.press("Leave the variation");
     await visitor.press("To the end");
     await visitor.reads("The Plague wins");
   },
@@ -176,6 +176,36 @@ scenario(
     assert.deepEqual(await visitor.table(), before);
   },
 );
+
+scenario("a game outlasts a held key, other players, a review and Back", async (visitor, page) => {
+  await visitor.newGame("Person", "Person", "Random");
+  await visitor.settled();
+  while ((await visitor.turns()) < 2) await visitor.decide((await visitor.cells(".legal"))[0]);
+  for (let repeat = 0; repeat < 3; repeat += 1) await page.keyboard.down("u");
+  await page.keyboard.up("u");
+  await visitor.settled();
+  assert.equal(await visitor.turns(), 1);
+  const table = await visitor.table();
+
+  const doctor = page.getByRole("group", { name: "Doctor" }).getByLabel("Played by");
+  await visitor.press("New game");
+  await doctor.selectOption("Engine: Club");
+  await visitor.press("Back to my game");
+  await visitor.press("Players");
+  await visitor.reads("Change the players");
+  assert.equal(await doctor.inputValue(), "Person");
+  await visitor.press("Back to my game");
+  await visitor.press("Review");
+  await visitor.sees(".graph");
+  await visitor.press("Back to my game");
+
+  await visitor.press("Rules");
+  await page.goBack();
+  await visitor.settled();
+  assert.deepEqual(await visitor.table(), table);
+  await page.goBack();
+  await visitor.sees(".menu");
+});
 
 scenario(
   "two models play, pause and finish",

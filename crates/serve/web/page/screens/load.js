@@ -16,8 +16,11 @@ export function loadScreen(app, closed, { file }) {
   async function open(blob) {
     const most = app.catalogue.mostRecordBytes;
     if (blob.size > most) return refuse([t("load.tooLarge", { mebibytes: most / 2 ** 20 })]);
+    // To send a folder, or a file that has gone, would fail as if the server were down.
+    const bytes = await blob.arrayBuffer().catch(() => null);
+    if (!bytes) return refuse([t("load.unreadable")]);
     try {
-      const { games, total } = await api.open(blob, closed);
+      const { games, total } = await api.open(new Blob([bytes]), closed);
       const more = total > games.length && t("load.more", { shown: games.length, total });
       const cards = games.map((game, index) =>
         gameCard(app, game, total > 1 ? `${index + 1}. ` : ""),

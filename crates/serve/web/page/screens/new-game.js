@@ -3,7 +3,7 @@
 import * as api from "../api.js";
 import { button, div, dropDown, fill, html, radioCards } from "../dom.js";
 import { report } from "../notices.js";
-import { changeSettings, chosenSeats, settings } from "../settings.js";
+import { changeSettings, chooseSeats, chosenSeats, settings } from "../settings.js";
 import { stored } from "../storage.js";
 import { SIDES, icon, pieceArt } from "../table/art.js";
 import { picture } from "../table/picture.js";
@@ -27,12 +27,14 @@ export function begin(app, line, names = { plague: null, doctor: null }) {
 
 /** @type {SlowScreen} */
 export async function newGameScreen(app, closed, { record }) {
+  const last = stored.game.get();
+  const isSameGame = last !== null && last === record;
+  if (isSameGame) chooseSeats(last.seats, app.catalogue);
   const players = div("pair");
   const drawPlayers = () => fill(players, ...SIDES.map((side) => seatCard(side, app.catalogue)));
   const swap = () => {
-    const { plagueLevel, plagueModel, doctorLevel, doctorModel } = settings;
-    changeSettings({ plagueLevel: doctorLevel, plagueModel: doctorModel });
-    changeSettings({ doctorLevel: plagueLevel, doctorModel: plagueModel });
+    const { plague, doctor } = chosenSeats();
+    chooseSeats({ plague: doctor, doctor: plague }, app.catalogue);
     drawPlayers();
   };
   const proceed = async () => {
@@ -48,8 +50,7 @@ export async function newGameScreen(app, closed, { record }) {
   drawPlayers();
   label();
 
-  const last = stored.game.get()?.line;
-  const losesGame = last && last !== record?.line && last.moves.length > 0;
+  const losesGame = last && !isSameGame && last.line.moves.length > 0;
   const content = [
     div("heading", html("h2", {}, t("new.players")), button(`⇄ ${t("new.swap")}`, swap)),
     players,
@@ -57,7 +58,8 @@ export async function newGameScreen(app, closed, { record }) {
     record ? await givenPosition(record.line, closed) : setupChoices(label),
     losesGame && html("p", { class: "note" }, t("new.replaces")),
   ];
-  return sheet(t("menu.new"), content, [start]);
+  const title = t(isSameGame ? "new.change" : "menu.new");
+  return sheet(title, content, [start, last && button(t("toGame"), () => app.send("play"))]);
 }
 
 /** @type {(side: Side, catalogue: Catalogue) => HTMLElement} */

@@ -23,6 +23,7 @@ class Review {
   #analysis;
   #session;
   #graph;
+  #playOn;
   #showsHeat = false;
   #scrolledTo = -1;
   /** @type {Trace | null} */
@@ -76,12 +77,14 @@ class Review {
       { "aria-pressed": "false" },
     );
     const names = study.names;
+    this.#playOn = button(t("editor.play"), () =>
+      app.send("newGame", { record: { line: study.upToCursor, names } }),
+    );
     const actions = div(
       "actions",
-      button(t("editor.play"), () =>
-        app.send("newGame", { record: { line: study.upToCursor, names } }),
-      ),
+      this.#playOn,
       button(t("save"), () => app.send("save", { record: { line: study.line, names } })),
+      stored.game.get() && button(t("toGame"), () => app.send("play")),
     );
     this.desk.element.classList.add("review");
     this.desk.element.append(div("below", this.#log, actions));
@@ -128,6 +131,7 @@ class Review {
   /** @param {View} view */
   #draw(view) {
     this.#mainLine.hidden = this.#study.branch === null;
+    this.#playOn.disabled = Boolean(view.ending);
     this.#graph.draw();
     this.#drawLog();
     this.#drawBest(view);

@@ -49,10 +49,13 @@ export class Desk {
       resume: button(t("resume"), () => session.resume(), { class: "primary", hidden: true }),
     };
     const { undoDecision, undoTurn, hint } = this.#buttons;
+    // There is no redo, so a key that is held down must not take back the whole game.
+    /** @type {(control: HTMLElement) => (event: KeyboardEvent) => unknown} */
+    const once = (control) => (event) => event.repeat || control.click();
     const keys = {
-      Backspace: () => undoDecision.click(),
-      u: () => undoTurn.click(),
-      h: () => hint.click(),
+      Backspace: once(undoDecision),
+      u: once(undoTurn),
+      h: once(hint),
       n: () => this.#table.focusLegal(1),
       p: () => this.#table.focusLegal(-1),
     };

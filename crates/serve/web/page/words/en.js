@@ -13,6 +13,7 @@ export const en = {
   rules: "Rules",
   settings: "Settings",
   back: "Back",
+  toGame: "Back to my game",
   close: "Close",
   atTurn: "Turn {turn}: ",
   unexpected: "Something went wrong. Reload the page, or go to the menu.",
@@ -37,6 +38,7 @@ export const en = {
   "menu.credit":
     "Pathogen is by Kuan Chen, published by Kolor Deep Studio. This page is unofficial.",
 
+  "new.change": "Change the players",
   "new.players": "Players",
   "new.player": "Played by",
   "new.model": "Model",
@@ -137,6 +139,7 @@ export const en = {
   "load.paste": "Or paste a record",
   "load.read": "Read it",
   "load.tooLarge": "The file is over the limit of {mebibytes} MiB.",
+  "load.unreadable": "That is not a file that can be read.",
   "load.more": "These are the first {shown} games of {total}.",
   "load.versus": "{plague} against {doctor}",
   "load.turns": "Turns: {turns}",
@@ -150,7 +153,7 @@ export const en = {
   "review.last": "To the end",
   "review.try": "Step through the game, or play on the board to try a variation.",
   "review.inVariation": "You are in a variation.",
-  "review.mainLine": "Back to the game",
+  "review.mainLine": "Leave the variation",
   "review.heat": "Heat map",
   "review.heat.about":
     "How likely the network is, before any search, to put its token or a marker on each cell.",

@@ -14,6 +14,7 @@ export const zh = {
   rules: "規則",
   settings: "設定",
   back: "返回",
+  toGame: "回到我的對局",
   close: "關閉",
   atTurn: "第 {turn} 回合：",
   unexpected: "發生錯誤。請重新整理頁面，或回到選單。",
@@ -37,6 +38,7 @@ export const zh = {
   "menu.rules.about": "三分鐘就能上手。",
   "menu.credit": "《疫途》由 Kuan Chen 設計，Kolor Deep Studio 出版。本頁並非官方作品。",
 
+  "new.change": "更換對局者",
   "new.players": "對局者",
   "new.player": "由誰來下",
   "new.model": "模型",
@@ -135,6 +137,7 @@ export const zh = {
   "load.paste": "或貼上棋譜",
   "load.read": "讀取",
   "load.tooLarge": "檔案超過 {mebibytes} MiB 的上限。",
+  "load.unreadable": "無法讀取這個檔案。",
   "load.more": "共 {total} 局，這裡列出前 {shown} 局。",
   "load.versus": "{plague} 對 {doctor}",
   "load.turns": "共 {turns} 回合",
