@@ -33,6 +33,17 @@ fn each_turn_gets_a_comment_that_any_reader_can_take() {
 }
 
 #[test]
+fn a_second_review_replaces_the_first_and_keeps_the_games_own_comment() {
+    let desk = Desk::new();
+    let plain = sgf::write(&random_game(3)).unwrap();
+    desk.write("game.sgf", &plain.replace("SZ[6]", "SZ[6]GC[A friendly game.]"));
+    desk.run("review game.sgf --nodes 1 --out first.sgf", 0);
+    let (second, _) = desk.run("review first.sgf --nodes 2", 0);
+    assert!(second.contains("GC[A friendly game. Reviewed by Pathozero at 2 nodes."), "{second}");
+    assert_eq!(second, desk.run("review game.sgf --nodes 2", 0).0);
+}
+
+#[test]
 fn a_thrown_win_is_a_blunder_to_any_network() {
     let desk = Desk::new();
     desk.save_network("untrained", 1);

@@ -5,6 +5,9 @@ use pathozero_rules::sgf::{Transcript, WriteError};
 
 use super::{Flaw, Reviewer, Step};
 
+/// How a summary begins.
+const SIGNATURE: &str = "Reviewed by Pathozero";
+
 impl Reviewer {
     /// The record's text, with a comment on each turn and a summary in the root.
     pub fn annotate(
@@ -16,8 +19,10 @@ impl Reviewer {
         let moves = record.game.moves().len();
         let steps = self.review(&record.game, moves - transcript.turns.len()..moves + 1, searched);
         let comments = steps.array_windows().map(|[before, after]| comment(before, after));
-        let about = record.comment.take().into_iter().chain([self.summary(&steps)]);
-        record.comment = Some(about.collect::<Vec<_>>().join(" "));
+        // An earlier summary would contradict the new comments.
+        let about = record.comment.as_deref().and_then(|text| text.split(SIGNATURE).next());
+        let about = format!("{} {}", about.unwrap_or_default().trim_end(), self.summary(&steps));
+        record.comment = Some(about.trim_start().to_owned());
         transcript.to_commented_sgf(&comments.collect::<Vec<_>>())
     }
 
@@ -30,7 +35,7 @@ impl Reviewer {
         });
         let start = steps.first().map(|step| format!(" At the start: {}", standing(step)));
         let (start, tallies) = (start.unwrap_or_default(), tallies.join(" "));
-        format!("Reviewed by Pathozero at {} nodes.{start} {tallies}", self.nodes)
+        format!("{SIGNATURE} at {} nodes.{start} {tallies}", self.nodes)
     }
 }
 
