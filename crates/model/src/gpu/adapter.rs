@@ -22,8 +22,9 @@ impl Gpu {
     /// A process can do this once.
     pub fn open(or_software: bool) -> Result<Self, NoGpu> {
         let attempt = |open: &Open| without_panic(|| open(or_software))?;
-        let (last, preferred) = BACK_ENDS.split_last().expect("a GPU feature is on");
-        preferred.iter().find_map(|open| attempt(open).ok()).map_or_else(|| attempt(last), Ok)
+        BACK_ENDS[1..]
+            .iter()
+            .fold(attempt(&BACK_ENDS[0]), |gpu, next| gpu.or_else(|_| attempt(next)))
     }
 
     #[cfg(feature = "cuda")]
