@@ -59,7 +59,9 @@ def curve(options: argparse.Namespace, run: Path, generations: list[Json]) -> li
 def trial(options: argparse.Namespace, arm: str, seed: int) -> Json:
     """Train one arm from one seed, and judge the result."""
     run = options.out / f"{arm}-{seed}"
-    recipe = HERE / "recipes" / f"{arm}.toml"
+    recipe = run.with_suffix(".toml")
+    parts = [HERE / "base.toml", HERE / "recipes" / f"{arm}.toml"]
+    recipe.write_text("".join(part.read_text() for part in parts))
     limit = ["--cpu-minutes", options.cpu_minutes]
     (summary,) = pathozero(options, "run", recipe, "--out", run, "--seed", seed, *limit)
     if summary["generations"] == 0:
@@ -99,6 +101,7 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=400, help="to judge each run by")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="runs at once")
     options = parser.parse_args()
+    options.out.mkdir(parents=True, exist_ok=True)
 
     with ThreadPoolExecutor(options.jobs) as pool:
         pending = [pool.submit(trial, options, arm, seed) for seed in SEEDS for arm in ARMS]

@@ -1,4 +1,4 @@
-//! The recipe of `run`. Its defaults are the built-in recipe.
+//! The recipe of `run`. Its defaults are the built-in recipe, which experiments/tuning explains.
 
 use pathozero_data::Schedule;
 use pathozero_inference::mcts::Gumbel;
@@ -86,15 +86,16 @@ pub struct SelfPlay {
 
 impl Default for SelfPlay {
     fn default() -> Self {
+        let Gumbel { simulations, candidates, .. } = Gumbel::default();
         Self {
-            games: 250,
+            games: 300,
             per_shard: GAMES_PER_SHARD as u32,
-            simulations: 32,
-            candidates: 16,
+            simulations,
+            candidates,
             value_scale: 0.2,
             lambda: DEFAULT_LAMBDA,
-            setup_share: 0.0,
-            balance: 1,
+            setup_share: 0.1,
+            balance: 8,
         }
     }
 }
@@ -155,7 +156,7 @@ pub struct Replay {
 
 impl Default for Replay {
     fn default() -> Self {
-        Self { window: 0.34, max_generations: 60 }
+        Self { window: 0.7, max_generations: 60 }
     }
 }
 

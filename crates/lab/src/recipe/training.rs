@@ -28,12 +28,12 @@ pub struct Training {
 impl Default for Training {
     fn default() -> Self {
         Self {
-            steps: 400,
+            steps: 800,
             batch_size: 64,
             learning_rate: Schedule::Points(vec![
                 [0.0, 2e-3],
-                [20_000.0, 5e-4],
-                [100_000.0, 1.5e-4],
+                [40_000.0, 5e-4],
+                [200_000.0, 1.5e-4],
             ]),
             pool_samples: Loading::default().pool_samples,
             skip_bad_shards: false,
@@ -75,9 +75,9 @@ pub struct Validation {
 impl Default for Validation {
     fn default() -> Self {
         Self {
-            share: 0.08,
+            share: 0.05,
             max_samples: 2000,
-            every: 100,
+            every: 200,
             follow: Follow::default(),
             keep: Keep::Minimum,
             patience: 0,
