@@ -131,7 +131,8 @@ impl Game for ConnectFour {
 /// Keys that are not named here keep the values that suit Pathogen.
 const RECIPE: &str = "
 network = { blocks = 2, channels = 32, hidden = 64 }
-selfplay = { games = 150, simulations = 16, candidates = 4, value_scale = 0.05, lambda = 0.8 }
+selfplay = { games = 150, simulations = 16, candidates = 4, value_scale = 0.05, lambda = 0.8, balance = 1 }
+replay = { window = 0.34 }
 endgames = { share = 0 }
 training = { steps = 200, batch_size = 64, learning_rate = [[0, 3e-3], [30_000, 3e-4]] }
 validation = { max_samples = 500, every = 200, keep = 'last' }
