@@ -1,7 +1,7 @@
 //! Several threads on one tree.
 //!
 //! The tree is behind one lock, which a thread does not hold while it lists a leaf's moves and
-//! evaluates it. That is nine tenths of the work.
+//! evaluates it. That is most of the work.
 
 use std::sync::Mutex;
 use std::thread;
