@@ -131,6 +131,20 @@ fn a_client_that_leaves_keeps_its_real_decisions_and_the_rest_are_random() {
 }
 
 #[test]
+fn a_probe_of_the_port_takes_the_seat_only_if_no_client_follows() {
+    let venue = Venue::with([random_setup(1)]);
+    let hosting = Hosting::start(venue.server(1), &Side::BOTH);
+    for side in Side::BOTH {
+        drop(hosting.peer(side));
+    }
+    let mut plague = hosting.peer(Side::Plague);
+    plague.expect("Ix03");
+    drop(plague);
+    assert_eq!(hosting.departures().len(), 2);
+    assert_eq!(venue.games().len(), 1);
+}
+
+#[test]
 fn clients_that_never_speak_or_never_read_are_given_up() {
     let venue = Venue::with([random_setup(1)]);
     let server = Server { client_timeout: Some(Duration::from_secs(1)), ..venue.server(2) };

@@ -2,8 +2,12 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::time::Duration;
 
 use crate::coord::link::is_passing;
+
+/// A probe for an open port hangs up sooner than this.
+const PROBE_TIME: Duration = Duration::from_millis(50);
 
 /// A port that is being listened on. It lets in one client, and then closes.
 #[derive(Debug)]
@@ -46,4 +50,12 @@ impl Port {
             accepted => accepted.map(Some),
         }
     }
+}
+
+/// Whether a new connection ends at once and without a byte, as when a script waits for the port.
+pub(super) fn is_probe(stream: &TcpStream) -> bool {
+    let peeked = (stream.set_nonblocking(false))
+        .and_then(|()| stream.set_read_timeout(Some(PROBE_TIME)))
+        .and_then(|()| stream.peek(&mut [0]));
+    peeked.map_or_else(|error| !is_passing(&error), |bytes| bytes == 0)
 }

@@ -1,7 +1,9 @@
 //! Whoever takes one side's turns.
 
+use std::net::{SocketAddr, TcpStream};
 use std::sync::Arc;
 use std::thread;
+use std::time::{Duration, Instant};
 
 use pathozero_inference::Player;
 use pathozero_rules::{
@@ -9,10 +11,14 @@ use pathozero_rules::{
 };
 
 use super::dialogue::Dialogue;
+use super::port::is_probe;
 use super::{Event, Port, Report, ServeError, Server};
 use crate::coord::link::{Link, POLL};
 use crate::coord::wire::{frame, notice};
 use crate::coord::{LinkError, ask};
+
+/// After a probe, how long the seat is kept for the real client.
+const AFTER_PROBE: Duration = Duration::from_secs(5);
 
 /// Who is to play a side.
 pub enum Entrant {
@@ -53,13 +59,7 @@ impl Seat {
             Entrant::Client(port) => port,
             Entrant::Player { name, player } => return Ok(seat(Occupant::Player { name, player })),
         };
-        let (stream, address) = loop {
-            server.go_on()?;
-            match port.accept().map_err(|cause| ServeError::Accept(side, cause))? {
-                Some(client) => break client,
-                None => thread::sleep(POLL),
-            }
-        };
+        let (stream, address) = wait_for_client(side, &port, server)?;
         report(Event::Connected(side, address));
         let mut seat = seat(Occupant::Gone);
         match Link::new(stream, server.client_timeout, Arc::clone(&server.stop)) {
@@ -127,6 +127,26 @@ impl Seat {
         if !matches!(why, LinkError::Interrupted) {
             self.occupant = Occupant::Gone;
             report(Event::Gone(self.side, why));
+        }
+    }
+}
+
+/// The first connection that is no probe. A probe that nobody follows was a client that left at once.
+fn wait_for_client(
+    side: Side,
+    port: &Port,
+    server: &Server,
+) -> Result<(TcpStream, SocketAddr), ServeError> {
+    let mut probe = None;
+    loop {
+        server.go_on()?;
+        match port.accept().map_err(|cause| ServeError::Accept(side, cause))? {
+            Some(client) if is_probe(&client.0) => probe = Some((client, Instant::now())),
+            Some(client) => return Ok(client),
+            None => match probe.take_if(|(_, ended)| ended.elapsed() >= AFTER_PROBE) {
+                Some((client, _)) => return Ok(client),
+                None => thread::sleep(POLL),
+            },
         }
     }
 }
