@@ -185,7 +185,9 @@ fn a_run_goes_on_when_all_of_a_generation_s_games_are_held_out() {
 fn the_gate_decides_promotion() {
     for (needed, promoted) in [(0.0, true), (1.0, false)] {
         let out = tempfile::tempdir().unwrap();
-        let recipe = format!("{TINY}gate = {{ pairs = 8, nodes = 2, score = {needed:?} }}");
+        // A generation that keeps its starting weights would never reach the gate.
+        let tiny = TINY.replace("every = 5", "every = 5, keep = 'last'");
+        let recipe = format!("{tiny}gate = {{ pairs = 8, nodes = 2, score = {needed:?} }}");
         let summary = run::<Position>(&recipe, 1, out.path(), &Silent).unwrap();
         assert_eq!(summaries(out.path())[0].gate.as_ref().unwrap().games, 16);
         assert_eq!(summary.best_generation, u32::from(promoted));
