@@ -1,9 +1,9 @@
 //! The `pathozero` command line. It parses arguments and prints; the other crates do the work.
 
 mod commands;
-mod contest;
+
 mod options;
-mod rule_options;
+
 mod terminal;
 
 use std::process::ExitCode;
@@ -24,7 +24,7 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            terminal::note(format_args!("error: {error:#}"));
             ExitCode::from(if error.is::<options::BadUsage>() { 2 } else { 1 })
         }
     }

@@ -11,7 +11,7 @@ use std::fmt::Display;
 /// assert_eq!(error.kind(), ErrorKind::Invalid);
 /// assert!(error.to_string().contains("did you mean `nodes`"));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,

@@ -38,7 +38,7 @@ pub use game::{
 };
 pub use moves::{Decisions, IllegalMove, Move, ParseMoveError, WholeTurn};
 pub use position::{Position, Rules};
-pub use setup::{SetupGenerator, SetupStep};
+pub use setup::{SetupGenerator, SetupStep, finish_setup};
 pub use side::Side;
 pub use status::{Accepted, Refusal};
 pub use symmetry::Symmetry;

@@ -3,12 +3,23 @@
 use rand::RngExt;
 
 use crate::position::Stage;
+use crate::setup::SETUP_CHOICES;
 use crate::{
     Cells, Encoding, Game, Move, Outcome, PolicyIndices, Position, Rng, Rules, Seat, Side,
     Symmetry, Terrain, World, encoding,
 };
 
-const SETUP_CHOICES: u8 = 9;
+impl Position {
+    /// A generated terrain under the usual rules, before the first set-up choice.
+    #[doc(hidden)]
+    pub fn bare(rng: &mut Rng) -> Self {
+        Self::new(Terrain::random(rng), Rules::default())
+    }
+
+    fn after_random_choices(self, choices: u8, rng: &mut Rng) -> Self {
+        (0..choices).fold(self, |position, _| position.after(position.random_move(rng)))
+    }
+}
 
 impl Game for Position {
     type Move = Move;
@@ -19,18 +30,15 @@ impl Game for Position {
 
     /// A generated terrain, with a finished random set-up.
     fn start(rng: &mut Rng) -> Self {
-        Self::new(Terrain::random(rng), Rules::default()).with_random_setup(rng)
+        Self::bare(rng).after_random_choices(SETUP_CHOICES, rng)
     }
 
     /// A generated terrain: bare half of the time, and otherwise with some random choices made, as
     /// against an opponent who cannot be predicted.
     fn start_in_setup(rng: &mut Rng) -> Self {
-        let mut position = Self::new(Terrain::random(rng), Rules::default());
+        let bare = Self::bare(rng);
         let made = if rng.random() { 0 } else { rng.random_range(1..SETUP_CHOICES) };
-        for _ in 0..made {
-            position.play_unchecked(position.random_move(rng));
-        }
-        position
+        bare.after_random_choices(made, rng)
     }
 
     fn mover(&self) -> Seat {

@@ -26,6 +26,15 @@ impl Side {
         }
     }
 
+    /// `plague` or `doctor`, as in JSON.
+    #[doc(hidden)]
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Plague => "plague",
+            Self::Doctor => "doctor",
+        }
+    }
+
     /// How many markers the side places in a turn.
     pub const fn markers_per_turn(self) -> u8 {
         match self {

@@ -10,7 +10,7 @@ use pathozero_lab::bench::{Bench, Clock, Measurement, Speeds};
 use pathozero_rules::Position;
 use pathozero_weights::{Architecture, Weights};
 
-use crate::options::{BadUsage, Device, Threads};
+use crate::options::{BadUsage, Device, Threads, values};
 use crate::terminal::{Bar, print, print_json};
 
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65_536))]
     batch_size: Option<u32>,
     /// How long each rate is measured for
-    #[arg(long, value_name = "S", default_value = "2", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
     seconds: Duration,
     /// Divide by processor time, which a busy machine disturbs less. Speed-ups never do
     #[arg(long)]
@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Decides the games and the untrained network
-    #[arg(long, default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Print the figures as JSON
     #[arg(long)]
@@ -58,9 +58,8 @@ fn measurement() -> impl TypedValueParser<Value = Measurement> {
     })
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=3600.0).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("must be from 0.001 to 3600")
+fn seconds(text: &str) -> Result<Duration, String> {
+    values::seconds(text, 0.001..=3600.0)
 }
 
 impl Args {

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use pathozero_rules::sgf::{self, Fault, ReadError, Record};
-use pathozero_rules::{Game, Outcome, Seat};
+use pathozero_rules::{Game, Outcome, Side};
 
-use crate::rule_options::RuleOptions;
+use crate::options::RuleOptions;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -64,8 +64,7 @@ impl Line {
             Ok(record) => {
                 let end = record.game.current();
                 let winner = end.outcome().map(|outcome| match outcome {
-                    Outcome::Win(Seat::First) => "plague",
-                    Outcome::Win(Seat::Second) => "doctor",
+                    Outcome::Win(seat) => Side::from(seat).name(),
                     Outcome::Draw => "draw",
                 });
                 Self { turns: end.turns_played(), winner, error: None }

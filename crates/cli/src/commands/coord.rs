@@ -11,8 +11,7 @@ use pathozero_serve::coord::client::Client;
 use pathozero_serve::coord::server::{Archive, Entrant, Event, Openings, Port, Server};
 use pathozero_serve::coord::{DEFAULT_HOST, Tally, default_port};
 
-use crate::contest::{Timeout, seconds};
-use crate::rule_options::RuleOptions;
+use crate::options::{RuleOptions, Timeout, values};
 use crate::terminal::{self, Bar};
 
 #[derive(clap::Subcommand)]
@@ -47,8 +46,8 @@ pub struct Serve {
     #[arg(long, value_name = "PORT", default_value_t = default_port(Side::Plague))]
     plague_port: u16,
     /// A client that is silent for this long on its turn counts as gone [default: no limit]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    client_timeout: Option<f64>,
+    #[arg(long, value_name = "SECONDS", value_parser = values::time_limit)]
+    client_timeout: Option<Duration>,
     #[command(flatten)]
     batch: Batch,
 }
@@ -68,8 +67,8 @@ pub struct Join {
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
     port: Option<u16>,
     /// How long to keep trying while the server is not up
-    #[arg(long, value_name = "SECONDS", default_value_t = 10)]
-    wait: u32,
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = values::wait)]
+    wait: Duration,
     #[command(flatten)]
     batch: Batch,
 }
@@ -126,7 +125,7 @@ impl Serve {
             archive: self.save_dir.as_deref().map(Archive::open).transpose()?,
             games: self.batch.games,
             seed: self.batch.seed,
-            client_timeout: self.client_timeout.map(Duration::from_secs_f64),
+            client_timeout: self.client_timeout,
             stop: bar.interrupt_flag(),
         };
         self.batch.play(bar, |bar, finished| {
@@ -168,7 +167,7 @@ impl Join {
         let client = Client {
             host: self.host,
             port: self.port.unwrap_or(default_port(side)),
-            wait: Duration::from_secs(self.wait.into()),
+            wait: self.wait,
             side,
             games: self.batch.games,
             rules: self.batch.rules.rules(),

@@ -9,8 +9,7 @@ use pathozero_lab::dataset::{self, Amount, Dataset, Grouping, Import, Imported, 
 use pathozero_rules::Position;
 
 use super::export::Arrays;
-use crate::options::{BadUsage, Threads};
-use crate::rule_options::RuleOptions;
+use crate::options::{RuleOptions, Threads, values};
 use crate::terminal::{Bar, print, print_json};
 
 #[derive(clap::Args)]
@@ -51,7 +50,7 @@ enum Job {
         #[arg(long)]
         out: PathBuf,
         /// The share of games to hold out, from 0 to 1
-        #[arg(long, value_name = "SHARE", default_value_t = 0.1)]
+        #[arg(long, value_name = "SHARE", default_value_t = 0.1, value_parser = values::share)]
         validation_share: f64,
     },
     /// Check checksums and targets, and name each bad shard
@@ -111,7 +110,6 @@ fn stats(shards: &Shards, json: bool) -> anyhow::Result<()> {
 }
 
 fn split(shards: &Shards, split: Split, out: &Path) -> anyhow::Result<()> {
-    split.validate().map_err(|error| BadUsage(error.to_string()))?;
     let divided = dataset::split::<Position>(&shards.open()?, split, out, &Bar::new()?)?;
     for (name, amount) in [("training", divided.training), ("validation", divided.validation)] {
         let Amount { games, samples } = amount;

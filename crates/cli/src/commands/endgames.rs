@@ -6,9 +6,7 @@ use pathozero_inference::PlayerSpec;
 use pathozero_lab::endgames::{Job, Origin, Quotas};
 use pathozero_rules::Rules;
 
-use crate::contest::Timeout;
-use crate::options::{BadUsage, Threads};
-use crate::rule_options::RuleOptions;
+use crate::options::{BadUsage, RuleOptions, Threads, Timeout, values};
 use crate::terminal::{self, Bar};
 
 #[derive(clap::Args)]
@@ -34,9 +32,10 @@ pub struct Args {
     quota: Option<Quotas>,
     /// The share of endgames in which the Plague is to move, from 0 to 1
     #[arg(long, value_name = "SHARE", default_value_t = Quotas::default().plague_share)]
+    #[arg(value_parser = values::share)]
     plague_share: f64,
     /// Decides the source games
-    #[arg(long, default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
     timeout: Timeout,
@@ -49,7 +48,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let quotas = Quotas { plague_share: self.plague_share, ..self.quota.unwrap_or_default() };
-        quotas.validate().map_err(|error| BadUsage(error.to_string()))?;
+
         let rules = self.rules.rules();
         let origin = match (self.from, self.player) {
             (Some(path), _) => Origin::Records(path, rules),

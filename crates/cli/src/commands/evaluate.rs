@@ -9,7 +9,7 @@ use pathozero_lab::evaluation::{
     Assessment, Measurement, Model, PuzzleScore, PuzzleSearch, assess,
 };
 
-use crate::options::{Device, Threads};
+use crate::options::{Device, Threads, values};
 use crate::terminal::{Bar, print, print_json};
 
 #[derive(clap::Args)]
@@ -21,10 +21,10 @@ pub struct Args {
     #[arg(long, required = true, value_name = "DIR")]
     data: Vec<PathBuf>,
     /// Also try each proved position with a search of this many nodes
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
+    #[arg(long, value_name = "N", value_parser = values::nodes())]
     nodes: Option<u32>,
     /// Seeds that search
-    #[arg(long, default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Print a line of JSON for each model
     #[arg(long)]

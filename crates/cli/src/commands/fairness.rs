@@ -10,8 +10,7 @@ use pathozero_lab::arena::{read_setups, write_setups};
 use pathozero_lab::fairness::{Estimate, Generator, Judge, Method, ScoreRange, Survey};
 use pathozero_rules::Position;
 
-use crate::contest::Timeout;
-use crate::options::{BadUsage, Threads};
+use crate::options::{BadUsage, Threads, Timeout};
 use crate::terminal::{self, Bar};
 
 #[derive(clap::Subcommand)]

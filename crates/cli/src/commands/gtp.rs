@@ -5,7 +5,7 @@ use std::io;
 use pathozero_inference::PlayerSpec;
 use pathozero_serve::gtp;
 
-use crate::rule_options::RuleOptions;
+use crate::options::RuleOptions;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,7 +13,7 @@ pub struct Args {
     #[arg(long, default_value = "net")]
     player: PlayerSpec,
     /// Decides the terrains of `clear_board`, and whatever the player does at random
-    #[arg(long, default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
     rules: RuleOptions,

@@ -11,8 +11,6 @@ mod explain;
 mod export;
 mod fairness;
 mod gtp;
-#[cfg(feature = "train")]
-mod learning;
 mod play_match;
 mod rate;
 mod report;
@@ -36,26 +34,43 @@ pub enum Command {
     /// Train on existing data, and keep the validation minimum
     #[cfg(feature = "train")]
     Train(train::Args),
+    /// Play games of one player against itself, as training data
+    Selfplay(selfplay::Args),
+    /// Mine proved wins and losses, as shards and as records
+    Endgames(endgames::Args),
     /// Make one shard for a run, as each job of `run --executor slurm` does
     #[cfg(feature = "train")]
     Task(task::Args),
-    /// Play games of one player against itself, as training data
-    Selfplay(selfplay::Args),
-    /// Replay SGF records by the rules, and name the first mistake in each game
-    Check(check::Args),
-    /// Make seeded set-ups, as SGF records or as boards to look at
-    Setup(setup::Args),
-    /// Say what a status code means, with an example
-    Explain(explain::Args),
+    /// Play two players against each other, in pairs of games with the sides swapped
+    Match(play_match::Args),
+    /// Put a run's networks and any other players on one Elo scale
+    Rate(rate::Args),
+    /// Measure networks' losses, accuracy, calibration and puzzles on a data set
+    Evaluate(evaluate::Args),
+    /// Chart one run, or several side by side, on a self-contained HTML page
+    Report(report::Args),
+    /// Estimate the Plague's chances from set-ups, or make a book of fair ones
+    #[command(subcommand)]
+    Fairness(fairness::Args),
+    /// Measure how fast this machine plays, judges and learns
+    Bench(bench::Args),
+    /// Play, review and solve puzzles in the browser
+    Serve(serve::Args),
     /// Be a GTP engine on standard input and output
     Gtp(gtp::Args),
     /// Host or join games over PathogenEngine's coord protocol
     #[command(subcommand)]
     Coord(coord::Args),
-    /// Play, review and solve puzzles in the browser
-    Serve(serve::Args),
+    /// Replay SGF records by the rules, and name the first mistake in each game
+    Check(check::Args),
     /// Comment on each turn of a record: the chances, the blunders and the best turns
     Review(review::Args),
+    /// Look for a forced win or loss in the last position of each game
+    Solve(solve::Args),
+    /// Make seeded set-ups, as SGF records or as boards to look at
+    Setup(setup::Args),
+    /// Say what a status code means, with an example
+    Explain(explain::Args),
     /// Import, count, split, verify and export data sets
     Data(data::Args),
     /// Write a network as ONNX, or a data set as .npz
@@ -63,23 +78,6 @@ pub enum Command {
     Export(export::Args),
     /// Print a script that makes a shell complete these commands
     Completions(completions::Args),
-    /// Mine proved wins and losses, as shards and as records
-    Endgames(endgames::Args),
-    /// Look for a forced win or loss in the last position of each game
-    Solve(solve::Args),
-    /// Measure networks' losses, accuracy, calibration and puzzles on a data set
-    Evaluate(evaluate::Args),
-    /// Play two players against each other, in pairs of games with the sides swapped
-    Match(play_match::Args),
-    /// Put a run's networks and any other players on one Elo scale
-    Rate(rate::Args),
-    /// Estimate the Plague's chances from set-ups, or make a book of fair ones
-    #[command(subcommand)]
-    Fairness(fairness::Args),
-    /// Chart one run, or several side by side, on a self-contained HTML page
-    Report(report::Args),
-    /// Measure how fast this machine plays, judges and learns
-    Bench(bench::Args),
 }
 
 impl Command {
@@ -89,27 +87,27 @@ impl Command {
             Self::Run(args) => args.run(),
             #[cfg(feature = "train")]
             Self::Train(args) => args.run(),
+            Self::Selfplay(args) => args.run(),
+            Self::Endgames(args) => args.run(),
             #[cfg(feature = "train")]
             Self::Task(args) => args.run(),
-            Self::Selfplay(args) => args.run(),
-            Self::Check(args) => args.run(),
-            Self::Setup(args) => args.run(),
-            Self::Explain(args) => args.run(),
+            Self::Match(args) => args.run(),
+            Self::Rate(args) => args.run(),
+            Self::Evaluate(args) => args.run(),
+            Self::Report(args) => args.run(),
+            Self::Fairness(args) => args.run(),
+            Self::Bench(args) => args.run(),
+            Self::Serve(args) => args.run(),
             Self::Gtp(args) => args.run(),
             Self::Coord(args) => args.run(),
-            Self::Serve(args) => args.run(),
+            Self::Check(args) => args.run(),
             Self::Review(args) => args.run(),
+            Self::Solve(args) => args.run(),
+            Self::Setup(args) => args.run(),
+            Self::Explain(args) => args.run(),
             Self::Data(args) => args.run(),
             Self::Export(args) => args.run(),
             Self::Completions(args) => args.run(),
-            Self::Endgames(args) => args.run(),
-            Self::Solve(args) => args.run(),
-            Self::Evaluate(args) => args.run(),
-            Self::Match(args) => args.run(),
-            Self::Rate(args) => args.run(),
-            Self::Fairness(args) => args.run(),
-            Self::Report(args) => args.run(),
-            Self::Bench(args) => args.run(),
         }
     }
 }

@@ -7,8 +7,7 @@ use pathozero_inference::PlayerSpec;
 use pathozero_lab::arena::{Entrant, RecordedMatch};
 use pathozero_lab::stats::Sprt;
 
-use crate::contest::Contest;
-use crate::options::BadUsage;
+use crate::options::{BadUsage, Contest};
 use crate::terminal::{self, Bar};
 
 #[derive(clap::Args)]

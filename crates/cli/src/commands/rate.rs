@@ -7,8 +7,7 @@ use pathozero_inference::PlayerSpec;
 use pathozero_lab::arena::Entrant;
 use pathozero_lab::rating::{Checkpoints, Competitor, RateError, Schedule, Table, Tournament};
 
-use crate::contest::Contest;
-use crate::options::BadUsage;
+use crate::options::{BadUsage, Contest, values};
 use crate::terminal::{self, Bar};
 
 #[derive(clap::Args)]
@@ -40,7 +39,7 @@ pub struct Args {
     checkpoints: NonZeroUsize,
     /// The search budget of the run's networks
     #[arg(long, value_name = "N", default_value_t = 32, requires = "run",
-          value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
+          value_parser = values::nodes())]
     nodes: u32,
     #[command(flatten)]
     contest: Contest,

@@ -11,8 +11,7 @@ use pathozero_lab::Progress;
 use pathozero_rules::sgf::{self, Transcript};
 use pathozero_serve::review::Reviewer;
 
-use crate::options::{BadUsage, Threads};
-use crate::rule_options::RuleOptions;
+use crate::options::{BadUsage, RuleOptions, Threads, values};
 use crate::terminal::{self, Bar};
 
 #[derive(clap::Args)]
@@ -31,7 +30,7 @@ pub struct Args {
     model: PathBuf,
     /// The search for each position
     #[arg(long, value_name = "N", default_value_t = 1000)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
+    #[arg(value_parser = values::nodes())]
     nodes: u32,
     #[command(flatten)]
     threads: Threads,
@@ -65,7 +64,9 @@ impl Args {
         let games = sgf::read_transcripts(&self.file, self.rules.rules());
         let (file, count) = (self.file.display(), games.len());
         if count > 1 && self.game.is_none() {
-            eprintln!("{file}: reviewing the first of {count} games; --game chooses another");
+            terminal::note(format!(
+                "{file}: reviewing the first of {count} games; --game chooses another"
+            ));
         }
         let number = self.game.map_or(1, NonZeroUsize::get);
         let game = games.into_iter().nth(number - 1);

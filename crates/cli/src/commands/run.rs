@@ -6,7 +6,7 @@ use pathozero_lab::endgames::hasty_player;
 use pathozero_lab::recipe::{Recipe, RunRecipe};
 use pathozero_lab::run::{Executor, Limits, Run, RunSummary, stored_recipe};
 
-use super::learning::Training;
+use crate::options::Training;
 use crate::terminal::{Bar, print, print_json};
 
 const DEFAULT_MINUTES: f64 = 5.0;

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use pathozero_inference::PlayerSpec;
 use pathozero_lab::selfplay::{DEFAULT_LAMBDA, SelfPlayJob};
 
-use crate::contest::Timeout;
-use crate::options::{BadUsage, Device, Threads};
+use crate::options::{BadUsage, Device, Threads, Timeout, values};
 use crate::terminal::{Bar, print, print_json};
 
 #[derive(clap::Args)]
@@ -24,13 +23,13 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     sgf: Option<PathBuf>,
     /// How much of a value target comes from later in the game; 1 gives the plain outcome
-    #[arg(long, default_value_t = DEFAULT_LAMBDA, value_parser = share)]
+    #[arg(long, default_value_t = DEFAULT_LAMBDA, value_parser = values::share)]
     lambda: f64,
     /// The share of games in which a network with a budget of nodes makes set-up choices
-    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = share)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = values::share)]
     setup_share: f64,
     /// Decides the set-ups and the player's random choices
-    #[arg(long, default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Print the totals as JSON
     #[arg(long)]
@@ -41,10 +40,6 @@ pub struct Args {
     device: Device,
     #[command(flatten)]
     threads: Threads,
-}
-
-fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("must be from 0 to 1")
 }
 
 impl Args {

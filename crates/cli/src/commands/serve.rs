@@ -38,7 +38,9 @@ impl Args {
         })?;
         let url = format!("http://{}/", server.address()?);
         terminal::print(&url)?;
-        eprintln!("Open that address in a browser. Ctrl-C stops the server, and loses no game.");
+        terminal::note(
+            "Open that address in a browser. Ctrl-C stops the server, and loses no game.",
+        );
         if !self.no_open && io::stdout().is_terminal() {
             std::thread::spawn(move || open_browser(&url));
         }

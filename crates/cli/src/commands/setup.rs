@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use pathozero_inference::PlayerSpec;
 use pathozero_lab::arena::play_setup;
 use pathozero_lab::records::KeptRecords;
-use pathozero_rules::{Action, Rules, SetupGenerator, Terrain, derive_seed, seeded_rng, sgf};
+use pathozero_rules::{
+    Action, Rules, SetupGenerator, Terrain, derive_seed, finish_setup, seeded_rng, sgf,
+};
 
 use crate::options::BadUsage;
 use crate::terminal;
@@ -13,7 +15,7 @@ use crate::terminal;
 #[derive(clap::Args)]
 pub struct Args {
     /// The same seed gives the same set-ups
-    #[arg(long, default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// How many to make
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
@@ -47,14 +49,15 @@ impl Args {
             self.sgf.as_deref().map(|folder| KeptRecords::open(folder, "setup")).transpose()?;
         let mut player = self.player.map(|spec| spec.load()).transpose()?.map(|it| it.player());
         for number in 1..=self.count {
-            let game = generator.generate_game(&mut seeded_rng(&[self.seed, number]));
-            let mut game = game.map_err(|(choice, refusal)| {
+            let rng = &mut seeded_rng(&[self.seed, number]);
+            let mut game = generator.open(rng).map_err(|(choice, refusal)| {
                 BadUsage(format!("--opening: {choice} is refused: {} {refusal}", refusal.code()))
             })?;
             if let Some(player) = &mut player {
-                game = game.truncated(generator.opening.len());
                 player.new_game(derive_seed(&[self.seed, number]));
                 play_setup(&mut game, player.as_mut())?;
+            } else {
+                finish_setup(&mut game, rng);
             }
             let record = sgf::write(&game)?;
             if let Some(records) = &records {

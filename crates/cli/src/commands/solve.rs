@@ -6,7 +6,7 @@ use pathozero_lab::endgames::Verdict;
 use pathozero_rules::sgf;
 use serde_json::json;
 
-use crate::rule_options::RuleOptions;
+use crate::options::RuleOptions;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -51,7 +51,7 @@ impl Args {
     }
 
     fn report(&self, error: &sgf::ReadError) -> anyhow::Result<()> {
-        eprintln!("error: {error}");
+        terminal::note(format_args!("error: {error}"));
         if self.json {
             let error = json!({"code": error.code(), "message": error.to_string()});
             let line = json!({"successors": null, "proof": null, "depth": null, "error": error});

@@ -6,7 +6,7 @@ use std::time::Duration;
 use pathozero_lab::endgames::hasty_player;
 use pathozero_lab::run::Task;
 
-use crate::options::{Device, Threads};
+use crate::options::{Device, Threads, values};
 use crate::terminal::{Bar, print};
 
 #[derive(clap::Args)]
@@ -21,17 +21,12 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     index: usize,
     /// How long to wait for the run's newest files to show on this machine
-    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = values::wait)]
     wait: Duration,
     #[command(flatten)]
     device: Device,
     #[command(flatten)]
     threads: Threads,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.ok_or("must be a number of seconds")
 }
 
 impl Args {

@@ -6,7 +6,7 @@ use pathozero_lab::recipe::{Recipe, TrainRecipe};
 use pathozero_lab::training::{TrainJob, TrainSummary};
 use pathozero_rules::Position;
 
-use super::learning::Training;
+use crate::options::Training;
 use crate::terminal::{Bar, print, print_json};
 
 #[derive(clap::Args)]

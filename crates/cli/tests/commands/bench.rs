@@ -52,7 +52,7 @@ fn training_is_measured_on_given_shards() {
 fn options_that_make_no_sense_are_refused() {
     let desk = Desk::new();
     desk.refuses("bench --channels 0", 2, "`channels` must be from 1 to 256");
-    desk.refuses("bench --seconds NaN", 2, "must be from 0.001 to 3600");
+    desk.refuses("bench --seconds NaN", 2, "seconds from 0.001 to 3600");
     desk.refuses("bench --only eval", 2, "evals");
     desk.refuses("bench --model net --blocks 2", 2, "cannot be used with");
     desk.refuses("bench --model lost", 1, "lost: ");

@@ -23,7 +23,8 @@ fn each_turn_gets_a_comment_that_any_reader_can_take() {
         if original.starts_with(";C[Setup") {
             assert_eq!(added, "");
         } else {
-            let comment = added.strip_prefix("C[Plague ").unwrap().strip_suffix(']').unwrap();
+            let comment =
+                added.strip_prefix("C[Pathozero: Plague ").unwrap().strip_suffix(']').unwrap();
             assert!(comment.contains("Best 1") && !comment.contains([';', ')', ']']), "{comment}");
         }
     }
@@ -33,13 +34,15 @@ fn each_turn_gets_a_comment_that_any_reader_can_take() {
 }
 
 #[test]
-fn a_second_review_replaces_the_first_and_keeps_the_games_own_comment() {
+fn a_second_review_replaces_the_first_and_keeps_the_records_own_comments() {
     let desk = Desk::new();
     let plain = sgf::write(&random_game(3)).unwrap();
-    desk.write("game.sgf", &plain.replace("SZ[6]", "SZ[6]GC[A friendly game.]"));
+    let commented = plain.replacen("\n;W[", "C[好棋]\n;W[", 1);
+    desk.write("game.sgf", &commented.replace("SZ[6]", "SZ[6]GC[A friendly game.]"));
     desk.run("review game.sgf --nodes 1 --out first.sgf", 0);
     let (second, _) = desk.run("review first.sgf --nodes 2", 0);
     assert!(second.contains("GC[A friendly game. Reviewed by Pathozero at 2 nodes."), "{second}");
+    assert!(second.contains("CA[UTF-8]") && second.contains("C[好棋 Pathozero: "), "{second}");
     assert_eq!(second, desk.run("review game.sgf --nodes 2", 0).0);
 }
 
@@ -49,9 +52,9 @@ fn a_thrown_win_is_a_blunder_to_any_network() {
     desk.save_network("untrained", 1);
     desk.write("games.sgf", &(sgf::write(&random_game(1)).unwrap() + BLUNDER));
     let (reviewed, _) = desk.run("review games.sgf --game 2 --model untrained --nodes 1", 0);
-    assert!(
-        reviewed.contains("C[Plague 0%, proved. Blunder: it costs 100 points. Best 1, Plague 100%")
-    );
+    assert!(reviewed.contains(
+        "C[Pathozero: Plague 0%, proved. Blunder: it costs 100 points. Best 1, Plague 100%"
+    ));
     assert!(reviewed.contains("Plague: blunders 1, mistakes 0. Doctor: blunders 0"), "{reviewed}");
 }
 

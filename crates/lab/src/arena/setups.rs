@@ -4,7 +4,7 @@ use std::path::Path;
 
 use pathozero_files::{AtPath, FileError, write_atomically};
 use pathozero_inference::{Player, PlayerError};
-use pathozero_rules::{History, Move, Position, Rules, Terrain, sgf};
+use pathozero_rules::{History, Position, Rules, sgf};
 
 use super::Book;
 
@@ -26,10 +26,10 @@ pub fn read_setups(path: &Path) -> Result<Vec<NamedSetup>, FileError> {
         for (number, record) in (1..).zip(records) {
             let game =
                 record.map_err(|error| sgf::ReadError { file: None, ..error }).at(&file)?.game;
-            let choices = game.moves().iter().take_while(|it| matches!(it, Move::Setup(_))).count();
+
             let suffix = if several { format!(" #{number}") } else { String::new() };
             let name = format!("{}{suffix}", file.display());
-            setups.push(NamedSetup { name, position: *game.truncated(choices).current() });
+            setups.push(NamedSetup { name, position: *game.setup_alone().current() });
         }
     }
     Ok(setups)
@@ -56,7 +56,7 @@ pub fn write_setups(path: &Path, setups: &[Position]) -> Result<(), FileError> {
 impl Book<Position> {
     /// Generated terrains, on which the players make all nine set-up choices.
     pub fn terrains() -> Self {
-        Self::generated(|rng| Position::new(Terrain::random(rng), Rules::default()))
+        Self::generated(Position::bare)
     }
 
     /// The book of the set-ups in an SGF file or folder.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use pathozero_data::Proved;
-use pathozero_rules::{Game, Position, Seat};
+use pathozero_rules::{Game, Position, Seat, Side};
 use serde::Serialize;
 
 /// What the groups need to know about a game, beyond [`Game`].
@@ -17,8 +17,10 @@ pub struct Grouping<G> {
 
 impl Grouping<Position> {
     /// Pathogen's sides and set-up.
-    pub const PATHOGEN: Self =
-        Self { sides: ["plague", "doctor"], in_setup: |position| position.setup_step().is_some() };
+    pub const PATHOGEN: Self = Self {
+        sides: [Side::Plague.name(), Side::Doctor.name()],
+        in_setup: |position| position.setup_step().is_some(),
+    };
 }
 
 impl<G: Game> Grouping<G> {

@@ -57,10 +57,10 @@ impl<'a, G: Game> Seam<'a, G> {
     pub fn prospect(number: u64, game: Cow<'a, History<G>>, wanted: &Census, reach: Reach) -> Self {
         let id = GameId::of(&game);
         let mut endgames = Vec::new();
-        let positions = game.steps().map(|(position, _)| position).chain([game.current().clone()]);
+
         // Before the first turn there may be set-up choices, which a depth must not count.
         let is_in_play = |position: &G| position.turns_played() > 0 && position.outcome().is_none();
-        for (played, position) in positions.enumerate().filter(|(_, at)| is_in_play(at)) {
+        for (played, position) in game.positions().enumerate().filter(|(_, at)| is_in_play(at)) {
             let moves_left = game.moves().len() - played;
             let is_sought = |&kind: &Kind| {
                 wanted[kind] > 0

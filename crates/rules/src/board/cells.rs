@@ -23,6 +23,7 @@ impl Axis {
     pub const BOTH: [Self; 2] = [Self::X, Self::Y];
 
     /// The two edges that a crossing along this axis joins.
+    #[doc(hidden)]
     pub const fn edges(self) -> [Cells; 2] {
         match self {
             Self::X => [Cells::column(0), Cells::column(5)],
@@ -69,6 +70,7 @@ impl Cells {
     }
 
     /// Whether the sets share a cell.
+    #[doc(hidden)]
     pub const fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -84,6 +86,7 @@ impl Cells {
     }
 
     /// The cell with the highest index.
+    #[doc(hidden)]
     pub const fn last(self) -> Option<Cell> {
         if self.is_empty() { None } else { Some(Cell(self.0.ilog2() as u8)) }
     }
@@ -105,6 +108,7 @@ impl Cells {
     }
 
     /// The set and its orthogonal neighbours.
+    #[doc(hidden)]
     pub const fn dilated(self) -> Self {
         let up = (self.0 & !Self::row(0).0) >> 1;
         let down = (self.0 & !Self::row(5).0) << 1;
@@ -112,7 +116,7 @@ impl Cells {
     }
 
     /// The set, and all that it reaches by orthogonal steps onto cells of `through`.
-    pub fn flooded(mut self, through: Self) -> Self {
+    pub(crate) fn flooded(mut self, through: Self) -> Self {
         loop {
             let grown = self | self.dilated() & through;
             if grown == self {
@@ -123,6 +127,7 @@ impl Cells {
     }
 
     /// Whether the set joins two opposite edges through orthogonal neighbours.
+    #[doc(hidden)]
     pub fn crosses_the_board(self) -> bool {
         Axis::BOTH.into_iter().any(|axis| {
             let [near, far] = axis.edges();
@@ -131,7 +136,7 @@ impl Cells {
     }
 
     /// The whole of each quadrant in which the set has a cell.
-    pub fn quadrants(self) -> Self {
+    pub(crate) fn quadrants(self) -> Self {
         Self::QUADRANTS
             .into_iter()
             .filter(|&quadrant| self.meets(quadrant))

@@ -60,8 +60,7 @@ impl Terrain {
     }
 
     /// The cells of the same colour as `cell`.
-    #[doc(hidden)]
-    pub fn world_around(self, cell: Cell) -> Cells {
+    pub(crate) fn world_around(self, cell: Cell) -> Cells {
         self.cells(self.world(cell))
     }
 

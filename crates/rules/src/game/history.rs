@@ -1,10 +1,7 @@
-use serde::{Deserialize, Serialize};
-
 use super::Game;
 
 /// A game so far: where it started, and the moves since.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct History<G: Game> {
     start: G,
     moves: Vec<G::Move>,
@@ -55,6 +52,11 @@ impl<G: Game> History<G> {
         let mut shorter = Self::new(self.start.clone());
         self.moves.iter().take(moves).for_each(|&played| shorter.play_unchecked(played));
         shorter
+    }
+
+    /// Each position, from the first to the current one.
+    pub fn positions(&self) -> impl Iterator<Item = G> {
+        self.steps().map(|(position, _)| position).chain([self.current.clone()])
     }
 
     /// Each move, with the position in which it was made.

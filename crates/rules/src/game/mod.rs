@@ -86,7 +86,8 @@ pub trait Game:
         *self.legal_moves().choose(rng).expect("a game that is not over has a legal move")
     }
 
-    /// A hash that is equal for positions that count as the same one.
+    /// A hash that is equal for positions that count as the same one. Its values may change between
+    /// releases.
     fn key(&self) -> u64 {
         xxhash_rust::xxh3::Xxh3DefaultBuilder::new().hash_one(self)
     }

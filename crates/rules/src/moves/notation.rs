@@ -27,6 +27,7 @@ impl From<Refusal> for IllegalMove {
 
 /// Why text is no legal move.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ParseMoveError {
     /// Part of it names no cell.
     #[error(transparent)]
@@ -41,6 +42,14 @@ impl Position {
     pub fn move_text(&self, wanted: Move) -> Option<String> {
         let cells: Vec<_> = self.decisions(wanted)?.iter().map(Action::to_string).collect();
         Some(cells.join(","))
+    }
+
+    /// The [`move_text`](Self::move_text) of each of several moves in a row, if they are legal.
+    #[doc(hidden)]
+    pub fn line_text(mut self, line: &[Move]) -> Option<Vec<String>> {
+        let spell =
+            |&played: &Move| self.move_text(played).inspect(|_| self.play_unchecked(played));
+        line.iter().map(spell).collect()
     }
 
     /// The legal move of `side` that `text` spells: the inverse of [`move_text`](Self::move_text).

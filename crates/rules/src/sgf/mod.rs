@@ -62,6 +62,8 @@ pub struct Transcript {
     pub record: Record,
     /// The decisions of each of its turns.
     pub turns: Vec<Decisions>,
+    /// The comment on each of its first turns, which may be empty.
+    pub comments: Vec<String>,
 }
 
 /// Replays each game in a file's content. The list is never empty: no game is an error.

@@ -12,7 +12,13 @@ pub(super) fn replay(mut line: MainLine, rules: Rules) -> Result<Transcript, Rea
     if let Some(sign) = sign_of_another_game(&line, broken.is_none()) {
         return Err(Fault::OtherGame(sign.into()).into());
     }
-    let mut table = Table { rules, colours: [Cells::NONE; 2], game: None, spellings: Vec::new() };
+    let mut table = Table {
+        rules,
+        colours: [Cells::NONE; 2],
+        game: None,
+        spellings: Vec::new(),
+        comments: Vec::new(),
+    };
     let played = line.nodes().try_for_each(|node| table.play_node(node));
     let turns = table.turns();
     played.map_err(|error| ReadError { turns, ..error })?;
@@ -29,7 +35,7 @@ pub(super) fn replay(mut line: MainLine, rules: Rules) -> Result<Transcript, Rea
         won_by_forfeit: line.first(Property::Result).filter(|_| unfinished).and_then(forfeit),
         game,
     };
-    Ok(Transcript { record, turns: table.spellings })
+    Ok(Transcript { record, turns: table.spellings, comments: table.comments })
 }
 
 fn sign_of_another_game(line: &MainLine, is_whole: bool) -> Option<String> {
@@ -70,6 +76,7 @@ struct Table {
     /// The game, once the terrain is complete.
     game: Option<History<Position>>,
     spellings: Vec<Decisions>,
+    comments: Vec<String>,
 }
 
 impl Table {
@@ -78,7 +85,7 @@ impl Table {
     }
 
     fn play_node(&mut self, node: &[Entry]) -> Result<(), ReadError> {
-        let step = setup_step(node);
+        let (step, turns_before) = (setup_step(node), self.spellings.len());
         for run in node.chunk_by(|left, right| left.property == right.property) {
             match (run[0].property, step) {
                 (Property::Turn(side), _) => self.take_turn(side, run)?,
@@ -94,6 +101,12 @@ impl Table {
                 }
                 _ => {}
             }
+        }
+        if self.spellings.len() > turns_before
+            && let Some(comment) = node.iter().find(|entry| entry.property == Property::Comment)
+        {
+            self.comments.resize(self.spellings.len() - 1, String::new());
+            self.comments.push(comment.value.to_string());
         }
         Ok(())
     }

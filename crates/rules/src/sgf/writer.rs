@@ -25,14 +25,9 @@ pub fn result(end: &Position) -> Option<String> {
 }
 
 impl Transcript {
-    /// The text of the record, with each turn as it was spelt.
+    /// The text of the record, with each turn as it was spelt, and its comment.
     pub fn to_sgf(&self) -> Result<String, WriteError> {
-        self.to_commented_sgf(&[])
-    }
-
-    /// Like [`to_sgf`](Self::to_sgf), with a comment on each of the first turns.
-    pub fn to_commented_sgf(&self, comments: &[String]) -> Result<String, WriteError> {
-        self.record.text(&self.turns, comments)
+        self.record.text(&self.turns, &self.comments)
     }
 }
 
@@ -44,7 +39,7 @@ impl Record {
 
     fn text(&self, turns: &[Decisions], comments: &[String]) -> Result<String, WriteError> {
         let mut position = *self.game.start();
-        let mut lines = vec![self.root()];
+        let mut lines = vec![self.root(comments)];
         for (property, world) in [("AW", World::White), ("AB", World::Black)] {
             lines.push(format!(";C[Setup0]{property}{}", values(position.terrain().cells(world))));
         }
@@ -54,7 +49,7 @@ impl Record {
         for &played in self.game.moves() {
             let (spelt, comment) = match played {
                 Move::Setup(_) => (None, None),
-                _ => (turns.next(), comments.next()),
+                _ => (turns.next(), comments.next().filter(|text| !text.is_empty())),
             };
             let node = node(&mut position, played, spelt).ok_or(WriteError::IllegalMove)?;
             lines.push(node + &comment.map(|text| turn_comment(text)).unwrap_or_default());
@@ -62,7 +57,7 @@ impl Record {
         Ok(format!("({})\n", lines.join("\n")))
     }
 
-    fn root(&self) -> String {
+    fn root(&self, comments: &[String]) -> String {
         let forfeit = || self.won_by_forfeit.map(|side| format!("{}+F", colour(side)));
         let result = result(self.game.current()).or_else(forfeit);
         let [plague, doctor] = &self.players;
@@ -71,7 +66,8 @@ impl Record {
             .into_iter()
             .filter_map(|(name, text)| Some(format!("{name}[{}]", harmless(text.as_ref()?))))
             .collect();
-        let charset = if properties.is_ascii() { "" } else { "CA[UTF-8]" };
+        let is_ascii = properties.is_ascii() && comments.iter().all(|text| text.is_ascii());
+        let charset = if is_ascii { "" } else { "CA[UTF-8]" };
         format!(";FF[4]GM[41]SZ[6]{charset}{properties}")
     }
 }

@@ -37,8 +37,9 @@ fn a_game_that_has_no_legal_record_is_refused() {
 #[test]
 fn comments_go_on_turns_alone_and_are_made_harmless() {
     let record = read_one(CLEAN).unwrap();
-    let transcript = sgf::Transcript { record: record.clone(), turns: Vec::new() };
-    let text = transcript.to_commented_sgf(&[" setup2; (a) [b]".into()]).unwrap();
+    let comments = vec![" setup2; (a) [b]".into()];
+    let transcript = sgf::Transcript { record: record.clone(), turns: Vec::new(), comments };
+    let text = transcript.to_sgf().unwrap();
     assert_eq!(text.replacen("C[-  setup2, {a} {b}]", "", 1), record.to_sgf().unwrap());
     assert!(text.contains("]C[-  setup2, {a} {b}]\n;W["));
     assert_eq!(read_one(text), Ok(record));

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use pathozero_rules::{
-    Cells, Game, Move, Position, Refusal, Rules, SetupGenerator, Side, Terrain, World, seeded_rng,
+    Cells, Game, History, Move, Position, Refusal, Rng, Rules, SetupGenerator, Side, Terrain,
+    World, finish_setup, seeded_rng,
 };
 
 use crate::games::{actions, cells};
@@ -18,6 +19,11 @@ fn assert_uniform<T: Eq + Hash>(draws: impl Iterator<Item = T>, kinds: usize) {
     let statistic: f64 = counts.values().map(|count| (count - expected).powi(2) / expected).sum();
     let freedom = kinds as f64 - 1.0;
     assert!(statistic <= freedom + 6.0 * (2.0 * freedom).sqrt(), "{statistic} for {kinds} kinds");
+}
+
+fn finished(mut game: History<Position>, rng: &mut Rng) -> History<Position> {
+    finish_setup(&mut game, rng);
+    game
 }
 
 #[test]
@@ -34,7 +40,7 @@ fn choices_that_are_not_given_are_uniform() {
     let rng = &mut seeded_rng(&[2]);
     let terrain = Some(Terrain::random(rng));
     let generator = SetupGenerator { terrain, opening: actions("aa"), ..SetupGenerator::default() };
-    let games: Vec<_> = (0..3000).map(|_| generator.generate_game(rng).unwrap()).collect();
+    let games: Vec<_> = (0..3000).map(|_| finished(generator.open(rng).unwrap(), rng)).collect();
     assert!(games.iter().all(|game| Some(game.current().terrain()) == terrain));
     assert_uniform(games.iter().map(|game| game.moves()[0]), 1);
     // The other quadrants have 6, 6 and 9 cells out of line with aa. Two more markers leave 4 of the 9.
@@ -48,11 +54,11 @@ fn a_generated_terrain_is_made_to_fit_the_opening() {
     let opening = actions("aa bd db ee ab ac ad ae ii");
     let generator = SetupGenerator { opening: opening.clone(), ..SetupGenerator::default() };
     for seed in 0..20 {
-        let game = generator.generate_game(&mut seeded_rng(&[seed])).unwrap();
+        let game = generator.open(&mut seeded_rng(&[seed])).unwrap();
         assert!(game.moves().iter().copied().eq(opening.iter().copied().map(Move::Setup)));
     }
     let generator = SetupGenerator { opening: actions("aa bb"), ..generator };
-    let refused = generator.generate(&mut seeded_rng(&[0]));
+    let refused = generator.open(&mut seeded_rng(&[0]));
     assert_eq!(refused, Err((actions("bb")[0], Refusal::MarkersInLine)));
 }
 
@@ -62,7 +68,7 @@ fn a_lopsided_terrain_leaves_no_dead_end_in_the_setup() {
     for white in [cells("aa ff"), cells("aa bd db"), !cells("cc cd"), !cells("aa bd db ee")] {
         let empty = Position::new(Terrain::from_white(white).unwrap(), Rules::default());
         for seed in 0..100 {
-            let position = empty.with_random_setup(&mut seeded_rng(&[seed]));
+            let position = *finished(History::new(empty), &mut seeded_rng(&[seed])).current();
             assert_eq!(position.setup_step(), None, "{position}");
             assert_ne!(position.legal_moves(), []);
         }

@@ -7,7 +7,7 @@ use serde::Serialize;
 /// All values and proofs are for the side to move.
 #[derive(Serialize)]
 struct Findings {
-    side: String,
+    side: &'static str,
     value: f32,
     proof: Option<&'static str>,
     nodes: u32,
@@ -38,24 +38,15 @@ pub(super) fn json(position: &Position, analysis: &Analysis<Move>) -> Option<Str
             visits: candidate.visits,
             value: candidate.value.map(|value| value.0),
             proof: candidate.proof.map(verdict),
-            line: spelt(*position, &candidate.line)?,
+            line: position.line_text(&candidate.line)?,
         })
     });
     let findings = Findings {
-        side: position.side_to_move().to_string().to_lowercase(),
+        side: position.side_to_move().name(),
         value: analysis.value.0,
         proof: analysis.proof.map(verdict),
         nodes: analysis.nodes,
         candidates: candidates.collect::<Option<_>>()?,
     };
     serde_json::to_string(&findings).ok()
-}
-
-fn spelt(mut position: Position, line: &[Move]) -> Option<Vec<String>> {
-    let spell = |&played: &Move| {
-        let text = position.move_text(played)?;
-        position.play_unchecked(played);
-        Some(text)
-    };
-    line.iter().map(spell).collect()
 }

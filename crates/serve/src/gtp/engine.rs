@@ -118,7 +118,7 @@ impl Engine {
         match position.parse_move(side, &text) {
             Ok(played) => self.game.play_unchecked(played),
             Err(ParseMoveError::Illegal(error)) => return Err(illegal(error)),
-            Err(ParseMoveError::NotACell(error)) => return Err(format!("syntax error: {error}")),
+            Err(error) => return Err(format!("syntax error: {error}")),
         }
         DONE
     }

@@ -3,13 +3,15 @@
 use pathozero_rules::Side;
 use pathozero_rules::sgf::{Transcript, WriteError};
 
-use super::{Flaw, Reviewer, Step};
+use super::{Flaw, Reviewer, Step, line_of};
 
 /// How a summary begins.
 const SIGNATURE: &str = "Reviewed by Pathozero";
+/// How our part of a turn's comment begins.
+const MARK: &str = "Pathozero:";
 
 impl Reviewer {
-    /// The record's text, with a comment on each turn and a summary in the root.
+    /// The record's text, with findings after each turn's own comment, and a summary after the game's.
     pub fn annotate(
         &self,
         mut transcript: Transcript,
@@ -18,12 +20,13 @@ impl Reviewer {
         let record = &mut transcript.record;
         let moves = record.game.moves().len();
         let steps = self.review(&record.game, moves - transcript.turns.len()..moves + 1, searched);
-        let comments = steps.array_windows().map(|[before, after]| comment(before, after));
-        // An earlier summary would contradict the new comments.
-        let about = record.comment.as_deref().and_then(|text| text.split(SIGNATURE).next());
-        let about = format!("{} {}", about.unwrap_or_default().trim_end(), self.summary(&steps));
-        record.comment = Some(about.trim_start().to_owned());
-        transcript.to_commented_sgf(&comments.collect::<Vec<_>>())
+        let about = record.comment.as_deref().unwrap_or_default();
+        record.comment = Some(with_findings(about, SIGNATURE, &self.summary(&steps)));
+        transcript.comments.resize(transcript.turns.len(), String::new());
+        for (own, [before, after]) in transcript.comments.iter_mut().zip(steps.array_windows()) {
+            *own = with_findings(own, MARK, &comment(before, after));
+        }
+        transcript.to_sgf()
     }
 
     fn summary(&self, steps: &[Step]) -> String {
@@ -35,8 +38,14 @@ impl Reviewer {
         });
         let start = steps.first().map(|step| format!(" At the start: {}", standing(step)));
         let (start, tallies) = (start.unwrap_or_default(), tallies.join(" "));
-        format!("{SIGNATURE} at {} nodes.{start} {tallies}", self.nodes)
+        format!("at {} nodes.{start} {tallies}", self.nodes)
     }
+}
+
+/// Whatever already follows `mark` is an earlier review's, and would contradict the new findings.
+fn with_findings(comment: &str, mark: &str, findings: &str) -> String {
+    let own = comment.split(mark).next().unwrap_or_default().trim_end();
+    format!("{own} {mark} {findings}").trim_start().to_owned()
 }
 
 fn comment(before: &Step, after: &Step) -> String {
@@ -45,8 +54,7 @@ fn comment(before: &Step, after: &Step) -> String {
         Some(format!("{:?}: it costs {:.0} points.", verdict.flaw?, 100.0 * verdict.loss))
     }));
     for (rank, (candidate, chance)) in (1..).zip(before.best()) {
-        let line = before.line(candidate).into_iter();
-        let line: Vec<_> = line.filter_map(|(position, next)| position.move_text(next)).collect();
+        let line = before.position.line_text(line_of(candidate)).unwrap_or_default();
         let is_played = before.played == Some(candidate.choice);
         sentences.push(format!(
             "Best {rank}{}, {} {:.0}%: {}.",

@@ -57,9 +57,8 @@ impl Reviewer {
         wanted: Range<usize>,
         searched: impl Fn() + Sync,
     ) -> Vec<Step> {
-        let positions = game.steps().map(|(position, _)| position).chain([*game.current()]);
         // The verdict on a turn needs the position after it.
-        let needed: Vec<_> = positions.skip(wanted.start).take(wanted.len() + 1).collect();
+        let needed: Vec<_> = game.positions().skip(wanted.start).take(wanted.len() + 1).collect();
         let steps = needed.par_iter().map(|position| self.search(position));
         let mut steps: Vec<_> = steps.inspect(|_| searched()).collect();
         for (index, &played) in game.moves().iter().skip(wanted.start).enumerate() {
@@ -109,11 +108,9 @@ impl Step {
         let first = self.candidates.iter().take(BEST_MOVES).enumerate();
         first.filter_map(move |ranked| Some((ranked.1, chance(ranked)?)))
     }
+}
 
-    /// The start of a candidate's line: each move, with the position in which it is made.
-    pub fn line(&self, candidate: &Candidate<Move>) -> Vec<(Position, Move)> {
-        let mut line = History::new(self.position);
-        candidate.line.iter().take(LONGEST_LINE).for_each(|&next| line.play_unchecked(next));
-        line.steps().collect()
-    }
+/// The start of a candidate's line.
+pub(crate) fn line_of(candidate: &Candidate<Move>) -> &[Move] {
+    &candidate.line[..candidate.line.len().min(LONGEST_LINE)]
 }

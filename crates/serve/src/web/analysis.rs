@@ -96,10 +96,11 @@ impl Step {
     fn of(step: &review::Step) -> Result<Self, Problem> {
         let mut best = Vec::new();
         for (candidate, chance) in step.best() {
-            let traces = step.line(candidate).into_iter();
-            let traces =
-                traces.map(|(position, next)| Trace::of(&position, &spell(&position, next)));
-            let mut line = traces.collect::<Result<Vec<_>, _>>()?;
+            let (mut position, mut line) = (step.position, Vec::new());
+            for &next in review::line_of(candidate) {
+                line.push(Trace::of_move(&position, next)?);
+                position.play_unchecked(next);
+            }
             best.push(Candidate {
                 trace: line.remove(0),
                 chance,

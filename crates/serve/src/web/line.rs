@@ -44,7 +44,7 @@ impl Line {
 }
 
 impl From<&Transcript> for Line {
-    fn from(Transcript { record, turns }: &Transcript) -> Self {
+    fn from(Transcript { record, turns, .. }: &Transcript) -> Self {
         let start = record.game.start();
         let choices = record.game.moves().iter().filter_map(|&played| match played {
             Move::Setup(choice) => Some(vec![choice.into()]),

@@ -73,7 +73,7 @@ impl Attempt {
         for turns_after in 0..judge.turns_left {
             for candidate in position.legal_moves() {
                 if judge.wins_within(&position.after(candidate), turns_after)? {
-                    return Ok(Some(Trace::of(&position, &spell(&position, candidate))?));
+                    return Ok(Some(Trace::of_move(&position, candidate)?));
                 }
             }
         }

@@ -26,7 +26,9 @@ impl GameRecord {
         let moves = record.game.moves().iter().zip(&self.line.moves);
         let turns = moves.filter(|(played, _)| !matches!(played, Move::Setup(_)));
         let turns = turns.map(|(_, cells)| cells.iter().map(|name| name.0).collect()).collect();
-        Ok(Transcript { record, turns }.to_sgf().expect("the moves were just checked"))
+        Ok(Transcript { record, turns, comments: Vec::new() }
+            .to_sgf()
+            .expect("the moves were just checked"))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use pathozero_rules::{Game, Position, Rng, Rules, Terrain, sgf};
+use pathozero_rules::{Game, Position, Rng, Rules, sgf};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde::Deserialize;
@@ -31,7 +31,7 @@ impl Start {
                 let fair = BOOK.choose(rng).expect("the book is not empty");
                 fair.transformed(rng.random_range(0..Position::SYMMETRIES))
             }
-            Self::Empty => Position::new(Terrain::random(rng), Rules::default()),
+            Self::Empty => Position::bare(rng),
         }
     }
 }

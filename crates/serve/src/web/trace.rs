@@ -1,9 +1,10 @@
 //! A move taken apart, for drawing.
 
-use pathozero_rules::{Accepted, Game, Phase, Position, Refusal, Turn};
+use pathozero_rules::{Accepted, Game, Move, Phase, Position, Refusal, Turn};
 use serde::Serialize;
 
 use super::board::{Name, SideName};
+use super::line::spell;
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -22,6 +23,10 @@ pub struct Trace {
 }
 
 impl Trace {
+    pub fn of_move(position: &Position, legal_move: Move) -> Result<Self, Refusal> {
+        Self::of(position, &spell(position, legal_move))
+    }
+
     /// The decisions of a turn, whole or begun, or a set-up choice.
     pub fn of(position: &Position, cells: &[Name]) -> Result<Self, Refusal> {
         let side = position.side_to_move();

@@ -25,14 +25,9 @@ pub struct Patience {
     pub interrupted: Arc<AtomicBool>,
 }
 
-impl Patience {
-    /// The timeout unless another is chosen.
-    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
-}
-
 impl Default for Patience {
     fn default() -> Self {
-        Self { timeout: Self::DEFAULT_TIMEOUT, interrupted: Arc::default() }
+        Self { timeout: Duration::from_secs(30), interrupted: Arc::default() }
     }
 }
 

@@ -9,7 +9,7 @@ mod output;
 use std::io::Write;
 use std::sync::Mutex;
 
-use pathozero_rules::{Action, History, Move, Position, Side, sgf};
+use pathozero_rules::{History, Move, ParseMoveError, Position, Side, sgf};
 
 pub use command::EngineCommand;
 use engine::Engine;
@@ -53,22 +53,25 @@ impl GtpPlayer {
     fn tell(&mut self, engine: &mut Engine, game: &History<Position>) -> Result<(), PlayerError> {
         let told = match self.known.take() {
             Some(known) if known == game.truncated(known.moves().len()) => known.moves().len(),
-            _ => self.load(engine, game.start()).map(|()| 0)?,
+            _ => {
+                // An engine need not take set-up choices as moves.
+                let setup = game.setup_alone();
+                self.load(engine, &setup)?;
+                setup.moves().len()
+            }
         };
         for (position, played) in game.steps().skip(told) {
-            let decisions = position.decisions(played).expect("a history holds legal moves");
-            let cells: Vec<String> = decisions.iter().map(Action::to_string).collect();
-            let arguments = format!("{} {}", colour(&position), cells.join(","));
-            engine.ask("play", &arguments, &self.patience)?;
+            let text = position.move_text(played).expect("a history holds legal moves");
+            engine.ask("play", &format!("{} {text}", colour(&position)), &self.patience)?;
         }
         Ok(())
     }
 
-    fn load(&self, engine: &mut Engine, start: &Position) -> Result<(), PlayerError> {
+    fn load(&self, engine: &mut Engine, setup: &History<Position>) -> Result<(), PlayerError> {
         let unsent = |cause: &dyn std::fmt::Display| {
             PlayerError(format!("could not be sent the set-up: {cause}"))
         };
-        let record = sgf::write(&History::new(*start)).map_err(|cause| unsent(&cause))?;
+        let record = sgf::write(setup).map_err(|cause| unsent(&cause))?;
         let file = tempfile::Builder::new().prefix("pathozero-").suffix(".sgf").tempfile();
         let file = file
             .and_then(|mut file| file.write_all(record.as_bytes()).map(|()| file.into_temp_path()))
@@ -90,7 +93,7 @@ impl Player<Position> for GtpPlayer {
         };
         self.tell(&mut engine, game)?;
         let answer = engine.ask("genmove", colour(game.current()), &self.patience)?;
-        let chosen = parse_move(*game.current(), &answer)?;
+        let chosen = parse_move(game.current(), &answer)?;
         self.known.insert(game.clone()).play_unchecked(chosen);
         self.engine = Some(engine);
         Ok(Choice::bare(chosen))
@@ -112,16 +115,15 @@ fn colour(position: &Position) -> &'static str {
     }
 }
 
-fn parse_move(mut position: Position, answer: &str) -> Result<Move, PlayerError> {
+fn parse_move(position: &Position, answer: &str) -> Result<Move, PlayerError> {
     if answer.eq_ignore_ascii_case("resign") {
         return Err(PlayerError("resigned".into()));
     }
-    let illegal =
-        |why: &str| PlayerError(format!("played the illegal turn {}: {why}", excerpt(answer)));
-    let decisions: Result<Vec<Action>, _> =
-        answer.split(',').map(|cell| cell.trim().parse()).collect();
-    let decisions = decisions.map_err(|_| illegal("that is not a list of cells"))?;
-    position
-        .play(position.side_to_move(), &decisions)
-        .map_err(|fault| illegal(&format!("{} {}", fault.refusal.code(), fault.refusal)))
+    position.parse_move(position.side_to_move(), answer).map_err(|error| {
+        let why = match error {
+            ParseMoveError::Illegal(fault) => fault.to_string(),
+            _ => "that is not a list of cells".to_owned(),
+        };
+        PlayerError(format!("played the illegal turn {}: {why}", excerpt(answer)))
+    })
 }

@@ -15,7 +15,7 @@ use std::time::Duration;
 use pathozero_files::FileError;
 use pathozero_inference::PlayerError;
 use pathozero_rules::sgf::WriteError;
-use pathozero_rules::{Game, History, Move, Outcome, Position, Side, derive_seed, seeded_rng};
+use pathozero_rules::{Game, Outcome, Side, derive_seed, finish_setup, seeded_rng};
 
 pub use archive::Archive;
 pub use openings::Openings;
@@ -102,8 +102,9 @@ impl Server {
         let opening = self.openings.for_game(index);
         let seed = derive_seed(&[self.seed, index.into()]);
         let mut transcript = opening.transcript.clone();
-        finish_setup(&mut transcript.record.game, seed);
-        let mut game = after_setup(&transcript.record.game);
+        let game = &mut transcript.record.game;
+        // The protocol has no way to make set-up choices.
+        finish_setup(game, &mut seeded_rng(&[seed]));
         for seat in &mut *seats {
             seat.new_game(seed);
         }
@@ -113,14 +114,16 @@ impl Server {
             if let Some(outcome) = position.outcome() {
                 break outcome;
             }
-            let turn = seats[position.side_to_move()].take_turn(&game, report);
+            let turn = seats[position.side_to_move()].take_turn(game, report);
             // Before the turn is judged, since the signal may also have ended an outside engine.
             self.go_on()?;
             let (played, decisions) = turn?;
             game.play_unchecked(played);
-            transcript.record.game.play_unchecked(played);
+
             transcript.turns.push(decisions);
         };
+
+        let end = *game.current();
 
         // A client that hears of the end may go and look for the record.
         if let Some(archive) = &mut self.archive {
@@ -128,7 +131,7 @@ impl Server {
             archive.save(&opening.name, &transcript.to_sgf()?)?;
         }
         report(Event::Finished(outcome));
-        let (tensor, waiting) = (game.current().reference_tensor(), game.current().side_to_move());
+        let (tensor, waiting) = (end.reference_tensor(), end.side_to_move());
         seats[waiting.opponent()]
             .tell(&frame(notice::OVER_AFTER_YOUR_TURN, tensor.clone()), report);
         seats[waiting].tell(&frame(notice::OVER_AFTER_THEIR_TURN, tensor), report);
@@ -138,24 +141,4 @@ impl Server {
     fn go_on(&self) -> Result<(), ServeError> {
         if self.stop.load(Ordering::Relaxed) { Err(ServeError::Interrupted) } else { Ok(()) }
     }
-}
-
-/// The protocol has no way to make set-up choices.
-fn finish_setup(game: &mut History<Position>, seed: u64) {
-    let mut rng = seeded_rng(&[seed]);
-    while let Some(choice) = game.current().legal_choices().take_random(&mut rng) {
-        game.play_unchecked(Move::Setup(choice));
-    }
-}
-
-/// The game from its first turn, which is how outside engines are told it.
-fn after_setup(whole: &History<Position>) -> History<Position> {
-    let mut game = History::new(*whole.start());
-    for &played in whole.moves() {
-        game.play_unchecked(played);
-        if let Move::Setup(_) = played {
-            game = History::new(*game.current());
-        }
-    }
-    game
 }

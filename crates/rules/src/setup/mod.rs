@@ -1,13 +1,18 @@
 //! The nine choices before the first turn.
 
+mod generator;
+
+pub use generator::{SetupGenerator, finish_setup};
+
 use crate::position::Stage;
 use crate::{
-    Action, Actions, Cell, Cells, Game, History, Move, PanelCell, Position, Refusal, Rng, Rules,
-    Side, Terrain, World,
+    Action, Actions, Cell, Cells, History, Move, PanelCell, Position, Refusal, Side, Terrain, World,
 };
 
 const MARKERS: usize = 4;
 const PIECE_ORDER: [Side; 4] = [Side::Doctor, Side::Plague, Side::Doctor, Side::Plague];
+/// The markers, the pieces and the token.
+pub(crate) const SETUP_CHOICES: u8 = (MARKERS + PIECE_ORDER.len() + 1) as u8;
 
 /// A kind of set-up choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +27,7 @@ pub enum SetupStep {
 
 impl SetupStep {
     /// Who makes the choice.
-    pub const fn chooser(self) -> Side {
+    pub(crate) const fn chooser(self) -> Side {
         match self {
             Self::Marker => Side::Plague,
             Self::Piece(side) => side,
@@ -44,8 +49,7 @@ impl Position {
     }
 
     /// Puts down one of the Plague's set-up markers.
-    #[doc(hidden)]
-    pub fn place_marker(&mut self, cell: Cell) -> Result<(), Refusal> {
+    pub(crate) fn place_marker(&mut self, cell: Cell) -> Result<(), Refusal> {
         let markers = self.stacks.held(Side::Plague);
         Refusal::FifthMarker.when(self.setup_step() != Some(SetupStep::Marker))?;
         Refusal::MarkerOnMarker.when(markers.contains(cell))?;
@@ -59,8 +63,7 @@ impl Position {
     }
 
     /// Puts down one of the side's pieces.
-    #[doc(hidden)]
-    pub fn place_piece(&mut self, side: Side, cell: Cell) -> Result<(), Refusal> {
+    pub(crate) fn place_piece(&mut self, side: Side, cell: Cell) -> Result<(), Refusal> {
         match self.setup_step() {
             Some(SetupStep::Marker) => return Err(Refusal::MarkersMissing),
             Some(SetupStep::Piece(due)) => Refusal::PieceOutOfOrder.when(side != due)?,
@@ -77,8 +80,7 @@ impl Position {
     }
 
     /// Puts down the tokens, which finishes the set-up.
-    #[doc(hidden)]
-    pub fn place_token(&mut self, cell: PanelCell) -> Result<(), Refusal> {
+    pub(crate) fn place_token(&mut self, cell: PanelCell) -> Result<(), Refusal> {
         match self.setup_step() {
             Some(SetupStep::Marker) => return Err(Refusal::MarkersMissing),
             Some(SetupStep::Piece(_)) => return Err(Refusal::PieceCount),
@@ -123,6 +125,14 @@ impl Position {
     }
 }
 
+impl History<Position> {
+    /// The game without its turns.
+    #[doc(hidden)]
+    pub fn setup_alone(&self) -> Self {
+        self.truncated(self.moves().iter().take_while(|it| matches!(it, Move::Setup(_))).count())
+    }
+}
+
 /// The cells that share no row, column or quadrant with any of `markers`.
 fn out_of_line_with(markers: Cells) -> Cells {
     let lines = markers.iter().map(|cell| Cells::column(cell.x()) | Cells::row(cell.y()));
@@ -143,62 +153,4 @@ fn leaves_room_for_pieces(terrain: Terrain, markers: Cells) -> bool {
 fn is_roomy(terrain: Terrain) -> bool {
     let white = terrain.cells(World::White).len();
     white.min(Cell::COUNT - white) >= MARKERS + 2
-}
-
-/// Makes finished set-ups, choosing uniformly whatever it is not given.
-#[derive(Clone, Debug, Default)]
-pub struct SetupGenerator {
-    /// The terrain, or `None` for a generated one.
-    pub terrain: Option<Terrain>,
-    /// The first of the nine choices.
-    pub opening: Vec<Action>,
-    /// The rule options.
-    pub rules: Rules,
-}
-
-impl SetupGenerator {
-    /// Generated terrains to try before the opening is taken to fit none.
-    const ATTEMPTS: usize = 1000;
-
-    /// A set-up, or the opening choice that is refused and why.
-    pub fn generate(&self, rng: &mut Rng) -> Result<Position, (Action, Refusal)> {
-        self.generate_game(rng).map(|game| *game.current())
-    }
-
-    /// Like [`generate`](Self::generate), with the nine choices as the moves of a game.
-    pub fn generate_game(&self, rng: &mut Rng) -> Result<History<Position>, (Action, Refusal)> {
-        let mut attempt = self.open(rng);
-        for _ in 1..Self::ATTEMPTS {
-            if self.terrain.is_some() || attempt.is_ok() {
-                break;
-            }
-            attempt = self.open(rng);
-        }
-        let mut game = attempt?;
-        while let Some(choice) = game.current().legal_choices().take_random(rng) {
-            game.play_unchecked(Move::Setup(choice));
-        }
-        Ok(game)
-    }
-
-    fn open(&self, rng: &mut Rng) -> Result<History<Position>, (Action, Refusal)> {
-        let terrain = self.terrain.unwrap_or_else(|| Terrain::random(rng));
-        let mut game = History::new(Position::new(terrain, self.rules));
-        for &choice in &self.opening {
-            let mut trial = *game.current();
-            trial.choose(choice).map_err(|refusal| (choice, refusal))?;
-            game.play_unchecked(Move::Setup(choice));
-        }
-        Ok(game)
-    }
-}
-
-impl Position {
-    /// The position after uniform choices for what is left of the set-up.
-    pub fn with_random_setup(mut self, rng: &mut Rng) -> Self {
-        while let Some(choice) = self.legal_choices().take_random(rng) {
-            self.play_unchecked(Move::Setup(choice));
-        }
-        self
-    }
 }

@@ -1,39 +1,9 @@
-//! Options that several commands share.
-
-use std::fmt;
-use std::num::NonZeroUsize;
+//! `--device`
 
 use pathozero_lab::device::{self, DeviceChoice};
 
+use super::BadUsage;
 use crate::terminal::note;
-
-/// Arguments that parse but make no sense together. The exit status is 2.
-#[derive(Debug)]
-pub struct BadUsage(pub String);
-
-impl fmt::Display for BadUsage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl std::error::Error for BadUsage {}
-
-#[derive(clap::Args)]
-pub struct Threads {
-    /// Worker threads [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
-}
-
-impl Threads {
-    /// Sizes the thread pool on which all parallel work runs.
-    pub fn install(&self) -> anyhow::Result<()> {
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let threads = self.threads.map_or(cores, usize::from);
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
-    }
-}
 
 #[derive(clap::Args)]
 pub struct Device {

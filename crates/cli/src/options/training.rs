@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pathozero_inference::load_network;
 use pathozero_weights::Weights;
 
-use crate::options::{Device, Threads};
+use super::{Device, Threads};
 
 #[derive(clap::Args)]
 pub struct Training {

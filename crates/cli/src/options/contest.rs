@@ -1,0 +1,35 @@
+//! Options that `match` and `rate` share.
+
+use std::path::PathBuf;
+
+use pathozero_lab::arena::Book;
+use pathozero_rules::Position;
+
+use super::{Threads, Timeout};
+
+#[derive(clap::Args)]
+pub struct Contest {
+    /// Start pairs from the set-ups in this SGF file or folder [default: random set-ups]
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// Start pairs on bare generated terrain, so that the players make the set-up choices
+    #[arg(long, conflicts_with = "book")]
+    play_setup: bool,
+    /// Decides the set-ups, and seeds the players
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub timeout: Timeout,
+    #[command(flatten)]
+    pub threads: Threads,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Contest {
+    pub fn book(&self) -> anyhow::Result<Option<Book<Position>>> {
+        let book = self.book.as_deref().map(Book::read).transpose()?;
+        Ok(book.or(self.play_setup.then(Book::terrains)))
+    }
+}
