@@ -38,8 +38,13 @@ impl Version {
         }
         let json = json.trim_start_matches('\u{feff}');
         match serde_json::from_str::<Header>(json)?.version {
-            Some(found) if found > self.0 => Err(ParseError::Newer { found, known: self.0 }),
+            Some(found) if found > self.0 => Err(self.newer(found)),
             _ => Ok(serde_json::from_str(json)?),
         }
+    }
+
+    /// The refusal of a version that came after this one.
+    pub(crate) const fn newer(self, found: u64) -> ParseError {
+        ParseError::Newer { found, known: self.0 }
     }
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
-use super::Invalid;
+use super::{Invalid, check_version};
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -34,11 +34,15 @@ pub trait Recipe: Default + Serialize + DeserializeOwned {
 
     /// Lays the keys of `text` over the defaults.
     fn parse(text: &str) -> Result<Self, Invalid> {
+        let given: Table = text.parse().map_err(|error| explain(&error))?;
+        // The version comes first, since a newer recipe may have any keys.
+        let version = given.get("version").and_then(|version| version.clone().try_into().ok());
+        version.map(check_version).transpose()?;
         // Parsing the text alone finds mistakes by their line, which is lost once it is merged.
         toml::from_str::<Self>(text).map_err(|error| explain(&error))?;
         let mut merged: Table =
             Self::default().to_toml().parse().map_err(|error| explain(&error))?;
-        overlay(&mut merged, text.parse().map_err(|error| explain(&error))?);
+        overlay(&mut merged, given);
         let recipe: Self = merged.try_into().map_err(|error| explain(&error))?;
         recipe.validate()?;
         Ok(recipe)

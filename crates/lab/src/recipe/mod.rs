@@ -17,6 +17,11 @@ pub use slurm::Slurm;
 pub use train::{SourceRecipe, TrainRecipe};
 pub use training::{Follow, Training, Validation};
 
+use crate::versioned::Version;
+
+/// Raised when a key changes its name or its meaning, and not for a new key or another default.
+const VERSION: u32 = 1;
+
 /// A value that makes no sense, with its key.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -46,6 +51,13 @@ fn check_schedule(key: &str, schedule: &Schedule, most: f64) -> Result<(), Inval
             points.iter().try_for_each(|[_, value]| check_range(key, value, 0.0..=most))
         }
     }
+}
+
+fn check_version(version: u32) -> Result<(), Invalid> {
+    if version > VERSION {
+        return Err(Invalid(Version(VERSION.into()).newer(version.into()).to_string()));
+    }
+    check_range("version", &version, 1..=VERSION)
 }
 
 /// TOML's integers are signed.

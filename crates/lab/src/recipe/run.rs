@@ -7,8 +7,8 @@ use pathozero_weights::Architecture;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Follow, Invalid, Recipe, Slurm, Training, Validation, check_range, check_schedule, check_seed,
-    check_table,
+    Follow, Invalid, Recipe, Slurm, Training, VERSION, Validation, check_range, check_schedule,
+    check_seed, check_table, check_version,
 };
 use crate::endgames::Quotas;
 use crate::selfplay::{DEFAULT_LAMBDA, GAMES_PER_SHARD, Method};
@@ -17,6 +17,8 @@ use crate::selfplay::{DEFAULT_LAMBDA, GAMES_PER_SHARD, Method};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RunRecipe {
+    /// The version of the recipe's format.
+    pub version: u32,
     /// Decides everything that is random.
     pub seed: u64,
     /// The size of the network, unless the run starts from given weights.
@@ -44,6 +46,7 @@ pub struct RunRecipe {
 impl Default for RunRecipe {
     fn default() -> Self {
         Self {
+            version: VERSION,
             seed: 0,
             network: Architecture::default(),
             selfplay: SelfPlay::default(),
@@ -229,6 +232,7 @@ impl Recipe for RunRecipe {
         ] {
             check_range(key, &per_shard, amount.div_ceil(MOST_SHARDS)..=most)?;
         }
+        check_version(self.version)?;
         check_seed(self.seed)?;
         check_range("selfplay.candidates", &selfplay.candidates, 1..=1024)?;
         check_range("selfplay.value_scale", &selfplay.value_scale, 0.0..=100.0)?;

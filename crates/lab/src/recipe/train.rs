@@ -8,12 +8,16 @@ use pathozero_model::OptimiserSettings;
 use pathozero_weights::Architecture;
 use serde::{Deserialize, Serialize};
 
-use super::{Invalid, Recipe, Training, Validation, check_seed, check_table};
+use super::{
+    Invalid, Recipe, Training, VERSION, Validation, check_seed, check_table, check_version,
+};
 
 /// How to train on data that exists.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TrainRecipe {
+    /// The version of the recipe's format.
+    pub version: u32,
     /// Decides the first weights and every batch.
     pub seed: u64,
     /// The size of the network, unless training starts from given weights.
@@ -79,6 +83,7 @@ impl SourceRecipe {
 impl Default for TrainRecipe {
     fn default() -> Self {
         Self {
+            version: VERSION,
             seed: 0,
             network: Architecture::default(),
             training: Training { steps: 10_000, ..Training::default() },
@@ -134,6 +139,7 @@ impl Recipe for TrainRecipe {
         if let Some(step) = self.step_without_weight() {
             return Err(Invalid(format!("no source has any `weight` at step {step}")));
         }
+        check_version(self.version)?;
         check_seed(self.seed)?;
         check_table("network", self.network.validate())?;
         check_table("optimiser", self.optimiser.validate())?;

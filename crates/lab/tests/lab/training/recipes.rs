@@ -15,6 +15,7 @@ fn missing_keys_keep_the_defaults_of_their_own_kind_of_recipe() {
 fn a_mistake_is_named() {
     for (text, hint) in [
         ("[selfplay]\ngamse = 3", "did you mean `games`?"),
+        ("version = 2\n[annealing]", "format version 2, which is newer"),
         ("[netwrok]", "did you mean `network`?"),
         ("\n\nseed = 'one'", "line 3"),
         ("validation.keep = 'minimun'", "did you mean `minimum`?"),
