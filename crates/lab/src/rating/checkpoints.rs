@@ -1,16 +1,15 @@
 //! The networks of a run, as players.
 
-use std::cmp::Reverse;
 use std::path::Path;
 
-use pathozero_files::{FileError, files_in};
+use pathozero_files::FileError;
 use pathozero_inference::PlayerSpec;
 use pathozero_inference::mcts::Budget;
 use pathozero_inference::players::{LoadPlayerError, Patience};
 
 use super::Competitor;
 use crate::arena::Entrant;
-use crate::layout::{BEST, NETWORKS, generation_of, network_name, network_path};
+use crate::layout::{BEST, NETWORKS, network_name, network_path, spread, stored_generations};
 
 /// Which of a run's networks to rate, and with what search.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +27,7 @@ impl Checkpoints<'_> {
     pub fn load(&self) -> Result<Vec<Competitor>, LoadPlayerError> {
         // Read before the list is made, so that a run in progress cannot have a newer best.
         let mut best = self.competitor(None, &self.run.join(BEST))?;
-        let all = self.generations()?;
+        let all = stored_generations(self.run)?;
         let chosen = spread(all.clone(), self.most);
         let mut competitors = Vec::new();
         for generation in all.into_iter().rev() {
@@ -52,14 +51,6 @@ impl Checkpoints<'_> {
         Ok(competitors)
     }
 
-    fn generations(&self) -> Result<Vec<u32>, FileError> {
-        let folder = self.run.join(NETWORKS);
-        let files = if folder.exists() { files_in(&folder)? } else { Vec::new() };
-        let mut generations: Vec<_> = files.iter().filter_map(|file| generation_of(file)).collect();
-        generations.sort_unstable();
-        Ok(generations)
-    }
-
     /// `None` if the file is not there, as when a run in progress has just pruned it.
     fn competitor(
         &self,
@@ -74,27 +65,5 @@ impl Checkpoints<'_> {
         };
         entrant.name = generation.map_or("best".into(), network_name);
         Ok(Some(Competitor { entrant, generation }))
-    }
-}
-
-/// The newest of ascending `generations`, and then those that the highest powers of two divide.
-/// They are well spread, and most of them are chosen again when the run has grown.
-fn spread(mut generations: Vec<u32>, most: usize) -> Vec<u32> {
-    let newest = generations.last().copied();
-    generations.sort_by_key(|&it| Reverse((Some(it) == newest, it.trailing_zeros(), Reverse(it))));
-    generations.truncate(most);
-    generations
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn thinning_keeps_the_newest_and_round_numbers() {
-        assert_eq!(spread((1..=35).collect(), 6), [35, 32, 16, 8, 24, 4]);
-        assert_eq!(spread((1..=41).collect(), 6), [41, 32, 16, 8, 24, 40]);
-        assert_eq!(spread(vec![0, 1], 1), [1]);
-        assert_eq!(spread(vec![1, 2, 3], 9).len(), 3);
     }
 }

@@ -3,6 +3,7 @@
 mod file;
 mod run;
 mod slurm;
+mod storage;
 mod train;
 mod training;
 
@@ -14,6 +15,7 @@ use pathozero_data::Schedule;
 pub use file::Recipe;
 pub use run::{EndgameMix, Gate, Monitor, Replay, RunRecipe, SelfPlay};
 pub use slurm::Slurm;
+pub use storage::Storage;
 pub use train::{SourceRecipe, TrainRecipe};
 pub use training::{Follow, Training, Validation};
 

@@ -7,8 +7,8 @@ use pathozero_weights::Architecture;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Follow, Invalid, Recipe, Slurm, Training, VERSION, Validation, check_range, check_schedule,
-    check_seed, check_table, check_version,
+    Follow, Invalid, Recipe, Slurm, Storage, Training, VERSION, Validation, check_range,
+    check_schedule, check_seed, check_table, check_version,
 };
 use crate::endgames::Quotas;
 use crate::selfplay::{DEFAULT_LAMBDA, GAMES_PER_SHARD, Method};
@@ -39,6 +39,8 @@ pub struct RunRecipe {
     pub gate: Gate,
     /// The match that shows whether the run is learning.
     pub monitor: Monitor,
+    /// What stays on disk.
+    pub storage: Storage,
     /// How tasks are submitted, in a run on a cluster.
     pub slurm: Slurm,
 }
@@ -60,6 +62,7 @@ impl Default for RunRecipe {
             },
             gate: Gate::default(),
             monitor: Monitor::default(),
+            storage: Storage::default(),
             slurm: Slurm::default(),
         }
     }

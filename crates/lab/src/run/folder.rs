@@ -12,10 +12,11 @@ use serde::{Deserialize, Serialize};
 
 use super::clock::Spent;
 use super::generation::Finished;
-use super::replay::Stock;
+use super::pruning::prune;
+use super::replay::{Stock, Stocks};
 use crate::layout::{BEST, NETWORKS, network_path};
 use crate::metrics::{self, Event, Strength};
-use crate::recipe::{Monitor, Recipe, RunRecipe, Slurm};
+use crate::recipe::{Monitor, Recipe, RunRecipe, Slurm, Storage};
 use crate::saved::{JobFolder, JobKind};
 use crate::training::{Checkpoints, Origin};
 
@@ -49,7 +50,8 @@ struct Settings(RunRecipe);
 impl From<RunRecipe> for Settings {
     fn from(mut recipe: RunRecipe) -> Self {
         recipe.training.skip_bad_shards = false;
-        Self(RunRecipe { monitor: Monitor::default(), slurm: Slurm::default(), ..recipe })
+        let (monitor, storage, slurm) = (Monitor::default(), Storage::default(), Slurm::default());
+        Self(RunRecipe { monitor, storage, slurm, ..recipe })
     }
 }
 
@@ -65,7 +67,8 @@ pub(super) struct State {
     events: usize,
 }
 
-pub(super) struct RunFolder {
+pub(super) struct RunFolder<'a> {
+    recipe: &'a RunRecipe,
     job: JobFolder<Settings>,
     checkpoints: Checkpoints,
     events: Vec<Event>,
@@ -76,10 +79,10 @@ pub(super) struct RunFolder {
     pub best: Arc<Weights>,
 }
 
-impl RunFolder {
+impl<'a> RunFolder<'a> {
     pub fn open<G: Game>(
         path: &Path,
-        recipe: &RunRecipe,
+        recipe: &'a RunRecipe,
         init: Option<&Weights>,
     ) -> Result<Self, FileError> {
         let (job, state) = JobFolder::claim::<State>(path, JOB, recipe.clone().into())?;
@@ -106,8 +109,9 @@ impl RunFolder {
         let mut events = metrics::read(path)?;
         events.truncate(state.events);
         metrics::write(path, &events)?;
-        best.save(&job.join(BEST))?;
-        Ok(Self { job, checkpoints, events, state, learner, best })
+        let folder = Self { recipe, job, checkpoints, events, state, learner, best };
+        folder.follow_up()?;
+        Ok(folder)
     }
 
     /// The newest generations' matches against the fixed opponent, newest first.
@@ -143,8 +147,14 @@ impl RunFolder {
 
         self.job.commit(&self.state)?;
 
+        self.follow_up()
+    }
+
+    /// What comes after a commit, and is done again on resuming in case it was cut short.
+    fn follow_up(&self) -> Result<(), FileError> {
         self.best.save(&self.job.join(BEST))?;
-        self.checkpoints.retain(&[self.state.step])
+        self.checkpoints.retain(&[self.state.step])?;
+        prune(Stocks { recipe: self.recipe, folder: self.path() }, &self.state)
     }
 
     /// Counts the time of a generation that was cut short.

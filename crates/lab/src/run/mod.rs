@@ -6,6 +6,7 @@
 mod clock;
 mod folder;
 mod generation;
+mod pruning;
 mod replay;
 mod slurm;
 mod stage;

@@ -1,6 +1,6 @@
 //! A run's data: what each generation makes, and which of it is trained on.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use pathozero_data::{Heads, Schedule, Source, ValidationSource};
@@ -65,12 +65,19 @@ impl Stocks<'_> {
             Stock::Games | Stock::ValidationGames => u64::from(self.recipe.selfplay.per_shard),
             Stock::Endgames => u64::from(self.recipe.endgames.per_shard),
         };
-        let (folder, amount) = (self.folder.join(stock.folder()), self.amount(stock, generation));
+        let amount = self.amount(stock, generation);
         (0..amount.div_ceil(per_shard)).map(move |lot| Lot {
             stock,
-            path: folder.join(format!("{generation:04}-{lot:04}.shard")),
+            path: self.shard(stock, generation, lot),
             indices: lot * per_shard..amount.min((lot + 1) * per_shard),
         })
+    }
+
+    /// The generation that made a file, if it is one of the run's own shards.
+    pub fn generation_of(self, stock: Stock, file: &Path) -> Option<u32> {
+        let (generation, lot) = file.file_stem()?.to_str()?.split_once('-')?;
+        let (generation, lot) = (generation.parse().ok()?, lot.parse().ok()?);
+        (file == self.shard(stock, generation, lot)).then_some(generation)
     }
 
     /// All of a generation's lots, in the order that numbers its tasks.
@@ -113,10 +120,15 @@ impl Stocks<'_> {
         (training, validation)
     }
 
-    fn window(self, generation: u32) -> impl Iterator<Item = u32> {
+    /// The generations whose shards this one trains on. It never moves back.
+    pub fn window(self, generation: u32) -> RangeInclusive<u32> {
         let replay = &self.recipe.replay;
         let length = (f64::from(generation) * replay.window).ceil() as u32;
         generation + 1 - length.clamp(1, replay.max_generations)..=generation
+    }
+
+    fn shard(self, stock: Stock, generation: u32, lot: u64) -> PathBuf {
+        self.folder.join(stock.folder()).join(format!("{generation:04}-{lot:04}.shard"))
     }
 
     fn endgame_share(self, generation: u32) -> f64 {

@@ -21,7 +21,7 @@ use crate::Progress;
 use crate::arena::NewPlayer;
 use crate::device::Device;
 use crate::metrics::{GenerationSummary, Kept, ValidationPoint};
-use crate::recipe::{Recipe, RunRecipe, Slurm};
+use crate::recipe::{Recipe, RunRecipe, Slurm, Storage};
 use crate::selfplay::Totals;
 use crate::training::{Course, Plan, TrainingError};
 use supply::Supplied;
@@ -29,7 +29,7 @@ use supply::Supplied;
 pub(super) struct Generation<'a, G: Game> {
     pub recipe: &'a RunRecipe,
     pub number: u32,
-    pub folder: &'a RunFolder,
+    pub folder: &'a RunFolder<'a>,
     pub cache: &'a ShardCache<G>,
     pub quick_player: NewPlayer<'a, G>,
     pub clock: &'a Clock<'a>,
@@ -134,8 +134,13 @@ impl<G: Game> Generation<'_, G> {
             generation: self.number,
             steps: learner.steps(),
             games: self.folder.state.games + played.games,
-            // Weights are passed around, and a cluster's accounts and paths should not go with them.
-            recipe: RunRecipe { slurm: Slurm::default(), ..self.recipe.clone() }.to_toml(),
+            // Weights are passed around, and a site's accounts, paths and limits should not go with them.
+            recipe: RunRecipe {
+                slurm: Slurm::default(),
+                storage: Storage::default(),
+                ..self.recipe.clone()
+            }
+            .to_toml(),
             ..Provenance::default()
         };
         Arc::new(weights)
