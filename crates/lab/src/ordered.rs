@@ -2,13 +2,28 @@
 
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+use pathozero_inference::Player;
+use pathozero_rules::Game;
 
 use crate::Progress;
+use crate::progress::relaying;
 
 /// Says whether the work in hand is still wanted.
 pub(crate) type Wanted<'a> = &'a dyn Fn() -> bool;
+
+/// Is set once the work in hand is no longer [`Wanted`].
+pub(crate) struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    /// Makes a player give up its search then. What it answers after that must not be used.
+    pub fn binding<G: Game>(&self, mut player: Box<dyn Player<G>>) -> Box<dyn Player<G>> {
+        player.stop_when(Arc::clone(&self.0));
+        player
+    }
+}
 
 /// Runs `work` for each index on every thread of the pool, and hands the results to `take` in the
 /// order of their indices until it breaks or `progress` is interrupted.
@@ -17,14 +32,14 @@ pub(crate) type Wanted<'a> = &'a dyn Fn() -> bool;
 pub(crate) fn in_order<W, T: Send, B: Send>(
     indices: Range<u64>,
     progress: &dyn Progress,
-    new_worker: impl Fn() -> W + Sync,
+    new_worker: impl Fn(&Stop) -> W + Sync,
     work: impl Fn(&mut W, u64, Wanted<'_>) -> Option<T> + Sync,
     take: impl FnMut(T) -> ControlFlow<B> + Send,
 ) -> ControlFlow<B> {
     let thread = |orders: &Orders<'_, T>| {
         let mut worker = None;
         while let Some(index) = orders.next() {
-            let worker = worker.get_or_insert_with(&new_worker);
+            let worker = worker.get_or_insert_with(|| new_worker(&orders.stop));
             let Some(result) = work(worker, index, &|| orders.are_wanted()) else { break };
             orders.deliver(index, result);
         }
@@ -43,9 +58,9 @@ pub(crate) fn share_out<T: Send, B: Send>(
     let queue = Mutex::new(Queue { due: indices.start, early: BTreeMap::new(), take, flow });
     let deliver =
         |index, result| queue.lock().expect("no thread has panicked").deliver(index, result);
-    let (next, enough) = (indices.start.into(), false.into());
-    let orders = Orders { next, end: indices.end, enough, progress, deliver: &deliver };
-    work(&orders);
+    let (next, stop) = (indices.start.into(), Stop(Arc::default()));
+    let orders = Orders { next, end: indices.end, stop, progress, deliver: &deliver };
+    relaying(progress, &orders.stop.0, || work(&orders));
     queue.into_inner().expect("no thread has panicked").flow
 }
 
@@ -53,14 +68,14 @@ pub(crate) fn share_out<T: Send, B: Send>(
 pub(crate) struct Orders<'a, T> {
     next: AtomicU64,
     end: u64,
-    enough: AtomicBool,
+    stop: Stop,
     progress: &'a dyn Progress,
     deliver: &'a (dyn Fn(u64, T) -> ControlFlow<()> + Sync),
 }
 
 impl<T> Orders<'_, T> {
     pub fn are_wanted(&self) -> bool {
-        !self.enough.load(Ordering::Relaxed) && !self.progress.interrupted()
+        !self.stop.0.load(Ordering::Relaxed) && !self.progress.interrupted()
     }
 
     pub fn next(&self) -> Option<u64> {
@@ -69,7 +84,7 @@ impl<T> Orders<'_, T> {
     }
 
     pub fn deliver(&self, index: u64, result: T) {
-        self.enough.fetch_or((self.deliver)(index, result).is_break(), Ordering::Relaxed);
+        self.stop.0.fetch_or((self.deliver)(index, result).is_break(), Ordering::Relaxed);
     }
 }
 

@@ -1,5 +1,12 @@
 //! How a long job talks to whoever started it.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+const RELAY_INTERVAL: Duration = Duration::from_millis(20);
+
 /// Hears how a job is going, and can ask it to stop. Worker threads share it.
 pub trait Progress: Sync {
     /// A stage with this many units of work begins.
@@ -22,3 +29,22 @@ pub trait Progress: Sync {
 pub struct Silent;
 
 impl Progress for Silent {}
+
+/// Sets `signal` as soon as `progress` is interrupted, for `work` that has only that to look at.
+pub(crate) fn relaying<T>(
+    progress: &dyn Progress,
+    signal: &AtomicBool,
+    work: impl FnOnce() -> T,
+) -> T {
+    let relay = || signal.fetch_or(progress.interrupted(), Ordering::Relaxed);
+    relay();
+    thread::scope(|scope| {
+        let (_working, done) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            while done.recv_timeout(RELAY_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                relay();
+            }
+        });
+        work()
+    })
+}

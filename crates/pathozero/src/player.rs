@@ -130,7 +130,7 @@ impl<G: Game> Player<G> {
         self.inner.limit_time(per_move);
     }
 
-    /// While `signal` is set, a tree search gives the best move that it has, at once.
+    /// While `signal` is set, a search gives the best move that it has, at once.
     pub fn stop_when(&mut self, signal: Arc<AtomicBool>) {
         self.inner.stop_when(signal);
     }

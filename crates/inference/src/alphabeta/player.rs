@@ -1,5 +1,7 @@
 //! Iterative deepening, within a depth and a time.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use pathozero_rules::{Game, History, MoverValue, Rng, derive_seed, seeded_rng};
@@ -29,13 +31,14 @@ pub struct AlphaBeta<H> {
     heuristic: H,
     limits: Limits,
     clock: Option<Duration>,
+    stop: Arc<AtomicBool>,
     rng: Rng,
 }
 
 impl<H> AlphaBeta<H> {
     /// A player that judges its leaves by `heuristic`.
     pub fn new(heuristic: H, limits: Limits) -> Self {
-        Self { heuristic, limits, clock: None, rng: seeded_rng(&[]) }
+        Self { heuristic, limits, clock: None, stop: Arc::default(), rng: seeded_rng(&[]) }
     }
 
     fn deadline(&self) -> Option<Instant> {
@@ -56,7 +59,7 @@ impl<G: Game, H: Heuristic<G>> Player<G> for AlphaBeta<H> {
             let mut moves = position.legal_moves();
             moves.shuffle(&mut self.rng);
             let mut best = Best { chosen: moves[0], score: Score::estimated(MoverValue(0.0)) };
-            let search = Search::new(&mut self.heuristic, deadline);
+            let search = Search::new(&mut self.heuristic, deadline, &self.stop);
             // An unfinished iteration still counts: it began with the last one's best move.
             deepen(search, position, &mut moves, self.limits.depth.unwrap_or(u8::MAX), &mut best)
                 .ok();
@@ -67,6 +70,10 @@ impl<G: Game, H: Heuristic<G>> Player<G> for AlphaBeta<H> {
 
     fn limit_time(&mut self, per_move: Option<Duration>) {
         self.clock = per_move;
+    }
+
+    fn stop_when(&mut self, signal: Arc<AtomicBool>) {
+        self.stop = signal;
     }
 }
 

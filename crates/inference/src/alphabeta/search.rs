@@ -1,6 +1,7 @@
 //! Fail-soft principal variation search.
 
 use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use pathozero_rules::{Game, Outcome, Seat};
@@ -12,7 +13,7 @@ use crate::memory::{Killers, Transpositions, promote};
 /// From this depth on, judging each move to put them in order saves more than it costs.
 const ORDERED_DEPTH: u8 = 2;
 
-/// The deadline passed.
+/// The deadline passed, or the search was told to stop.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct OutOfTime;
 
@@ -42,13 +43,15 @@ struct Entry<M> {
 pub(super) struct Search<'a, G: Game, H> {
     heuristic: &'a mut H,
     deadline: Option<Instant>,
+    stop: &'a AtomicBool,
     table: Transpositions<Entry<G::Move>>,
     killers: Killers<G::Move>,
 }
 
 impl<'a, G: Game, H: Heuristic<G>> Search<'a, G, H> {
-    pub fn new(heuristic: &'a mut H, deadline: Option<Instant>) -> Self {
-        Self { heuristic, deadline, table: Transpositions::default(), killers: Killers::default() }
+    pub fn new(heuristic: &'a mut H, deadline: Option<Instant>, stop: &'a AtomicBool) -> Self {
+        let (table, killers) = (Transpositions::default(), Killers::default());
+        Self { heuristic, deadline, stop, table, killers }
     }
 
     /// Searches `moves` in their order, and keeps `best` up to date even if time runs out.
@@ -81,7 +84,8 @@ impl<'a, G: Game, H: Heuristic<G>> Search<'a, G, H> {
 
     /// The score of `position` for its mover: exact within the window, and a bound outside it.
     fn node(&mut self, position: &G, depth: u8, window: Window) -> Result<Score, OutOfTime> {
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_late || self.stop.load(Ordering::Relaxed) {
             return Err(OutOfTime);
         }
         if let Some(outcome) = position.outcome() {

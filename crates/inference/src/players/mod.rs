@@ -40,7 +40,7 @@ pub trait Player<G: Game>: Send {
     /// Caps the time for each coming move, as a game clock does. `None` lifts the cap.
     fn limit_time(&mut self, _per_move: Option<Duration>) {}
 
-    /// While `signal` is set, a tree search gives the best move that it has, at once.
+    /// While `signal` is set, a search gives the best move that it has, at once.
     fn stop_when(&mut self, _signal: Arc<AtomicBool>) {}
 
     /// What the last [`choose`](Self::choose) found, if it searched a tree.

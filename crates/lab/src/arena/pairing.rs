@@ -70,7 +70,7 @@ impl<G: Game> Match<'_, G> {
         let flow = in_order(
             tally.games()..2 * u64::from(self.pairs),
             progress,
-            || self.players.map(|new_player| new_player()),
+            |stop| self.players.map(|new_player| stop.binding(new_player())),
             |players, game, wanted| {
                 let (pair, swaps) = (game / 2, game % 2);
                 let mut seated = players.each_mut();

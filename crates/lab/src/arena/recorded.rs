@@ -70,6 +70,7 @@ impl RecordedMatch<'_> {
         let mut tally = Tally::default();
         while let Some(journal) = &mut journal
             && !games.is_over(&tally)
+            && !progress.interrupted()
             && let Some(entry) = journal.next_entry()?
         {
             write_records(&entry)?;

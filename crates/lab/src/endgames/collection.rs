@@ -112,11 +112,12 @@ impl Collection {
         let flow = in_order(
             numbers,
             progress,
-            || None,
+            |stop| source.player(stop),
             |player, number, wanted| {
                 let game = source.game(number, player, wanted)?;
                 let kinds = *missing();
-                Some(game.map(|game| Seam::prospect(number, game, &kinds, source.reach())))
+                game.map(|game| Seam::prospect(number, game, &kinds, source.reach(), wanted))
+                    .transpose()
             },
             |seam| match take(seam) {
                 Ok(false) => ControlFlow::Continue(()),

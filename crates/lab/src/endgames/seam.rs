@@ -7,6 +7,7 @@ use pathozero_inference::solver::{OutOfNodes, Proof, Solver};
 use pathozero_rules::{Game, History, Outcome};
 
 use super::{Census, Kind};
+use crate::ordered::Wanted;
 
 /// A position that takes more nodes than this to prove is passed over.
 const NODES_PER_PROOF: u64 = 2_000_000;
@@ -52,18 +53,27 @@ pub(super) struct Seam<'a, G: Game> {
 }
 
 impl<'a, G: Game> Seam<'a, G> {
-    /// Looks for the kinds of which some are `wanted`. What it finds of one kind does not depend on
-    /// the others, since each proof has a solver of its own.
-    pub fn prospect(number: u64, game: Cow<'a, History<G>>, wanted: &Census, reach: Reach) -> Self {
+    /// Looks for the kinds of which some are `missing`, unless the game stops being wanted. What it
+    /// finds of one kind does not depend on the others, since each proof has a solver of its own.
+    pub fn prospect(
+        number: u64,
+        game: Cow<'a, History<G>>,
+        missing: &Census,
+        reach: Reach,
+        wanted: Wanted<'_>,
+    ) -> Option<Self> {
         let id = GameId::of(&game);
         let mut endgames = Vec::new();
 
         // Before the first turn there may be set-up choices, which a depth must not count.
         let is_in_play = |position: &G| position.turns_played() > 0 && position.outcome().is_none();
         for (played, position) in game.positions().enumerate().filter(|(_, at)| is_in_play(at)) {
+            if !wanted() {
+                return None;
+            }
             let moves_left = game.moves().len() - played;
             let is_sought = |&kind: &Kind| {
-                wanted[kind] > 0
+                missing[kind] > 0
                     && kind.mover == position.mover()
                     && reach.covers(kind.claim(), moves_left, game.current().outcome())
             };
@@ -73,7 +83,7 @@ impl<'a, G: Game> Seam<'a, G> {
             };
             endgames.extend(Kind::all().filter(is_sought).find_map(prove));
         }
-        Self { number, game, endgames }
+        Some(Self { number, game, endgames })
     }
 }
 

@@ -7,7 +7,7 @@ use pathozero_rules::{Game, History, derive_seed, seeded_rng};
 
 use super::seam::Reach;
 use crate::arena::NewPlayer;
-use crate::ordered::Wanted;
+use crate::ordered::{Stop, Wanted};
 
 /// Keeps these games apart from those of any other job that has the same seed.
 const STREAM: u64 = u64::from_le_bytes(*b"endgames");
@@ -41,7 +41,15 @@ impl<'a, G: Game> Source<'a, G> {
         }
     }
 
-    /// The game with this number, unless it stops being wanted. A thread keeps its player in `seated`.
+    /// The player for one thread's games, if they are played.
+    pub fn player(&self, stop: &Stop) -> Option<Box<dyn Player<G>>> {
+        match self {
+            Self::Played { player, .. } => Some(stop.binding(player())),
+            Self::Recorded(_) => None,
+        }
+    }
+
+    /// The game with this number, unless it stops being wanted. `seated` is the thread's [player](Self::player).
     pub fn game(
         &self,
         number: u64,
@@ -50,7 +58,9 @@ impl<'a, G: Game> Source<'a, G> {
     ) -> Option<Result<Cow<'a, History<G>>, PlayerError>> {
         let (player, seed) = match *self {
             Self::Recorded(games) => return Some(Ok(Cow::Borrowed(&games[number as usize]))),
-            Self::Played { player, seed } => (seated.get_or_insert_with(player), seed),
+            Self::Played { seed, .. } => {
+                (seated.as_mut().expect("played games have a player"), seed)
+            }
         };
         let mut game = History::new(G::start(&mut seeded_rng(&[STREAM, seed, number])));
         player.new_game(derive_seed(&[STREAM, seed, number, 1]));

@@ -79,7 +79,7 @@ impl Generator {
         let flow = in_order(
             0..u64::MAX,
             progress,
-            || Bench::new(judge),
+            |_| Bench::new(judge),
             |bench, index, wanted| {
                 let rng = seeded_rng(&[judge.seed, Purpose::Propose as u64, index]);
                 let mut trial = Trial { bench, wanted, rng, candidates: 0, games: 0 };

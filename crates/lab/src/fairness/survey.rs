@@ -84,7 +84,7 @@ impl Survey {
         in_order(
             0..starts.len() as u64,
             progress,
-            || Bench::new(judge),
+            |_| Bench::new(judge),
             |bench, index, _| Some(bench.search(&starts[index as usize], Purpose::Estimate)),
             |score| {
                 let score = or_break(score)?;
@@ -108,7 +108,7 @@ impl Survey {
         let flow = in_order(
             0..total,
             progress,
-            || Bench::new(judge),
+            |_| Bench::new(judge),
             |bench, index, wanted| {
                 let start = &starts[(index / games) as usize];
                 bench.play(start, Purpose::Estimate, index % games, wanted)

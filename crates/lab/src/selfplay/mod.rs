@@ -99,7 +99,7 @@ impl<G: Game> Series<'_, G> {
                     let played = self.play_one(player.as_mut(), index, wanted);
                     played.map_err(|cause| SelfPlayError::Player { index, cause }).transpose()
                 };
-                in_order(indices, progress, new_player, work, take)
+                in_order(indices, progress, |stop| stop.binding(new_player()), work, take)
             }
             SelfPlayer::Network { evaluator, method, games_at_once: ..=1 } => {
                 let work = |evaluator: &mut Box<dyn Evaluator<G>>, index, wanted: Wanted<'_>| {
@@ -107,7 +107,7 @@ impl<G: Game> Series<'_, G> {
                         .play(evaluator.as_mut(), wanted)
                         .map(Ok)
                 };
-                in_order(indices, progress, evaluator, work, take)
+                in_order(indices, progress, |_| evaluator(), work, take)
             }
             SelfPlayer::Network { evaluator, method, games_at_once } => {
                 let games = indices.end.saturating_sub(indices.start) as usize;
