@@ -20,6 +20,7 @@ struct Cli {
 
 fn main() -> ExitCode {
     terminal::outlive_hangups_if_detached();
+    terminal::outlive_file_size_limits();
     match Cli::parse().command.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,

@@ -11,6 +11,7 @@ use pathozero_lab::Progress;
 /// Prints a line of results. Unlike `println!`, it does not panic when the reader has gone.
 pub fn print(line: impl std::fmt::Display) -> io::Result<()> {
     writeln!(io::stdout(), "{line}")
+        .map_err(|error| io::Error::new(error.kind(), format!("standard output: {error}")))
 }
 
 /// Prints a result as one line of JSON.
@@ -40,6 +41,16 @@ pub fn outlive_hangups_if_detached() {
         {
             let _ = SigSet::from(Signal::SIGHUP).thread_block();
         }
+    }
+}
+
+/// Makes a write past `ulimit -f` an error, as a full disk is, where its signal would end the
+/// process without a word. This too must come before any thread.
+pub fn outlive_file_size_limits() {
+    #[cfg(unix)]
+    {
+        use nix::sys::signal::{SigSet, Signal};
+        let _ = SigSet::from(Signal::SIGXFSZ).thread_block();
     }
 }
 
