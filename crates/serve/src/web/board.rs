@@ -80,6 +80,12 @@ impl From<Side> for SideName {
     }
 }
 
+impl From<SideName> for Side {
+    fn from(name: SideName) -> Self {
+        Self::BOTH[name as usize]
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BySide<T> {
     pub plague: T,
@@ -136,7 +142,7 @@ impl Board {
         };
         let mut stacks = [Stack::Empty; Cell::COUNT];
         for (name, &Pile { side, height }) in &self.stacks {
-            let side = Side::BOTH[side as usize];
+            let side = Side::from(side);
             stacks[name.on_board()?.index()] = match height {
                 Stacks::SETTLED => Stack::Settlement(side),
                 markers => Stack::Markers(side, markers),

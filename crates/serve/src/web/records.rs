@@ -4,7 +4,7 @@ use pathozero_rules::sgf::{self, Fault, ReadError, Record, Transcript};
 use pathozero_rules::{Game, Move, Refusal, Rules};
 use serde::{Deserialize, Serialize};
 
-use super::board::BySide;
+use super::board::{BySide, SideName};
 use super::ending::Ending;
 use super::line::Line;
 use super::problem::{Answer, Problem};
@@ -13,16 +13,23 @@ use super::problem::{Answer, Problem};
 const MOST_LISTED: usize = 200;
 
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct GameRecord {
     line: Line,
     names: BySide<Option<String>>,
+    comment: Option<String>,
+    won_by_forfeit: Option<SideName>,
 }
 
 impl GameRecord {
     /// The whole moves as a record.
     pub fn into_sgf(self) -> Result<String, Problem> {
-        let players = [self.names.plague, self.names.doctor];
-        let record = Record { players, ..Record::new(self.line.replay()?) };
+        let record = Record {
+            game: self.line.replay()?,
+            players: [self.names.plague, self.names.doctor],
+            comment: self.comment,
+            won_by_forfeit: self.won_by_forfeit.map(Into::into),
+        };
         let moves = record.game.moves().iter().zip(&self.line.moves);
         let turns = moves.filter(|(played, _)| !matches!(played, Move::Setup(_)));
         let turns = turns.map(|(_, cells)| cells.iter().map(|name| name.0).collect()).collect();
@@ -36,7 +43,6 @@ impl GameRecord {
 pub struct OpenedGame {
     #[serde(flatten)]
     record: GameRecord,
-    comment: Option<String>,
     turns: u32,
     ending: Option<Ending>,
 }
@@ -64,10 +70,14 @@ impl OpenedFile {
 impl From<Transcript> for OpenedGame {
     fn from(transcript: Transcript) -> Self {
         let line = Line::from(&transcript);
-        let Record { game, players, comment, .. } = transcript.record;
+        let Record { game, players, comment, won_by_forfeit } = transcript.record;
         Self {
-            record: GameRecord { line, names: players.into() },
-            comment,
+            record: GameRecord {
+                line,
+                names: players.into(),
+                comment,
+                won_by_forfeit: won_by_forfeit.map(Into::into),
+            },
             turns: game.current().turns_played(),
             ending: Ending::of(game.current()),
         }

@@ -54,7 +54,7 @@ export const view = (line, signal) => post("view", line, signal);
 export const open = (file, signal) => post("open", file, signal);
 
 /** @type {(record: GameRecord) => Promise<string>} */
-export const save = ({ line, names }) => post("save", { line, names });
+export const save = (record) => post("save", record);
 
 /** @type {(line: Line, engine: Engine, signal: AbortSignal) => Promise<Cell[]>} */
 export const move = (line, engine, signal) => post("move", { line, ...engine }, signal);

@@ -98,9 +98,9 @@ export class App {
   }
 
   /** @param {GameRecord} record */
-  review({ line, names }) {
-    const whole = { ...line, decisions: [] };
-    stored.review.set({ line: whole, names, cursor: line.moves.length, variation: null });
+  review({ line, names, comment, wonByForfeit }) {
+    const record = { line: { ...line, decisions: [] }, names, comment, wonByForfeit };
+    stored.review.set({ ...record, cursor: line.moves.length, variation: null });
     this.send("review");
   }
 

@@ -12,6 +12,7 @@ import { stepMilliseconds } from "./settings.js";
  * @property {(view: View, signal: AbortSignal) => Promise<Cell[] | null>} [reply]
  *   the move of a side that is no person, or null if play stops here
  * @property {() => boolean} [isOver] whether play has stopped, though the game could go on
+ * @property {boolean} [startsPaused]
  * @property {(line: Line) => void} keep hears of each change to the game, before it is shown
  */
 
@@ -46,7 +47,8 @@ export class Session {
     this.#host = host;
     this.#closed = closed;
     closed.addEventListener("abort", () => this.#engine.abort());
-    this.resume();
+    if (host.startsPaused) this.pause();
+    else this.resume();
   }
 
   get state() {

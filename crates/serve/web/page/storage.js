@@ -86,9 +86,16 @@ class Slot {
  *   solved: string[] }} Attempt
  */
 
+const GAME_FIELDS = ["line.moves", "names", "seats"];
+
 export const stored = {
   /** @type {Slot<Game>} */
-  game: new Slot("game", ["line.moves", "names", "seats"]),
+  game: new Slot("game", GAME_FIELDS),
+  /**
+   * The one that the game took the place of.
+   * @type {Slot<Game>}
+   */
+  earlierGame: new Slot("earlierGame", GAME_FIELDS),
   /** @type {Slot<StoredStudy>} */
   review: new Slot("review", ["line.moves", "names"]),
   /** @type {Slot<Attempt>} */
@@ -98,3 +105,13 @@ export const stored = {
   /** @type {Slot<{ place: string }>} */
   screen: new Slot("screen", ["place"]),
 };
+
+/**
+ * Makes this the stored game, and sets the last one aside unless it had no moves.
+ * @param {Game} game
+ */
+export function replaceGame(game) {
+  const last = stored.game.get();
+  if (last?.line.moves.length) stored.earlierGame.set(last);
+  stored.game.set(game);
+}

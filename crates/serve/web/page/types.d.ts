@@ -79,10 +79,11 @@ export type Names = Record<Side, string | null>;
 export interface GameRecord {
   line: Line;
   names: Names;
+  comment?: string | null;
+  wonByForfeit?: Side | null;
 }
 
 export interface OpenedGame extends GameRecord {
-  comment: string | null;
   turns: number;
   ending: Ending | null;
 }
@@ -117,6 +118,8 @@ export type Seats = Record<Side, Engine | null>;
 
 export interface Game extends GameRecord {
   seats: Seats;
+  /** Whether a spectator has stopped the engines. */
+  paused?: boolean;
 }
 
 export interface Candidate {

@@ -177,35 +177,46 @@ scenario(
   },
 );
 
-scenario("a game outlasts a held key, other players, a review and Back", async (visitor, page) => {
-  await visitor.newGame("Person", "Person", "Random");
-  await visitor.settled();
-  while ((await visitor.turns()) < 2) await visitor.decide((await visitor.cells(".legal"))[0]);
-  for (let repeat = 0; repeat < 3; repeat += 1) await page.keyboard.down("u");
-  await page.keyboard.up("u");
-  await visitor.settled();
-  assert.equal(await visitor.turns(), 1);
-  const table = await visitor.table();
+scenario(
+  "a game outlasts a held key, other players, a review, Back and a new game",
+  async (visitor, page) => {
+    await visitor.newGame("Person", "Person", "Random");
+    await visitor.settled();
+    while ((await visitor.turns()) < 2) await visitor.decide((await visitor.cells(".legal"))[0]);
+    for (let repeat = 0; repeat < 3; repeat += 1) await page.keyboard.down("u");
+    await page.keyboard.up("u");
+    await visitor.settled();
+    assert.equal(await visitor.turns(), 1);
+    const table = await visitor.table();
 
-  const doctor = page.getByRole("group", { name: "Doctor" }).getByLabel("Played by");
-  await visitor.press("New game");
-  await doctor.selectOption("Engine: Club");
-  await visitor.press("Back to my game");
-  await visitor.press("Players");
-  await visitor.reads("Change the players");
-  assert.equal(await doctor.inputValue(), "Person");
-  await visitor.press("Back to my game");
-  await visitor.press("Review");
-  await visitor.sees(".graph");
-  await visitor.press("Back to my game");
+    const doctor = page.getByRole("group", { name: "Doctor" }).getByLabel("Played by");
+    await visitor.press("New game");
+    await doctor.selectOption("Engine: Club");
+    await visitor.press("Back to my game");
+    await visitor.press("Players");
+    await visitor.reads("Change the players");
+    assert.equal(await doctor.inputValue(), "Person");
+    await visitor.press("Back to my game");
+    await visitor.press("Review");
+    await visitor.sees(".graph");
+    await visitor.press("Back to my game");
 
-  await visitor.press("Rules");
-  await page.goBack();
-  await visitor.settled();
-  assert.deepEqual(await visitor.table(), table);
-  await page.goBack();
-  await visitor.sees(".menu");
-});
+    await visitor.press("Rules");
+    await page.goBack();
+    await visitor.settled();
+    assert.deepEqual(await visitor.table(), table);
+    await page.goBack();
+    await visitor.sees(".menu");
+
+    await visitor.newGame("Person", "Person", "Random");
+    await visitor.settled();
+    await page.reload();
+    await visitor.press("Menu");
+    await visitor.press(/^The game before/);
+    await visitor.settled();
+    assert.deepEqual(await visitor.table(), table);
+  },
+);
 
 scenario(
   "two models play, pause and finish",
@@ -213,6 +224,8 @@ scenario(
     await visitor.newGame("Engine: Beginner", "Engine: Club", "Balanced");
     await visitor.sees("[data-state=animating]");
     await visitor.press("Pause");
+    assert.equal((await visitor.settled()).state, "paused");
+    await page.reload();
     assert.equal((await visitor.settled()).state, "paused");
     await visitor.press("Settings");
     await page.getByLabel("The engine's moves").selectOption("Instant");
@@ -299,6 +312,18 @@ scenario(
     await visitor.reads(/Blunder: the Plague's last turn cost 100 points/);
   },
 );
+
+scenario("a record keeps its comment and its forfeit, until it is played on", async (visitor) => {
+  const forfeited = SHORT_START.replace(/RE\[.*?\]/, "").replace("SZ[6]", "SZ[6]RE[W+F]GC[Late]");
+  await visitor.drop(forfeited);
+  await visitor.reads("The Doctor wins by forfeit");
+  await visitor.press("Review");
+  assert.match(readFileSync(await visitor.save(), "utf8"), /SZ\[6\]RE\[W\+F\]GC\[Late\]/);
+
+  await visitor.press("Play from here");
+  await visitor.press("Start");
+  assert.match(readFileSync(await visitor.save(), "utf8"), /SZ\[6\](PW\[.*\])?GC\[Late\]/);
+});
 
 scenario(
   "a turn by keyboard alone, in Chinese, on a phone",

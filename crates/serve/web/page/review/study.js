@@ -2,7 +2,7 @@
 
 import { stored } from "../storage.js";
 
-/** @import { Cell, Line } from "../types.js" */
+/** @import { Cell, GameRecord, Line } from "../types.js" */
 
 /**
  * How many moves two lines share before they part.
@@ -23,6 +23,15 @@ export class Study {
 
   get names() {
     return this.#kept.names;
+  }
+
+  /**
+   * What to save. A forfeit belongs to the game, and not to a variation.
+   * @returns {GameRecord}
+   */
+  get record() {
+    const { names, comment, wonByForfeit, variation } = this.#kept;
+    return { line: this.line, names, comment, wonByForfeit: variation ? null : wonByForfeit };
   }
 
   /** The number of moves before the position on show. */

@@ -27,7 +27,9 @@ export async function editorScreen(app, closed) {
   const verdict = html("p", { "aria-live": "polite" });
   const nextTurn = div("");
   const names = { plague: null, doctor: null };
-  const play = button(t("editor.play"), () => legal && begin(app, legal), { class: "primary" });
+  const play = button(t("editor.play"), () => legal && begin(app, { line: legal, names }), {
+    class: "primary",
+  });
   const analyse = button(t("editor.analyse"), () => legal && app.review({ line: legal, names }));
 
   /** @param {Board} next */

@@ -63,14 +63,14 @@ function gameCard(app, game, number) {
   if ("problem" in game) {
     return html("p", { class: "refusal" }, number, ...explain(new api.Failure(game.problem)));
   }
-  const { line, names, comment, turns, ending } = game.ok;
+  const { turns, ending, ...record } = game.ok;
+  const { names, comment, wonByForfeit } = record;
   const versus = t("load.versus", {
     plague: names.plague ?? t("plague"),
     doctor: names.doctor ?? t("doctor"),
   });
-  const result = ending?.winner
-    ? t("won", { side: t(ending.winner) })
-    : t(ending ? "drawn" : "load.unfinished");
+  const open = wonByForfeit ? t("load.forfeit", { side: t(wonByForfeit) }) : t("load.unfinished");
+  const result = ending?.winner ? t("won", { side: t(ending.winner) }) : ending ? t("drawn") : open;
   return div(
     "card found",
     div(
@@ -81,8 +81,8 @@ function gameCard(app, game, number) {
     ),
     div(
       "actions",
-      button(t("review"), () => app.review({ line, names }), { class: "primary" }),
-      !ending && button(t("load.continue"), () => app.send("newGame", { record: { line, names } })),
+      button(t("review"), () => app.review(record), { class: "primary" }),
+      !ending && button(t("load.continue"), () => app.send("newGame", { record })),
     ),
   );
 }

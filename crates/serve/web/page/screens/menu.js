@@ -1,21 +1,26 @@
 import { button, div, html } from "../dom.js";
-import { stored } from "../storage.js";
+import { replaceGame, stored } from "../storage.js";
 import { EXAMPLES, picture } from "../table/picture.js";
 import { t } from "../words/index.js";
 
 /** @type {import("../app.js").Screen} */
 export function menuScreen(app) {
   /**
-   * @param {"continue" | "new" | "puzzles" | "open" | "review" | "rules"} name
+   * @param {"continue" | "earlier" | "new" | "puzzles" | "open" | "review" | "rules"} name
    * @param {import("../app-machine.js").AppEvent} event
    */
-  const entry = (name, event) => {
+  const entry = (name, event, prepare = () => {}) => {
     const label = [
       html("strong", {}, t(`menu.${name}`)),
       html("span", {}, t(`menu.${name}.about`)),
     ];
-    return button(label, () => app.send(event), { class: "entry" });
+    const go = () => {
+      prepare();
+      app.send(event);
+    };
+    return button(label, go, { class: "entry" });
   };
+  const earlier = stored.earlierGame.get();
   const entries = div(
     "entries",
     stored.game.get() && entry("continue", "play"),
@@ -23,6 +28,7 @@ export function menuScreen(app) {
     entry("puzzles", "solve"),
     entry("open", "open"),
     stored.review.get() && entry("review", "review"),
+    earlier && entry("earlier", "play", () => replaceGame(earlier)),
     entry("rules", "rules"),
   );
   return div(

@@ -4,7 +4,7 @@ import * as api from "../api.js";
 import { button, div, dropDown, fill, html, radioCards } from "../dom.js";
 import { report } from "../notices.js";
 import { changeSettings, chooseSeats, chosenSeats, settings } from "../settings.js";
-import { stored } from "../storage.js";
+import { replaceGame, stored } from "../storage.js";
 import { SIDES, icon, pieceArt } from "../table/art.js";
 import { picture } from "../table/picture.js";
 import { levelName, t } from "../words/index.js";
@@ -12,16 +12,18 @@ import { modelChoices } from "./settings.js";
 import { sheet } from "./sheet.js";
 
 /** @import { App, SlowScreen } from "../app.js" */
-/** @import { Catalogue, Line, Names, Side } from "../types.js" */
+/** @import { Catalogue, GameRecord, Line, Side } from "../types.js" */
 
 /**
- * Begins a game between the chosen players.
+ * Begins a game between the chosen players, or goes on with the stored one.
  * @param {App} app
- * @param {Line} line
- * @param {Names} names
+ * @param {GameRecord} record
  */
-export function begin(app, line, names = { plague: null, doctor: null }) {
-  stored.game.set({ line, names, seats: chosenSeats() });
+export function begin(app, record) {
+  const { line, names, comment } = record;
+  const game = { line: { ...line, decisions: [] }, names, comment, seats: chosenSeats() };
+  if (record === stored.game.get()) stored.game.set(game);
+  else replaceGame(game);
   app.send("play");
 }
 
@@ -39,10 +41,10 @@ export async function newGameScreen(app, closed, { record }) {
   };
   const proceed = async () => {
     const { setup } = settings;
-    if (record) return begin(app, { ...record.line, decisions: [] }, record.names);
+    if (record) return begin(app, record);
     if (setup === "editor") return app.send("edit");
     const line = await api.start(setup === "played" ? "empty" : setup);
-    if (!closed.aborted) begin(app, line);
+    if (!closed.aborted) begin(app, { line, names: { plague: null, doctor: null } });
   };
   const start = button(null, () => proceed().catch(report), { class: "primary" });
   const label = () =>
@@ -50,13 +52,13 @@ export async function newGameScreen(app, closed, { record }) {
   drawPlayers();
   label();
 
-  const losesGame = last && !isSameGame && last.line.moves.length > 0;
+  const setsGameAside = last && !isSameGame && last.line.moves.length > 0;
   const content = [
     div("heading", html("h2", {}, t("new.players")), button(`⇄ ${t("new.swap")}`, swap)),
     players,
     html("h2", { id: "setup" }, t("new.setup")),
     record ? await givenPosition(record.line, closed) : setupChoices(label),
-    losesGame && html("p", { class: "note" }, t("new.replaces")),
+    setsGameAside && html("p", { class: "note" }, t("new.replaces")),
   ];
   const title = t(isSameGame ? "new.change" : "menu.new");
   return sheet(title, content, [start, last && button(t("toGame"), () => app.send("play"))]);

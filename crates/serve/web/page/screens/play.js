@@ -16,6 +16,7 @@ export function playScreen(app, closed) {
   let game = loaded;
   const { seats } = game;
   const names = seatNames(seats, game.names);
+  const record = () => ({ line: game.line, names, comment: game.comment });
   const isWatching = Boolean(seats.plague && seats.doctor);
 
   const session = new Session(
@@ -25,15 +26,18 @@ export function playScreen(app, closed) {
       reply: async ({ line, mover }, signal) =>
         seats[mover] && api.move(line, seats[mover], signal),
       keep: (line) => stored.game.set((game = { ...game, line })),
+      startsPaused: game.paused,
     },
     closed,
   );
 
   const log = html("ol", { class: "log", tabindex: 0, "aria-label": t("play.moves") });
   const pause = button(t("pause"), () => session.pause(), { hidden: true });
-  const review = button(t("review"), () => app.review({ line: game.line, names }));
+  const review = button(t("review"), () => app.review(record()));
   /** @param {View} view */
   const drawn = (view) => {
+    const paused = session.state === "paused" && !session.failure;
+    if (paused !== Boolean(game.paused)) stored.game.set((game = { ...game, paused }));
     pause.hidden = !isWatching || session.state === "paused" || session.state === "over";
     review.classList.toggle("primary", session.state === "over");
     const entries = view.log.map((trace) => html("li", {}, div("move", ...logEntry(trace))));
@@ -50,7 +54,7 @@ export function playScreen(app, closed) {
   const actions = div(
     "actions",
     review,
-    button(t("save"), () => app.send("save", { record: { line: game.line, names } })),
+    button(t("save"), () => app.send("save", { record: record() })),
     button(t("play.players"), () => app.send("newGame", { record: game })),
     button(t("menu.new"), () => app.send("newGame")),
   );

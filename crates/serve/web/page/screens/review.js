@@ -76,14 +76,14 @@ class Review {
       },
       { "aria-pressed": "false" },
     );
-    const names = study.names;
+
     this.#playOn = button(t("editor.play"), () =>
-      app.send("newGame", { record: { line: study.upToCursor, names } }),
+      app.send("newGame", { record: { ...study.record, line: study.upToCursor } }),
     );
     const actions = div(
       "actions",
       this.#playOn,
-      button(t("save"), () => app.send("save", { record: { line: study.line, names } })),
+      button(t("save"), () => app.send("save", { record: study.record })),
       stored.game.get() && button(t("toGame"), () => app.send("play")),
     );
     this.desk.element.classList.add("review");

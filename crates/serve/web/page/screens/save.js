@@ -9,23 +9,23 @@ import { sheet } from "./sheet.js";
 export async function saveScreen(app, closed, { record }) {
   if (!record) return app.redirect("home");
   const names = { ...record.names };
+  const edited = { ...record, names };
   const text = html("textarea", { rows: 12, readonly: true });
-  const write = async () => (text.value = await api.save({ line: record.line, names }));
+  const write = async () => (text.value = await api.save(edited));
   await write();
 
-  const fields = SIDES.map((side) => {
-    const input = html("input", { value: names[side], maxlength: 200 });
+  /** @type {(label: string, value: string | null, keep: (value: string | null) => void) => Node} */
+  const field = (label, value, keep) => {
+    const input = html("input", { value });
     input.addEventListener("change", () => {
-      names[side] = input.value.trim() || null;
+      keep(input.value.trim() || null);
       write().catch(report);
     });
-    return html(
-      "label",
-      { class: "field" },
-      html("span", {}, t("save.name", { side: t(side) })),
-      input,
-    );
-  });
+    return html("label", { class: "field" }, html("span", {}, label), input);
+  };
+  const fields = SIDES.map((side) =>
+    field(t("save.name", { side: t(side) }), names[side], (name) => (names[side] = name)),
+  );
   const download = async () => {
     const href = URL.createObjectURL(new Blob([await write()], { type: "application/x-go-sgf" }));
     closed.addEventListener("abort", () => URL.revokeObjectURL(href));
@@ -36,6 +36,7 @@ export async function saveScreen(app, closed, { record }) {
   const content = [
     html("p", {}, t("save.about")),
     div("pair", ...fields),
+    field(t("save.comment"), record.comment ?? null, (comment) => (edited.comment = comment)),
     html("label", { class: "field" }, html("span", {}, t("save.text")), text),
   ];
   return sheet(t("save.title"), content, [
