@@ -1,39 +1,20 @@
 //! Agreement with PathogenEngine's server, and with an independent search.
 
-use std::collections::{BTreeMap, HashSet};
-use std::io::{BufRead, BufReader};
+#[path = "../vectors/reader.rs"]
+mod reader;
 
-use flate2::read::GzDecoder;
+use std::collections::HashSet;
+
 use pathozero_rules::{Action, Game, Outcome, Phase, Position, Rules, Side, Turn, sgf};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
-#[derive(Deserialize)]
-struct GameVector {
-    sgf: String,
-    winner: Option<String>,
-    turns: Vec<Vec<Decision>>,
-}
-
-#[derive(Deserialize)]
-struct Decision {
-    play: String,
-    status: String,
-    legal: String,
-    crc32: u32,
-    refused: BTreeMap<String, String>,
-}
+use reader::{Decision, games, lines};
 
 #[derive(Deserialize)]
 struct PositionVector {
     sgf: String,
     successors: usize,
     proof: String,
-}
-
-fn lines<T: DeserializeOwned>(gzipped: &[u8]) -> Vec<T> {
-    let lines = BufReader::new(GzDecoder::new(gzipped)).lines();
-    lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()
 }
 
 fn read(text: &str) -> sgf::Record {
@@ -59,7 +40,7 @@ fn check_decision(turn: &mut Turn, expected: &Decision) {
 #[test]
 fn every_decision_is_answered_as_the_reference_answers_it() {
     let mut decisions = 0;
-    for vector in lines::<GameVector>(include_bytes!("../vectors/games.jsonl.gz")) {
+    for vector in games() {
         let game = read(&vector.sgf).game;
         let turns: Vec<_> = game.steps().filter(|(from, _)| from.setup_step().is_none()).collect();
         assert_eq!(turns.len(), vector.turns.len());

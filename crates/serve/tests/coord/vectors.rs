@@ -1,7 +1,9 @@
 //! Our server against what PathogenEngine's was recorded to say.
 
-use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader};
+#[path = "../../../rules/tests/vectors/reader.rs"]
+mod reader;
+
+use std::io::BufReader;
 
 use flate2::read::GzDecoder;
 use pathozero_rules::Side;
@@ -9,6 +11,7 @@ use serde::Deserialize;
 
 use crate::peer::{CLEAR, Peer, QUERY, bytes, read_frame, read_list};
 use crate::venue::{Hosting, Venue, cut, turns_of};
+use reader::Decision;
 
 #[derive(Deserialize)]
 struct Capture {
@@ -70,31 +73,12 @@ fn a_game_with_simulations_is_reproduced_message_for_message() {
     assert!(record.contains("RE[W+22]"));
 }
 
-#[derive(Deserialize)]
-struct GameVector {
-    sgf: String,
-    winner: Option<String>,
-    turns: Vec<Vec<Decision>>,
-}
-
-#[derive(Deserialize)]
-struct Decision {
-    play: String,
-    status: String,
-    legal: String,
-    crc32: u32,
-    refused: BTreeMap<String, String>,
-}
-
 /// Of the cells with each refusal, the first games try all and the rest try one, in rotation.
 const GAMES_WITH_EVERY_REFUSAL: usize = 3;
 
 #[test]
 fn every_list_frame_and_kind_of_refusal_is_the_references() {
-    let gzipped = include_bytes!("../../../rules/tests/vectors/games.jsonl.gz");
-    let lines = BufReader::new(GzDecoder::new(&gzipped[..])).lines();
-    let games: Vec<GameVector> =
-        lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect();
+    let games = reader::games();
     let venue = Venue::with(games.iter().map(|game| cut(&game.sgf, 0)));
     let hosting = Hosting::start(venue.server(games.len() as u32), &Side::BOTH);
     let mut peers = Side::BOTH.map(|side| hosting.peer(side));
