@@ -26,7 +26,7 @@ impl<G: Game> Book<G> {
     }
 
     /// A book that never runs out.
-    pub fn generated(start: fn(&mut Rng) -> G) -> Self {
+    pub(super) fn generated(start: fn(&mut Rng) -> G) -> Self {
         Self(Starts::Generated(start))
     }
 

@@ -46,7 +46,7 @@ pub struct Clock {
 
 impl Clock {
     /// The mean time for a move, or 0 if there was none.
-    pub fn ms_per_move(self) -> f64 {
+    pub(super) fn ms_per_move(self) -> f64 {
         1000.0 * self.seconds / self.moves.max(1) as f64
     }
 

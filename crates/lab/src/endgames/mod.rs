@@ -14,10 +14,10 @@ mod verdict;
 use pathozero_data::Sample;
 use pathozero_inference::Player;
 use pathozero_inference::alphabeta::{Hasty, StaticValue};
-use pathozero_rules::{Game, History, Position};
+use pathozero_rules::{Game, Position};
 
+use crate::Progress;
 use crate::arena::NewPlayer;
-use crate::{Progress, Silent};
 use collection::Collection;
 pub use collection::EndgameError;
 pub use job::{Job, Origin};
@@ -26,12 +26,6 @@ use kind::Kind;
 pub use quotas::{QuotaError, Quotas};
 use source::Source;
 pub use verdict::Verdict;
-
-/// The endgames in `games`, up to each kind's share of `count`. Earlier games are used first.
-pub fn mine<G: Game>(games: &[History<G>], quotas: &Quotas, count: usize) -> Vec<Sample<G>> {
-    // Recorded games can only run short, which is expected here.
-    gather(&Source::Recorded(games), quotas, count, &Silent).0
-}
 
 /// `count` endgames from new games that `player` plays against itself, or fewer if interrupted.
 ///
@@ -49,25 +43,21 @@ pub fn fresh<G: Game>(
     seed: u64,
     progress: &dyn Progress,
 ) -> Result<Vec<Sample<G>>, EndgameError> {
-    let (samples, result) = gather(&Source::Played { player, seed }, quotas, count, progress);
-    result.map(|()| samples)
+    let mut samples = Vec::new();
+    Collection::default().fill(
+        &Source::Played { player, seed },
+        quotas,
+        count,
+        progress,
+        |seam| {
+            samples.extend(seam.endgames.into_iter().map(|endgame| endgame.sample));
+            Ok(())
+        },
+    )?;
+    Ok(samples)
 }
 
 /// The player of Pathogen's source games, unless the user names another.
 pub fn hasty_player() -> Box<dyn Player<Position>> {
     Box::new(Hasty::new(StaticValue))
-}
-
-fn gather<G: Game>(
-    source: &Source<'_, G>,
-    quotas: &Quotas,
-    count: usize,
-    progress: &dyn Progress,
-) -> (Vec<Sample<G>>, Result<(), EndgameError>) {
-    let mut samples = Vec::new();
-    let result = Collection::default().fill(source, quotas, count, progress, |seam| {
-        samples.extend(seam.endgames.into_iter().map(|endgame| endgame.sample));
-        Ok(())
-    });
-    (samples, result)
 }

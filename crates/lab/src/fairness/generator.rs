@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 
 use pathozero_rules::{Game, Rng, seeded_rng};
 
-use super::judge::{Bench, Purpose};
+use super::judge::{Deputy, Purpose};
 use super::sample::Sample;
 use super::{Judge, JudgeError, Method, ScoreRange};
 use crate::Progress;
@@ -58,7 +58,7 @@ enum Fate<G> {
 
 /// One attempt at a find, and the work that it has taken.
 struct Trial<'a, 'b, G: Game> {
-    bench: &'a mut Bench<'b, G>,
+    deputy: &'a mut Deputy<'b, G>,
     wanted: Wanted<'a>,
     rng: Rng,
     candidates: u64,
@@ -79,10 +79,10 @@ impl Generator {
         let flow = in_order(
             0..u64::MAX,
             progress,
-            |_| Bench::new(judge),
-            |bench, index, wanted| {
+            |_| Deputy::new(judge),
+            |deputy, index, wanted| {
                 let rng = seeded_rng(&[judge.seed, Purpose::Propose as u64, index]);
-                let mut trial = Trial { bench, wanted, rng, candidates: 0, games: 0 };
+                let mut trial = Trial { deputy, wanted, rng, candidates: 0, games: 0 };
                 let fate = self.examine(&mut trial);
                 wanted().then_some((fate, trial.candidates, trial.games))
             },
@@ -138,7 +138,7 @@ impl<G: Game> Trial<'_, '_, G> {
         let mut pool = Vec::new();
         while self.candidates < POOL && (self.wanted)() {
             let start = self.propose();
-            pool.push(((self.bench.search(&start, Purpose::Screen)? - aim).abs(), start));
+            pool.push(((self.deputy.search(&start, Purpose::Screen)? - aim).abs(), start));
         }
         Ok(pool.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, start)| start))
     }
@@ -153,7 +153,7 @@ impl<G: Game> Trial<'_, '_, G> {
     ) -> Result<Option<Sample>, JudgeError> {
         let mut sample = Sample::default();
         for number in 0..games.get().into() {
-            let Some(ending) = self.bench.play(start, purpose, number, self.wanted) else {
+            let Some(ending) = self.deputy.play(start, purpose, number, self.wanted) else {
                 return Ok(None);
             };
             sample.add(ending?);

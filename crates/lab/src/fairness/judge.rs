@@ -63,13 +63,13 @@ pub(super) enum Purpose {
 }
 
 /// One thread's copies of a judge's players, made when they are first needed.
-pub(super) struct Bench<'a, G: Game> {
+pub(super) struct Deputy<'a, G: Game> {
     judge: &'a Judge<'a, G>,
     searcher: Option<Box<dyn Player<G>>>,
     explorers: Option<[Box<dyn Player<G>>; 2]>,
 }
 
-impl<'a, G: Game> Bench<'a, G> {
+impl<'a, G: Game> Deputy<'a, G> {
     pub(super) fn new(judge: &'a Judge<'a, G>) -> Self {
         Self { judge, searcher: None, explorers: None }
     }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use pathozero_rules::Game;
 use serde::Serialize;
 
-use super::judge::{Bench, Purpose};
+use super::judge::{Deputy, Purpose};
 use super::sample::Sample;
 use super::{Judge, JudgeError, Method};
 use crate::Progress;
@@ -84,8 +84,8 @@ impl Survey {
         in_order(
             0..starts.len() as u64,
             progress,
-            |_| Bench::new(judge),
-            |bench, index, _| Some(bench.search(&starts[index as usize], Purpose::Estimate)),
+            |_| Deputy::new(judge),
+            |deputy, index, _| Some(deputy.search(&starts[index as usize], Purpose::Estimate)),
             |score| {
                 let score = or_break(score)?;
                 self.0.push(Estimate { score, interval: None, games: 0, distinct_games: 0 });
@@ -108,10 +108,10 @@ impl Survey {
         let flow = in_order(
             0..total,
             progress,
-            |_| Bench::new(judge),
-            |bench, index, wanted| {
+            |_| Deputy::new(judge),
+            |deputy, index, wanted| {
                 let start = &starts[(index / games) as usize];
-                bench.play(start, Purpose::Estimate, index % games, wanted)
+                deputy.play(start, Purpose::Estimate, index % games, wanted)
             },
             |ending| {
                 sample.add(or_break(ending)?);

@@ -5,12 +5,13 @@ use std::path::Path;
 
 use pathozero_data::{GameId, Policy, Proved, Sample, read_shard};
 use pathozero_inference::Player;
+use pathozero_inference::players::Patience;
 use pathozero_inference::players::RandomPlayer;
 use pathozero_inference::solver::solve;
 use pathozero_lab::Silent;
-use pathozero_lab::endgames::{EndgameError, Quotas, fresh, hasty_player, mine};
+use pathozero_lab::endgames::{EndgameError, Job, Origin, Quotas, fresh, hasty_player};
 use pathozero_rules::toys::TicTacToe;
-use pathozero_rules::{Game, History, Outcome, Position, Seat, seeded_rng};
+use pathozero_rules::{Game, History, Outcome, Position, Rules, Seat, seeded_rng, sgf};
 
 fn count(samples: &[Sample<Position>], proved: Proved, mover: Seat) -> usize {
     let matches = |sample: &&Sample<Position>| {
@@ -62,6 +63,19 @@ fn the_seed_decides_the_endgames_and_the_threads_do_not() {
     };
     assert_eq!(make(1, 3), make(5, 3));
     assert_ne!(make(1, 3), make(1, 4));
+}
+
+/// As many endgames as the records of `games` give, up to each kind's share of `count`.
+fn mine(games: &[History<Position>], &quotas: &Quotas, count: usize) -> Vec<Sample<Position>> {
+    let folder = tempfile::tempdir().unwrap();
+    let (records, out) = (folder.path().join("games.sgf"), folder.path().join("out"));
+    let text: String = games.iter().map(|game| sgf::write(game).unwrap()).collect();
+    std::fs::write(&records, text).unwrap();
+    let origin = Origin::Records(records, Rules::default());
+    let job = Job { origin, quotas, count, seed: 0, out, sgf: None };
+    let result = job.run(&Patience::default(), &Silent);
+    assert!(matches!(result, Ok(_) | Err(EndgameError::Exhausted(_))), "{result:?}");
+    read_shard(&job.out.join("000000.shard")).unwrap()
 }
 
 #[test]

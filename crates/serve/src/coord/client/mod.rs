@@ -1,22 +1,23 @@
 //! The end that plays one side.
 
 mod dial;
+mod error;
 mod follow;
 
-use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use pathozero_inference::{Player, PlayerError};
+use pathozero_inference::Player;
 use pathozero_rules::{
-    Accepted, Action, Explanation, Game, History, Outcome, Position, Rules, Side, TensorError,
-    derive_seed,
+    Accepted, Explanation, Game, History, Outcome, Position, Rules, Side, derive_seed,
 };
 
+pub use error::JoinError;
+
+use super::ask;
 use super::link::Link;
 use super::wire::{Code, Tensor, byte_of, notice};
-use super::{LinkError, ask};
 
 /// A batch of games to play on a server.
 #[derive(Clone, Debug)]
@@ -37,62 +38,6 @@ pub struct Client {
     pub seed: u64,
     /// Ends the batch once it is set.
     pub stop: Arc<AtomicBool>,
-}
-
-/// Why a batch ended early.
-#[derive(Debug, thiserror::Error)]
-pub enum JoinError {
-    /// No server answered.
-    #[error("cannot connect to port {port} of {host}: {cause}")]
-    Connect {
-        /// Its name or address.
-        host: String,
-        /// The port that was tried.
-        port: u16,
-        /// What the last attempt met.
-        cause: io::Error,
-    },
-    /// The connection was lost.
-    #[error("the server {0}")]
-    Link(LinkError),
-    /// The server said that it gives up.
-    #[error("the server broke off the batch")]
-    BrokenOff,
-    /// Four bytes came in place of a status code.
-    #[error("the server does not speak the coord protocol: it sent `{0}` for a status code")]
-    NotCoord(String),
-    /// A status code came at the wrong time.
-    #[error("the server sent {0} out of turn")]
-    OutOfTurn(String),
-    /// The server's rules are not ours.
-    #[error("the server answered {decision} with {answer}")]
-    Refused {
-        /// What we sent.
-        decision: Action,
-        /// The code, with its meaning.
-        answer: String,
-    },
-    /// Our turn began with a tensor that is of no use.
-    #[error("the server's tensor is no position for the {0} to move in: {1}")]
-    Tensor(Side, TensorError),
-    /// Our turn began after the opponent had won.
-    #[error("the server asked for a turn in a game that is over")]
-    GameOver,
-    /// Our player gave no move.
-    #[error("the player {0}")]
-    Player(PlayerError),
-    /// [`Client::stop`] was set.
-    #[error("interrupted")]
-    Interrupted,
-}
-
-impl From<LinkError> for JoinError {
-    fn from(error: LinkError) -> Self {
-        match error {
-            LinkError::Interrupted => Self::Interrupted,
-            error => Self::Link(error),
-        }
-    }
 }
 
 impl Client {

@@ -1,0 +1,58 @@
+//! What can be measured, and the figures that it gives.
+
+use serde::Serialize;
+
+/// One part of a bench.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measurement {
+    /// Games that are uniform at each decision.
+    Random,
+    /// The network, on one position at a time.
+    Evals,
+    /// Training steps.
+    Train,
+    /// Self-play, and the network's share of it.
+    Selfplay,
+    /// Self-play and training on several threads, against one.
+    Threads,
+}
+
+impl Measurement {
+    /// Each one, in the order in which they are made.
+    pub const ALL: [Self; 5] =
+        [Self::Random, Self::Evals, Self::Train, Self::Selfplay, Self::Threads];
+
+    /// What the command line calls it.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Random => "random",
+            Self::Evals => "evals",
+            Self::Train => "train",
+            Self::Selfplay => "selfplay",
+            Self::Threads => "threads",
+        }
+    }
+}
+
+/// What a bench found. Each rate is for one thread or one GPU, and what was not measured is `None`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Speeds {
+    /// Random games, each from a new terrain and set-up.
+    pub random_games_per_s: Option<f64>,
+    /// Positions that are encoded and judged, with a logit for each move.
+    pub evals_per_s: Option<f64>,
+    /// The network's layers alone, on inputs that are ready.
+    pub forward_passes_per_s: Option<f64>,
+    /// Samples that are drawn, encoded and learnt from.
+    pub train_samples_per_s: Option<f64>,
+    /// Games of Gumbel search, turned into samples.
+    pub selfplay_games_per_s: Option<f64>,
+    /// The samples of those games: one for each move.
+    pub selfplay_samples_per_s: Option<f64>,
+    /// The share of self-play's time that its forward passes take.
+    pub selfplay_network_share: Option<f64>,
+    /// Self-play on several threads, as a multiple of one.
+    pub selfplay_speedup: Option<f64>,
+    /// The same for training.
+    pub train_speedup: Option<f64>,
+}
