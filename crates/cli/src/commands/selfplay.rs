@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use pathozero_inference::PlayerSpec;
 use pathozero_lab::selfplay::{DEFAULT_LAMBDA, SelfPlayJob};
+use serde_json::json;
 
 use crate::options::{BadUsage, Device, Threads, Timeout, values};
 use crate::terminal::{Bar, print, print_json};
@@ -65,15 +66,18 @@ impl Args {
         };
         let totals = job.run(&bar)?;
         bar.finish()?;
+        let plague_score = totals.first_seat_score().unwrap_or_default();
         if self.json {
-            return print_json(&totals);
+            return print_json(
+                &json!({"games": totals.games, "samples": totals.samples, "plague_score": plague_score}),
+            );
         }
         Ok(print(format!(
             "{} holds {} games and {} samples; the Plague scored {:.1}%",
             self.out.display(),
             totals.games,
             totals.samples,
-            100.0 * totals.first_seat_score().unwrap_or_default(),
+            100.0 * plague_score,
         ))?)
     }
 }

@@ -13,6 +13,7 @@ mod endgames;
 mod engines;
 mod export;
 mod fairness;
+mod interface;
 mod matches;
 mod rate;
 mod records;
