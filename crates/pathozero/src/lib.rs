@@ -37,7 +37,9 @@
 //! # Stability
 //!
 //! What these pages show keeps working in later releases. The `pathozero-*` crates are internal,
-//! and so is any method that is hidden from these pages.
+//! and so is any method that is hidden from these pages. Messages for people may change, and so may
+//! the moves and numbers that a seed or the bundled network gives. To store games, use [`sgf`] or a
+//! [`ShardWriter`]: serde's form of these types is for the shards.
 
 mod arena;
 mod error;

@@ -83,6 +83,10 @@ fn a_signal_or_a_clock_ends_an_endless_search() {
     signalled.stop_when(Arc::new(AtomicBool::new(true)));
     timed.limit_time(Some(Duration::from_millis(1)));
     assert!(signalled.choose(&opening(1)).is_ok() && timed.choose(&opening(1)).is_ok());
+
+    let mut deep = Player::named("alphabeta:depth=99").unwrap();
+    deep.stop_when(Arc::new(AtomicBool::new(true)));
+    assert!(deep.choose(&opening(1)).is_ok());
 }
 
 #[test]

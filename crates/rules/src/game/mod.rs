@@ -38,6 +38,7 @@ pub trait Game:
     fn start(rng: &mut Rng) -> Self;
 
     /// Like [`start`](Self::start), but with choices left to make in a game whose players set it up.
+    #[doc(hidden)]
     fn start_in_setup(rng: &mut Rng) -> Self {
         Self::start(rng)
     }
@@ -93,6 +94,7 @@ pub trait Game:
     }
 
     /// A [`key`](Self::key) that all symmetric forms of the position share.
+    #[doc(hidden)]
     fn canonical_key(&self) -> u64 {
         (1..Self::SYMMETRIES)
             .map(|symmetry| self.transformed(symmetry).key())
@@ -114,6 +116,7 @@ pub trait Game:
     }
 
     /// Finishes the game with random moves.
+    #[doc(hidden)]
     fn playout(&self, rng: &mut Rng) -> Outcome {
         let mut position = self.clone();
         loop {
