@@ -58,10 +58,20 @@ pub fn files_in(path: &Path) -> Result<Vec<PathBuf>, FileError> {
     if !fs::metadata(path).at(path)?.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
+    files_under(path, &[])
+}
+
+/// `above` has the real path of each folder that led here, so that a link back to one is left out.
+fn files_under(folder: &Path, above: &[PathBuf]) -> Result<Vec<PathBuf>, FileError> {
+    let real = fs::canonicalize(folder).at(folder)?;
     let mut files = Vec::new();
-    for entry in entries(path)?.into_iter().filter(|entry| !name_starts_with(entry, ".")) {
+    if above.contains(&real) {
+        return Ok(files);
+    }
+    let above = [above, &[real]].concat();
+    for entry in entries(folder)?.into_iter().filter(|entry| !name_starts_with(entry, ".")) {
         // A broken link is listed, so that it is one bad file and does not fail the folder.
-        files.extend(if entry.is_dir() { files_in(&entry)? } else { vec![entry] });
+        files.extend(if entry.is_dir() { files_under(&entry, &above)? } else { vec![entry] });
     }
     Ok(files)
 }
@@ -100,11 +110,13 @@ mod tests {
     }
 
     #[test]
-    fn files_are_listed_in_order_without_hidden_ones() {
+    fn files_are_listed_in_order_without_hidden_ones_or_loops() {
         let folder = tempfile::tempdir().unwrap();
         for name in ["b/c", "a", ".hidden"] {
             crate::write_atomically(&folder.path().join(name), "").unwrap();
         }
+        #[cfg(unix)]
+        std::os::unix::fs::symlink("..", folder.path().join("b/loop")).unwrap();
         let expected = ["a", "b/c"].map(|name| folder.path().join(name));
         assert_eq!(files_in(folder.path()).unwrap(), expected);
     }

@@ -1,13 +1,15 @@
-//! Atomic writes, owned folders and errors that name their file.
+//! Atomic writes, bounded reads, owned folders and errors that name their file.
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
 
 mod atomic;
+mod bounded;
 mod error;
 mod folder;
 
 pub use atomic::{
     write_atomically, write_atomically_unsynced, write_atomically_with, write_if_absent,
 };
+pub use bounded::read_at_most;
 pub use error::{AtPath, FileError};
 pub use folder::{OwnedFolder, files_in, remove_drafts};

@@ -66,7 +66,9 @@ pub fn read_file(path: impl AsRef<Path>, rules: Rules) -> Vec<Result<Record, Err
     records(inner::read_file(path.as_ref(), rules))
 }
 
-fn records(games: Vec<Result<inner::Record, inner::ReadError>>) -> Vec<Result<Record, Error>> {
+fn records(
+    games: impl IntoIterator<Item = Result<inner::Record, inner::ReadError>>,
+) -> Vec<Result<Record, Error>> {
     let record = |inner::Record { game, players: [plague, doctor], comment, won_by_forfeit }| {
         Record { game, plague, doctor, comment, won_by_forfeit }
     };

@@ -16,6 +16,10 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// Allows whatever some choice of options does, for records of which only the start is wanted.
+    #[doc(hidden)]
+    pub const LENIENT: Self = Self { turn_limit: u16::MAX, voluntary_pass: true };
+
     /// The same rules with another [`turn_limit`](Self::turn_limit).
     pub const fn with_turn_limit(self, turn_limit: u16) -> Self {
         Self { turn_limit, ..self }

@@ -48,8 +48,8 @@ impl Args {
                     .map(|()| vec![])
             })?;
             for file in files {
-                for (game, number) in sgf::read_file(&file, self.rules.rules()).iter().zip(1..) {
-                    report(&file, number, Line::new(game))?;
+                for (game, number) in sgf::read_file(&file, self.rules.rules()).zip(1..) {
+                    report(&file, number, Line::new(&game))?;
                 }
             }
         }

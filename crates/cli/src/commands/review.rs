@@ -40,7 +40,6 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        self.threads.install()?;
         let out = self.out.as_ref().and_then(|out| fs::canonicalize(out).ok());
         if out.is_some() && out == fs::canonicalize(&self.file).ok() {
             return Err(
@@ -48,6 +47,7 @@ impl Args {
             );
         }
         let (game, weights) = (self.game()?, load_network(&self.model)?);
+        self.threads.install()?;
         let bar = Bar::new()?;
         bar.begin("Reviewing", game.turns.len() as u64 + 1);
         let reviewer = Reviewer { weights, nodes: self.nodes, stop: bar.interrupt_flag() };
@@ -61,15 +61,16 @@ impl Args {
     }
 
     fn game(&self) -> anyhow::Result<Transcript> {
-        let games = sgf::read_transcripts(&self.file, self.rules.rules());
-        let (file, count) = (self.file.display(), games.len());
+        let number = self.game.map_or(1, NonZeroUsize::get);
+        let mut games = sgf::read_transcripts(&self.file, self.rules.rules());
+        let before = games.by_ref().take(number - 1).count();
+        let game = games.next();
+        let (file, count) = (self.file.display(), before + game.iter().count() + games.count());
         if count > 1 && self.game.is_none() {
             terminal::note(format!(
                 "{file}: reviewing the first of {count} games; --game chooses another"
             ));
         }
-        let number = self.game.map_or(1, NonZeroUsize::get);
-        let game = games.into_iter().nth(number - 1);
         Ok(game.with_context(|| format!("{file}: there is no game {number}, only {count}"))??)
     }
 }

@@ -76,9 +76,7 @@ impl Args {
 
 fn terrain(given: &Path) -> anyhow::Result<Terrain> {
     if given.exists() || given.extension().is_some() {
-        // Only the terrain is wanted, so the turns may follow any rule options.
-        let lenient = Rules::default().with_turn_limit(u16::MAX).with_voluntary_pass(true);
-        return Ok(sgf::read_first(given, lenient)?.game.start().terrain());
+        return Ok(sgf::read_first(given, Rules::LENIENT)?.game.start().terrain());
     }
     let rows = given.to_string_lossy();
     Ok(rows

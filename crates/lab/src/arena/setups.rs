@@ -4,7 +4,7 @@ use std::path::Path;
 
 use pathozero_files::{AtPath, FileError, write_atomically};
 use pathozero_inference::{Player, PlayerError};
-use pathozero_rules::{History, Position, Rules, sgf};
+use pathozero_rules::{Diagram, DiagramError, History, Position, Rules, sgf};
 
 use super::Book;
 
@@ -21,18 +21,23 @@ pub struct NamedSetup {
 pub fn read_setups(path: &Path) -> Result<Vec<NamedSetup>, FileError> {
     let mut setups = Vec::new();
     for file in sgf::files_in(path)? {
-        let records = sgf::read_file(&file, Rules::default());
-        let several = records.len() > 1;
-        for (number, record) in (1..).zip(records) {
-            let game =
-                record.map_err(|error| sgf::ReadError { file: None, ..error }).at(&file)?.game;
-
-            let suffix = if several { format!(" #{number}") } else { String::new() };
-            let name = format!("{}{suffix}", file.display());
-            setups.push(NamedSetup { name, position: *game.setup_alone().current() });
+        let starts = sgf::read_file(&file, Rules::LENIENT).map(|record| {
+            let record = record.map_err(|error| sgf::ReadError { file: None, ..error });
+            start_of(&record.at(&file)?.game).at(&file)
+        });
+        let starts = starts.collect::<Result<Vec<_>, _>>()?;
+        for (number, &position) in (1..).zip(&starts) {
+            let suffix = if starts.len() > 1 { format!(" #{number}") } else { String::new() };
+            setups.push(NamedSetup { name: format!("{}{suffix}", file.display()), position });
         }
     }
     Ok(setups)
+}
+
+/// The position before the first turn, under the usual rules whatever the game's own.
+fn start_of(game: &History<Position>) -> Result<Position, DiagramError> {
+    let start = Diagram::from(game.setup_alone().current());
+    Position::try_from(&Diagram { rules: Rules::default(), ..start })
 }
 
 /// The rest of a set-up, as a player makes it for both sides.

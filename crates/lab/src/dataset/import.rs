@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pathozero_data::{ShardWriter, samples_of_game};
-use pathozero_rules::sgf::{self, ReadError};
+use pathozero_rules::sgf::{self, Fault, ReadError};
 use pathozero_rules::{Position, Rules};
 use rustc_hash::FxHashSet;
 
@@ -54,6 +54,7 @@ impl Import {
                 stop_if_asked(progress)?;
                 let mut samples = match record {
                     Ok(record) => samples_of_game(&record.game, &[], 1.0),
+                    Err(ReadError { fault: Fault::NoTerrain, .. }) => Vec::new(),
                     Err(error) => {
                         imported.bad.push(error);
                         continue;

@@ -1,53 +1,35 @@
 //! Records on disk.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use pathozero_files::FileError;
+use pathozero_files::{FileError, read_at_most};
 
-use super::{Fault, MAX_FILE_BYTES, ReadError, Record, Transcript, read_as};
+use super::{Fault, Games, MAX_FILE_BYTES, ReadError, Record};
 use crate::Rules;
 
-/// Like [`read`](super::read), with errors that name the file. An unreadable file gives one error.
-pub fn read_file(path: &Path, rules: Rules) -> Vec<Result<Record, ReadError>> {
-    read_file_as(path, rules, |transcript| transcript.record)
+/// Replays a file's games one at a time. Errors name the file, and an unreadable file gives one.
+pub fn read_file(
+    path: &Path,
+    rules: Rules,
+) -> impl Iterator<Item = Result<Record, ReadError>> + use<> {
+    read_transcripts(path, rules).map(|game| Ok(game?.record))
 }
 
 /// Like [`read_file`], for games that are to be written again decision for decision.
-pub fn read_transcripts(path: &Path, rules: Rules) -> Vec<Result<Transcript, ReadError>> {
-    read_file_as(path, rules, |transcript| transcript)
-}
-
-fn read_file_as<T>(
-    path: &Path,
-    rules: Rules,
-    keep: fn(Transcript) -> T,
-) -> Vec<Result<T, ReadError>> {
-    let games = match content(path) {
-        Ok(bytes) => read_as(&bytes, rules, keep),
-        Err(fault) => vec![Err(fault.into())],
-    };
-    let in_file = |error| ReadError { file: Some(path.to_owned()), ..error };
-    games.into_iter().map(|game| game.map_err(in_file)).collect()
+pub fn read_transcripts(path: &Path, rules: Rules) -> Games<'static> {
+    Games::new(content(path).map(Into::into), rules, Some(path))
 }
 
 /// The first game of a file.
 pub fn read_first(path: &Path, rules: Rules) -> Result<Record, ReadError> {
-    read_file(path, rules).swap_remove(0)
+    read_file(path, rules).next().unwrap_or_else(|| Err(Fault::NoGame.into()))
 }
 
 fn content(path: &Path) -> Result<Vec<u8>, Fault> {
-    let unreadable = |error: std::io::Error| Fault::Unreadable(error.to_string().into());
-    let file = File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_err(unreadable)?.len();
-    if size > MAX_FILE_BYTES as u64 {
-        return Err(Fault::FileTooLarge);
+    match read_at_most(path, MAX_FILE_BYTES) {
+        Ok(content) => content.ok_or(Fault::FileTooLarge),
+        Err(error) => Err(Fault::Unreadable(error.cause.into())),
     }
-    // A pipe has no size, so the limit also bounds what is read.
-    let mut bytes = Vec::with_capacity(size as usize);
-    file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(bytes)
 }
 
 /// `path` itself if it is a file, or else the files under it named like `a.sgf` or `a.SGF.3`,

@@ -14,6 +14,7 @@
 mod diagram;
 mod error;
 mod files;
+mod games;
 mod replay;
 mod syntax;
 mod text;
@@ -21,6 +22,7 @@ mod writer;
 
 pub use error::{Fault, Place, ReadError};
 pub use files::{files_in, read_file, read_first, read_transcripts};
+pub use games::Games;
 pub use writer::{WriteError, result, write};
 
 use crate::{Decisions, History, Position, Rules, Side};
@@ -68,32 +70,10 @@ pub struct Transcript {
 
 /// Replays each game in a file's content. The list is never empty: no game is an error.
 pub fn read(bytes: &[u8], rules: Rules) -> Vec<Result<Record, ReadError>> {
-    read_as(bytes, rules, |transcript| transcript.record)
+    transcribe(bytes, rules).map(|game| Ok(game?.record)).collect()
 }
 
-/// Like [`read`], with each turn as it was spelt.
-pub fn transcribe(bytes: &[u8], rules: Rules) -> Vec<Result<Transcript, ReadError>> {
-    read_as(bytes, rules, |transcript| transcript)
-}
-
-fn read_as<T>(bytes: &[u8], rules: Rules, keep: fn(Transcript) -> T) -> Vec<Result<T, ReadError>> {
-    if bytes.len() > MAX_FILE_BYTES {
-        return vec![Err(Fault::FileTooLarge.into())];
-    }
-    let bytes = text::without_utf16(bytes);
-    let mut parser = syntax::Parser::new(&bytes);
-    let mut games = Vec::new();
-    while let Some(line) = parser.next_game() {
-        if games.len() == MAX_GAMES {
-            return vec![Err(Fault::TooManyGames.into())];
-        }
-        let game = Some(games.len() + 1);
-        games.push(
-            replay::replay(line, rules).map(keep).map_err(|error| ReadError { game, ..error }),
-        );
-    }
-    if games.is_empty() {
-        games.push(Err(Fault::NoGame.into()));
-    }
-    games
+/// Like [`read`], one game at a time, and with each turn as it was spelt.
+pub fn transcribe(bytes: &[u8], rules: Rules) -> Games<'_> {
+    Games::new(Ok(bytes.into()), rules, None)
 }

@@ -26,7 +26,7 @@ pub(super) fn replay(mut line: MainLine, rules: Rules) -> Result<Transcript, Rea
         return Err(ReadError { turns, ..fault.into() });
     }
     let game = table.game.ok_or(Fault::NoTerrain)?;
-    let text = |property| line.first(property).filter(|text| !text.is_empty()).map(str::to_owned);
+    let text = |property| line.first(property).map(str::to_owned);
     // `RE` is believed only where the moves cannot speak.
     let unfinished = game.current().outcome().is_none();
     let record = Record {
@@ -39,7 +39,7 @@ pub(super) fn replay(mut line: MainLine, rules: Rules) -> Result<Transcript, Rea
 }
 
 fn sign_of_another_game(line: &MainLine, is_whole: bool) -> Option<String> {
-    let excerpt = |text: &str| text.chars().take(10).collect::<String>();
+    let excerpt = |text: &str| text.escape_debug().take(10).collect::<String>();
     let has_setup = || line.nodes().any(|node| setup_step(node).is_some());
     match (line.first(Property::GameType), line.first(Property::BoardSize)) {
         (Some("1"), _) => Some("GM[1] means Go".into()),

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::text::Charset;
+use super::text::{Charset, Value};
 use super::{Fault, MAX_GAME_BYTES, MAX_NESTING};
 use crate::Side;
 
@@ -70,9 +70,14 @@ impl<'a> MainLine<'a> {
         self.entries.chunk_by(|left, right| left.node == right.node)
     }
 
-    /// The first value of a property, in whichever node.
+    /// The first value of a property that is not empty, in whichever node.
     pub fn first(&self, property: Property) -> Option<&str> {
-        self.entries.iter().find(|entry| entry.property == property).map(|entry| &*entry.value)
+        let is_wanted = |entry: &&Entry| entry.property == property && !entry.value.is_empty();
+        self.entries.iter().find(is_wanted).map(|entry| &*entry.value)
+    }
+
+    const fn has_begun(&self) -> bool {
+        !self.entries.is_empty() || self.fault.is_some()
     }
 
     /// Keeps the first fault, and drops the node that it cut short.
@@ -89,20 +94,35 @@ enum Token<'a> {
     Close,
     Node,
     Name(Option<Property>),
-    Value(&'a [u8]),
+    Value(Value<'a>),
     Broken(&'static str),
 }
 
-pub(super) struct Parser<'a> {
-    bytes: &'a [u8],
+/// How far a [`Parser`] has come.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bookmark {
     at: usize,
     /// An offset and its line, so that no line is counted twice.
     counted: (usize, u32),
 }
 
+impl Bookmark {
+    pub const START: Self = Self { at: 0, counted: (0, 1) };
+}
+
+pub(super) struct Parser<'a> {
+    bytes: &'a [u8],
+    at: usize,
+    counted: (usize, u32),
+}
+
 impl<'a> Parser<'a> {
-    pub const fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, at: 0, counted: (0, 1) }
+    pub const fn resume(bytes: &'a [u8], Bookmark { at, counted }: Bookmark) -> Self {
+        Self { bytes, at, counted }
+    }
+
+    pub const fn bookmark(&self) -> Bookmark {
+        Bookmark { at: self.at, counted: self.counted }
     }
 
     /// Reads to the end of the next game, even a broken one, so that those after it are found.
@@ -126,6 +146,11 @@ impl<'a> Parser<'a> {
             match (&token, name) {
                 (Token::Close, _) if depth == 1 => return Some(line),
                 (Token::Close, _) => (depth, on_main_line) = (depth - 1, false),
+                (Token::Open, _) if line.has_begun() && is_root(&self.bytes[self.at..]) => {
+                    self.at -= 1;
+                    line.fail(node, || self.broken("a game begins before this one's closing `)`"));
+                    return Some(line);
+                }
                 (Token::Open, _) => depth += 1,
                 (Token::Node | Token::Name(_), _) if after_variation => {
                     line.fail(node, || self.broken("a node follows a variation"));
@@ -135,7 +160,7 @@ impl<'a> Parser<'a> {
                 (Token::Value(value), Some(Some(property)))
                     if on_main_line && line.fault.is_none() =>
                 {
-                    line.entries.push(Entry { node, property, value: charset.decode(value) });
+                    line.entries.push(Entry { node, property, value: charset.decode(*value) });
                 }
                 (Token::Broken(problem), _) => line.fail(node, || self.broken(problem)),
                 (Token::Name(_) | Token::Value(_), _) => {}
@@ -177,8 +202,8 @@ impl<'a> Parser<'a> {
             b'(' => (Token::Open, rest),
             b')' => (Token::Close, rest),
             b';' => (Token::Node, rest),
-            b'[' => match charset.value_end(rest) {
-                Some(end) => (Token::Value(&rest[..end]), &rest[end + 1..]),
+            b'[' => match charset.value(rest) {
+                Some((value, rest)) => (Token::Value(value), rest),
                 None => (Token::Broken("the file ends inside a value"), &[][..]),
             },
             _ => match split_name(text) {
@@ -193,10 +218,20 @@ impl<'a> Parser<'a> {
 
     fn broken(&mut self, problem: &'static str) -> Fault {
         let (from, line) = self.counted;
-        let line = self.bytes[from..self.at].iter().fold(line, |n, &b| n + u32::from(b == b'\n'));
+        let ends_a_line = |&at: &usize| {
+            let rest = &self.bytes[at..];
+            matches!(rest[0], b'\r' | b'\n') && !rest.starts_with(b"\r\n")
+        };
+        let line = line + (from..self.at).filter(ends_a_line).count() as u32;
         self.counted = (self.at, line);
         Fault::Syntax { line, problem }
     }
+}
+
+/// Whether `text` starts with a node that can only be the first of a game.
+fn is_root(text: &[u8]) -> bool {
+    let node = skip_space(text).strip_prefix(b";").map(skip_space).unwrap_or_default();
+    node.starts_with(b"FF[") || node.starts_with(b"GM[")
 }
 
 /// Bytes beyond ASCII count as space, which covers no-break spaces and byte order marks.

@@ -5,16 +5,24 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Turns UTF-16, with or without its mark, into UTF-8, and leaves anything else as it is.
-pub(super) fn without_utf16(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let encoding = match bytes {
+pub(super) fn without_utf16(bytes: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
+    let encoding = match *bytes {
         [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => UTF_16LE,
         [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => UTF_16BE,
-        _ => return bytes.into(),
+        _ => return bytes,
     };
-    encoding.decode(bytes).0.into_owned().into_bytes().into()
+    encoding.decode(&bytes).0.into_owned().into_bytes().into()
+}
+
+/// What stands between a value's brackets.
+#[derive(Clone, Copy)]
+pub(super) struct Value<'a> {
+    bytes: &'a [u8],
+    /// Whether its end was found by reading it as UTF-8.
+    is_utf8: bool,
 }
 
 /// The character set that a game declares for values that are not UTF-8.
@@ -28,18 +36,18 @@ impl Charset {
         let declared = (0..head.len()).find_map(|at| {
             let value = head[at..].strip_prefix(b"CA")?.trim_ascii_start().strip_prefix(b"[")?;
             let end = value.iter().take(LONGEST_LABEL).position(|&byte| byte == b']')?;
-            Encoding::for_label_no_replacement(&value[..end])
+            encoding_named(&value[..end])
         });
         Self(declared.filter(|&encoding| encoding.is_ascii_compatible() && encoding != UTF_8))
     }
 
-    /// Where the `]` is that closes a value, given all that follows its `[`.
-    pub fn value_end(self, rest: &[u8]) -> Option<usize> {
+    /// Splits all that follows a `[` into the value and what follows its `]`.
+    pub fn value(self, rest: &[u8]) -> Option<(Value<'_>, &[u8])> {
         let (mut at, mut escaped, mut is_utf8) = (0, false, true);
         loop {
             let byte = *rest.get(at)?;
             if byte == b']' && !escaped {
-                return Some(at);
+                return Some((Value { bytes: &rest[..at], is_utf8 }, &rest[at + 1..]));
             }
             escaped = byte == b'\\' && !escaped;
             if byte.is_ascii() {
@@ -47,19 +55,33 @@ impl Charset {
             } else if is_utf8 {
                 // Editors save a file as UTF-8 without mending its `CA`, so UTF-8 comes first.
                 let run = rest[at..].iter().take_while(|byte| !byte.is_ascii()).count();
-                is_utf8 = str::from_utf8(&rest[at..at + run]).is_ok();
-                at += if is_utf8 { run } else { 0 };
+                let (run, after) = rest[at..].split_at(run);
+                is_utf8 = str::from_utf8(run).is_ok() && !self.starts_with_a_second_byte(after);
+                at += if is_utf8 { run.len() } else { 0 };
             } else {
                 at += self.width(&rest[at..]);
             }
         }
     }
 
+    /// A few names pass for UTF-8 up to their last byte. Only what follows gives them away.
+    fn starts_with_a_second_byte(self, rest: &[u8]) -> bool {
+        match rest {
+            [b']', after @ ..] => closes_before(after, b"[)"),
+            [b'\\', b']', after @ ..] => self.has_pairs() && resumes_sgf(after),
+            _ => false,
+        }
+    }
+
+    fn has_pairs(self) -> bool {
+        self.0.is_some_and(|encoding| !encoding.is_single_byte())
+    }
+
     /// The length of the character that starts `rest` with a byte beyond ASCII.
     fn width(self, rest: &[u8]) -> usize {
         let is_pair = match (self.0, rest) {
             (Some(encoding), [0xa1..=0xdf, ..]) if encoding == SHIFT_JIS => false,
-            (Some(encoding), [_, 0x40..=0xff, ..]) => !encoding.is_single_byte(),
+            (Some(_), [_, 0x40..=0xff, ..]) => self.has_pairs(),
             // With no declaration, a `]` closes the value just when SGF goes on after it.
             (None, [_, b']', after @ ..]) => !resumes_sgf(after),
             (None, [_, b'\\', b']', after @ ..]) => resumes_sgf(after),
@@ -69,23 +91,48 @@ impl Charset {
     }
 
     /// A value as text, without its escapes and outer white space. This cannot fail.
-    pub fn decode(self, value: &[u8]) -> Cow<'_, str> {
-        let text = match str::from_utf8(value) {
-            Ok(text) if !text.contains('\\') => return text.trim().into(),
-            Ok(text) => text.into(),
-            Err(_) => self.0.unwrap_or(WINDOWS_1252).decode_without_bom_handling(value).0,
+    pub fn decode(self, Value { bytes, is_utf8 }: Value<'_>) -> Cow<'_, str> {
+        // Many a pair is also UTF-8 for a letter with an accent, which is far less likely there.
+        let is_likely = |text: &&str| {
+            !self.has_pairs() || text.is_ascii() || text.chars().any(|it| it.len_utf8() > 2)
+        };
+        let text = match str::from_utf8(bytes).ok().filter(|text| is_utf8 && is_likely(text)) {
+            Some(text) if !text.contains('\\') => return text.trim().into(),
+            Some(text) => text.into(),
+            None => self.0.unwrap_or(WINDOWS_1252).decode_without_bom_handling(bytes).0,
         };
         unescape(&text).trim().to_owned().into()
+    }
+}
+
+/// Knows the web's names for character sets, and a few of Windows's and Java's.
+fn encoding_named(label: &[u8]) -> Option<&'static Encoding> {
+    match &*label.trim_ascii().to_ascii_lowercase() {
+        b"big-5" | b"cp950" | b"ms950" => Some(BIG5),
+        b"cp932" => Some(SHIFT_JIS),
+        b"cp936" | b"ms936" => Some(GBK),
+        label => Encoding::for_label_no_replacement(label),
     }
 }
 
 /// Whether `rest` reads like what follows a value.
 fn resumes_sgf(rest: &[u8]) -> bool {
     let is_punctuation = |byte: &&u8| byte.is_ascii_whitespace() || b"();".contains(byte);
-    let (punctuation, rest) = rest.split_at(rest.iter().take_while(is_punctuation).count());
-    let name = rest.iter().take_while(|byte| byte.is_ascii_uppercase()).count();
-    let ends_the_game = punctuation.contains(&b')') && rest.first() != Some(&b']');
-    ends_the_game || rest[name..].trim_ascii_start().starts_with(b"[")
+    let (punctuation, after) = rest.split_at(rest.iter().take_while(is_punctuation).count());
+    let name = after.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    // In a name such as `(...) 3d]`, the bracket does not end the game.
+    let ends_the_game = punctuation.contains(&b')') && !closes_before(rest, b"\r\n");
+    ends_the_game || after[name..].trim_ascii_start().starts_with(b"[")
+}
+
+/// Whether a `]` that no `[` opens comes before any of `stops`.
+fn closes_before(rest: &[u8], stops: &[u8]) -> bool {
+    let is_decisive = |&at: &usize| match rest[at] {
+        // After a byte beyond ASCII, it may be a second byte too.
+        b'[' if rest[..at].last().is_none_or(u8::is_ascii) => true,
+        byte => byte == b']' || stops.contains(&byte),
+    };
+    (0..rest.len()).find(is_decisive).is_some_and(|at| rest[at] == b']')
 }
 
 fn unescape(text: &str) -> String {

@@ -3,6 +3,7 @@
 mod endings;
 mod games;
 mod properties;
+mod record_charsets;
 mod record_errors;
 mod record_forms;
 mod record_writing;

@@ -90,6 +90,18 @@ fn a_file_that_is_cut_short_is_an_error_and_breaks_no_rule() {
 }
 
 #[test]
+fn a_game_that_is_never_closed_does_not_swallow_the_next_ones() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        let text = [CLEAN.replace(')', ""), CLEAN.repeat(2)].concat().replace('\n', line_end);
+        let [open, second, third] =
+            sgf::read(text.as_bytes(), Rules::default()).try_into().unwrap();
+        let expected = "game 1: broken SGF on line 18: a game begins before this one's closing `)`";
+        assert_eq!(open.unwrap_err().to_string(), expected);
+        assert_eq!([second, third], [read_one(CLEAN), read_one(CLEAN)]);
+    }
+}
+
+#[test]
 fn limits_are_kept_without_recursion() {
     let nested = |depth| edited(")", "(;".repeat(depth) + &")".repeat(depth + 1));
     assert!(read_one(nested(sgf::MAX_NESTING - 1)).is_ok());
@@ -97,8 +109,9 @@ fn limits_are_kept_without_recursion() {
 
     let wordy = edited(")", format!("C[{}])", "a".repeat(sgf::MAX_GAME_BYTES)));
     assert_eq!(read_one(wordy).unwrap_err().fault, Fault::GameTooLarge);
-    let many = "(;;)".repeat(sgf::MAX_GAMES + 1);
-    assert_eq!(read_one(many).unwrap_err().fault, Fault::TooManyGames);
+    let most = "(;(;))".repeat(sgf::MAX_GAMES);
+    assert_eq!(sgf::transcribe(most.as_bytes(), Rules::default()).count(), sgf::MAX_GAMES);
+    assert_eq!(read_one(most + CLEAN).unwrap_err().fault, Fault::TooManyGames);
 
     let huge = tempfile::NamedTempFile::new().unwrap();
     huge.as_file().set_len(sgf::MAX_FILE_BYTES as u64 + 1).unwrap();

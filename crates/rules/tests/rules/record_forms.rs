@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use encoding_rs::{BIG5, GBK, SHIFT_JIS, WINDOWS_1252};
 use pathozero_rules::{Game, Outcome, Rules, Seat, sgf};
 
 use crate::games::{CLEAN, edited, read_one};
@@ -10,7 +9,7 @@ use crate::games::{CLEAN, edited, read_one};
 const ROOT: &str = ";FF[4]GM[41]SZ[6]RE[B+5]\n";
 
 #[track_caller]
-fn assert_reads_as_clean(text: impl AsRef<[u8]>) -> sgf::Record {
+pub fn assert_reads_as_clean(text: impl AsRef<[u8]>) -> sgf::Record {
     let shown = String::from_utf8_lossy(text.as_ref());
     let record = read_one(&text).unwrap_or_else(|error| panic!("{error} in {shown}"));
     assert_eq!(record.game, read_one(CLEAN).unwrap().game, "{shown}");
@@ -29,6 +28,7 @@ fn other_layouts_read_like_the_clean_file() {
     }));
     assert_reads_as_clean(edited(ROOT, ""));
     assert_reads_as_clean(edited(ROOT, ";"));
+    assert_reads_as_clean(edited(ROOT, ";GM[]SZ[]"));
     assert_reads_as_clean(edited("\n;C[Setup0]AW", "C[Setup0]AW"));
     assert_reads_as_clean(edited(&format!("{ROOT};"), ""));
     assert_reads_as_clean(edited("C[Setup3]AW[ih]", "AW[ih]C[ Setup3 ]"));
@@ -58,34 +58,12 @@ fn what_the_format_and_editors_allow_reads_like_the_clean_file() {
 fn the_first_variation_is_the_main_line() {
     let nested = CLEAN.replace(";B[", "(;B[").replace(";W[", "(;W[") + ")))))";
     assert_reads_as_clean(nested);
+    let each_node = CLEAN.replace("\n;", "\n(;") + &")".repeat(CLEAN.lines().count() - 1);
+    let games = sgf::read(each_node.repeat(2).as_bytes(), Rules::default());
+    assert_eq!(games, [read_one(CLEAN), read_one(CLEAN)]);
     assert_reads_as_clean(
         [edited(";W[jh]", "(;W[jh]"), b"(;W[zz](;B[])(;B[aa]))(;W[ii]))".into()].concat(),
     );
-}
-
-#[test]
-fn names_in_older_character_sets_are_decoded_or_at_least_harmless() {
-    // Each of these has characters whose second byte is `\` or `]`.
-    let names = [
-        (BIG5, "Big5", &["許功蓋", "也", "包也(3段)", "功也"][..]),
-        (SHIFT_JIS, "Shift_JIS", &["表", "ソゾ", "ｱｲ", "十一郎"]),
-        (GBK, "GB2312", &["淺", "廬"]),
-        (WINDOWS_1252, "ISO-8859-1", &["José", "Åsa Öst"]),
-    ];
-    for (encoding, label, names) in names {
-        for name in names {
-            let saved = |root: String| edited("RE[B+5]", encoding.encode(&root).0);
-            for root in [format!("CA[{label}]PB[{name}]"), format!("PB[{name}]CA[{label}]")] {
-                assert_eq!(assert_reads_as_clean(saved(root)).players[0].as_deref(), Some(*name));
-            }
-            assert_reads_as_clean(saved(format!("PB[{name}]")));
-            assert_reads_as_clean(saved(format!("CA[UTF-8]PB[{name}]PW[{name}]")));
-            assert_reads_as_clean(edited(")", encoding.encode(&format!("C[{name}])")).0));
-
-            let converted = edited("RE[B+5]", format!("CA[{label}]PW[{name}\\]]"));
-            assert_eq!(assert_reads_as_clean(converted).players[1], Some(format!("{name}]")));
-        }
-    }
 }
 
 #[test]
@@ -117,6 +95,14 @@ fn the_result_comes_from_the_moves() {
             .outcome()
     };
     assert_eq!([outcome(99), outcome(4)], [None, Some(Outcome::Draw)]);
+}
+
+#[test]
+fn a_game_that_nobody_won_is_a_draw_though_it_claims_the_last_turn() {
+    let (start, _) = CLEAN.split_once(";B[hg]").unwrap();
+    let text = format!("{}{};B[jj])", start.replace("B+5", "B+99"), ";B[jj];W[jh]".repeat(48));
+    let record = sgf::read(text.as_bytes(), Rules::default().with_voluntary_pass(true)).remove(0);
+    assert_eq!(record.unwrap().game.current().outcome(), Some(Outcome::Draw));
 }
 
 #[test]

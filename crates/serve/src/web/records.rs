@@ -58,8 +58,8 @@ impl OpenedFile {
     pub fn read(bytes: &[u8]) -> Self {
         let strict = sgf::transcribe(bytes, Rules::default());
         let lenient = sgf::transcribe(bytes, Rules::default().with_voluntary_pass(true));
-        let total = strict.len();
-        let games = strict.into_iter().zip(lenient).take(MOST_LISTED).map(|reads| match reads {
+        let total = sgf::transcribe(bytes, Rules::default()).count();
+        let games = strict.zip(lenient).take(MOST_LISTED).map(|reads| match reads {
             (Err(ReadError { fault: Fault::Illegal(Refusal::VoluntaryPass), .. }), game)
             | (game, _) => game.map(OpenedGame::from).map_err(Problem::from).into(),
         });

@@ -32,7 +32,7 @@ impl Openings {
         for file in &files {
             let folder = if file == path { path.parent().unwrap_or(path) } else { path };
             let name = file.strip_prefix(folder).unwrap_or(file);
-            for (game, number) in sgf::read_transcripts(file, rules).into_iter().zip(1..) {
+            for (game, number) in sgf::read_transcripts(file, rules).zip(1..) {
                 match game {
                     Ok(transcript) if transcript.record.game.current().outcome().is_none() => {
                         openings.push(Opening { name: numbered(name, number), transcript });
