@@ -14,6 +14,8 @@ const KEY: &str = "pathozero";
 /// What precedes the checksum in the file. The checksum covers every byte that follows it.
 const CHECKSUM_LABEL: &[u8] = br#"{\"checksum\":\""#;
 const CHECKSUM_DIGITS: usize = 16;
+/// Parsed, a header can take 32 times its size in memory.
+const MAX_HEADER_BYTES: u64 = 8 << 20;
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +40,8 @@ pub(crate) enum EnvelopeError {
     Length,
     #[error("is truncated, damaged or not a safetensors file ({0})")]
     Unreadable(SafeTensorError),
+    #[error("has a header over the limit of {} MiB", MAX_HEADER_BYTES >> 20)]
+    LongHeader,
     #[error("is a safetensors file, but not one of Pathozero's")]
     Foreign,
     #[error("has damaged metadata ({0})")]
@@ -74,6 +78,11 @@ impl Format {
         self,
         bytes: &[u8],
     ) -> Result<(T, SafeTensors<'_>), EnvelopeError> {
+        // A length beyond the file's end only shows that it is damaged, or of another kind.
+        let header_bytes = bytes.first_chunk().map_or(0, |&length| u64::from_le_bytes(length));
+        if (MAX_HEADER_BYTES + 1..bytes.len() as u64).contains(&header_bytes) {
+            return Err(EnvelopeError::LongHeader);
+        }
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(|error| match error {
             SafeTensorError::MetadataIncompleteBuffer => EnvelopeError::Length,
             other => EnvelopeError::Unreadable(other),

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use pathozero_files::{AtPath, FileError, write_atomically};
+use pathozero_files::{AtPath, FileError, read_at_most, write_atomically};
 use pathozero_rules::{Encoding, Game};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
@@ -13,6 +13,8 @@ use crate::weights::little_endian;
 use crate::{Architecture, ArchitectureError, Format, Layers, Provenance, Slot, Weights};
 
 const WEIGHTS: Format = Format { name: "weights", version: 1 };
+/// For the parameters, and again for each companion. The largest network takes less than half.
+const MAX_BYTES: usize = 512 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Description {
@@ -46,7 +48,7 @@ impl Weights {
 
     /// Reads a weights file, which must be whole and be meant for the game `G`.
     pub fn load<G: Game>(path: &Path) -> Result<Self, FileError> {
-        Self::from_bytes::<G>(&read_file(path)?, path)
+        Self::from_bytes::<G>(&read_file(path, MAX_BYTES)?, path)
     }
 
     /// Reads the content of a weights file. Errors name `origin`.
@@ -91,7 +93,12 @@ impl Weights {
         format: Format,
         prefixes: [&str; N],
     ) -> Result<(Self, [Vec<f32>; N]), FileError> {
-        Self::parse::<G, N>(&read_file(path)?, path, format, prefixes)
+        Self::parse::<G, N>(
+            &read_file(path, MAX_BYTES.saturating_mul(1 + N))?,
+            path,
+            format,
+            prefixes,
+        )
     }
 
     fn parse<G: Game, const N: usize>(
@@ -125,12 +132,13 @@ impl Description {
     }
 }
 
-fn read_file(path: &Path) -> Result<Vec<u8>, FileError> {
+fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
     // A device or a pipe might never end.
     if !fs::metadata(path).at(path)?.is_file() {
         return Err(FileError::new(path, "is not a file"));
     }
-    fs::read(path).at(path)
+    let too_large = || FileError::new(path, format!("is over the limit of {} MiB", limit >> 20));
+    read_at_most(path, limit)?.ok_or_else(too_large)
 }
 
 fn read_vector(

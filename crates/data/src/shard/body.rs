@@ -3,7 +3,8 @@
 use pathozero_rules::{Game, MoverValue, Outcome};
 use serde::{Deserialize, Serialize};
 
-use super::ShardError;
+use super::header::{MAX_MOVES, MAX_SAMPLE_BYTES};
+use super::{ShardError, room_for};
 use crate::{GameId, Policy, Proved, Sample};
 
 const MAX_WEIGHTED_MOVES: usize = 24;
@@ -37,25 +38,32 @@ enum StoredPolicy<M> {
 }
 
 pub(super) fn encode<G: Game>(samples: &[Sample<G>]) -> Result<Vec<u8>, ShardError> {
-    let mut body = Vec::new();
+    let (mut body, mut moves) = (Vec::new(), 0);
     for run in samples.chunk_by(|one, next| one.game == next.game) {
         let game = run[0].game.0.to_le_bytes();
         postcard::to_io(&Run { game, samples: run.len() }, &mut body)?;
         for sample in run {
             check(sample)?;
-            postcard::to_io(&Stored::from(sample), &mut body)?;
+            let (stored, start) = (Stored::from(sample), body.len());
+            stored.policy.count_into(&mut moves)?;
+            postcard::to_io(&stored, &mut body)?;
+            if body.len() - start > MAX_SAMPLE_BYTES {
+                return Err(ShardError::TooLarge);
+            }
         }
     }
     Ok(body)
 }
 
 pub(super) fn decode<G: Game>(mut body: &[u8], due: usize) -> Result<Vec<Sample<G>>, ShardError> {
-    let mut samples = Vec::with_capacity(due.min(body.len()));
+    let (mut samples, mut moves) = (room_for(due.min(body.len()))?, 0);
     while samples.len() < due {
         let run: Run = take(&mut body)?;
         let game = GameId(u64::from_le_bytes(run.game));
         for _ in 0..run.samples.min(due - samples.len()) {
-            let sample = take::<Stored<G>>(&mut body)?.into_sample(game);
+            let stored: Stored<G> = take(&mut body)?;
+            stored.policy.count_into(&mut moves)?;
+            let sample = stored.into_sample(game);
             check(&sample)?;
             samples.push(sample);
         }
@@ -66,10 +74,28 @@ pub(super) fn decode<G: Game>(mut body: &[u8], due: usize) -> Result<Vec<Sample<
     Ok(samples)
 }
 
-fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> postcard::Result<T> {
-    let (taken, rest) = postcard::take_from_bytes(bytes)?;
-    *bytes = rest;
+fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, ShardError> {
+    let allowed = &bytes[..bytes.len().min(MAX_SAMPLE_BYTES)];
+    let (taken, rest) = postcard::take_from_bytes(allowed).map_err(|cause| match cause {
+        postcard::Error::DeserializeUnexpectedEnd if allowed.len() < bytes.len() => {
+            ShardError::TooLarge
+        }
+        cause => cause.into(),
+    })?;
+    *bytes = &bytes[allowed.len() - rest.len()..];
     Ok(taken)
+}
+
+impl<M> StoredPolicy<M> {
+    /// Adds its moves to the shard's `total`, which has a limit.
+    fn count_into(&self, total: &mut usize) -> Result<(), ShardError> {
+        *total += match self {
+            Self::Weighted(moves) => moves.len(),
+            Self::AnyOf(moves) => moves.len(),
+            Self::None | Self::WinsNow => 0,
+        };
+        if *total > MAX_MOVES { Err(ShardError::TooLarge) } else { Ok(()) }
+    }
 }
 
 /// Refuses what no reader could use.

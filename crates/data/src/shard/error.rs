@@ -1,4 +1,4 @@
-use super::header::{MAX_BODY_BYTES, MAX_SAMPLES, VERSION};
+use super::header::{MAX_BODY_BYTES, MAX_MOVES, MAX_SAMPLE_BYTES, MAX_SAMPLES, VERSION};
 
 /// What is wrong with a shard.
 #[derive(Debug, thiserror::Error)]
@@ -17,7 +17,11 @@ pub(super) enum ShardError {
     Newer(u32),
     #[error("the shard is for another game: {found:?}, not {wanted:?}")]
     OtherGame { found: String, wanted: &'static str },
-    #[error("a shard holds at most {MAX_SAMPLES} samples in {} MiB", MAX_BODY_BYTES >> 20)]
+    #[error(
+        "a shard holds at most {MAX_SAMPLES} samples of {} KiB, with {MAX_MOVES} moves, in {} MiB",
+        MAX_SAMPLE_BYTES >> 10,
+        MAX_BODY_BYTES >> 20
+    )]
     TooLarge,
     #[error("the shard's content is not valid: {0}")]
     Malformed(String),

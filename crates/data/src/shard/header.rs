@@ -11,6 +11,9 @@ use super::ShardError;
 pub(super) const VERSION: u32 = 1;
 pub(super) const MAX_SAMPLES: usize = 1 << 21;
 pub(super) const MAX_BODY_BYTES: usize = 1 << 28;
+pub(super) const MAX_SAMPLE_BYTES: usize = 1 << 16;
+/// Over all policies. A move can take far more memory than it takes of the body.
+pub(super) const MAX_MOVES: usize = 1 << 24;
 
 const MAGIC: &[u8; 8] = b"PZSHARD\n";
 const NAME_BYTES: usize = 32;

@@ -52,13 +52,27 @@ fn read_samples<G: Game>(mut file: impl Read) -> Result<Vec<Sample<G>>, ShardErr
     if header.game != G::NAME {
         return Err(ShardError::OtherGame { found: header.game, wanted: G::NAME });
     }
+    body::decode(&read_body(file, &header)?, header.samples as usize)
+}
+
+fn read_body(file: impl Read, header: &ShardHeader) -> Result<Vec<u8>, ShardError> {
     let mut frame = Vec::new();
     // One byte more than is due, to notice anything that was appended.
     file.take(u64::from(header.frame_bytes) + 1).read_to_end(&mut frame)?;
     header.check_frame(&frame)?;
-    let body = zstd::bulk::decompress(&frame, header.body_bytes as usize)
+    // The frame cannot grow beyond this room.
+    let mut body = room_for(header.body_bytes as usize)?;
+    zstd::bulk::Decompressor::new()?
+        .decompress_to_buffer(&frame, &mut body)
         .map_err(|cause| ShardError::Malformed(cause.to_string()))?;
-    body::decode(&body, header.samples as usize)
+    Ok(body)
+}
+
+/// A size comes from the file, so too little memory for it is an error and no crash.
+fn room_for<T>(items: usize) -> std::io::Result<Vec<T>> {
+    let mut room = Vec::new();
+    room.try_reserve_exact(items)?;
+    Ok(room)
 }
 
 /// The `*.shard` files under a folder, in the order of their names, or the one file that is given.

@@ -116,6 +116,17 @@ fn a_newer_format_another_game_and_a_huge_claim_say_so() {
 }
 
 #[test]
+fn a_sample_that_no_reader_would_take_is_never_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let with_answers =
+        |answers| Sample { policy: Policy::AnyOf(vec![1; answers]), ..assorted().remove(0) };
+    let path = folder.path().join("a.shard");
+    assert!(write_shard(&path, &[with_answers(1 << 16)]).unwrap_err().cause.contains("at most"));
+    let large = [with_answers(65_000), with_answers(65_000)];
+    assert_eq!(read_bytes(&bytes_of(&large)).unwrap(), large);
+}
+
+#[test]
 fn a_value_that_is_not_a_number_is_never_written() {
     let folder = tempfile::tempdir().unwrap();
     let mut samples = assorted();
