@@ -24,6 +24,9 @@ pub struct MctsSpec {
 }
 
 impl MctsSpec {
+    /// Its options but for `level`, which only a network has.
+    pub(super) const OPTIONS: &[&str] = &["nodes", "ms", "threads", "temperature", "setup"];
+
     pub(super) fn parse(options: &Options<'_>) -> Result<Self, ParsePlayerError> {
         let level: Option<Level> = options.text("level").map(str::parse).transpose()?;
         let nodes = options.number("nodes", 1..=100_000_000)?;

@@ -19,22 +19,28 @@ impl ParsePlayerError {
     }
 }
 
-/// The valid name that a misspelt one is most like.
+/// The valid name that a misspelt or shortened one is most like.
 pub fn nearest<'a>(given: &str, valid: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let given = given.to_lowercase();
-    valid.min_by_key(|name| strsim::damerau_levenshtein(&given, name))
+    const LONGEST_COMPARED: usize = 64;
+    const MANY_SLIPS: usize = 3;
+    let given = given.chars().take(LONGEST_COMPARED).collect::<String>().to_lowercase();
+    // Many slips mean little, since they favour short names: `temp` is three from `ms`.
+    let slips = |name| strsim::damerau_levenshtein(&given, name).min(MANY_SLIPS);
+    let likeness = |name| strsim::jaro_winkler(&given, name);
+    valid.min_by(|a, b| slips(a).cmp(&slips(b)).then(likeness(b).total_cmp(&likeness(a))))
 }
 
 pub(super) struct Options<'a>(Vec<(&'a str, &'a str)>);
 
 impl<'a> Options<'a> {
-    pub fn parse(text: &'a str, valid: &[&str]) -> Result<Self, ParsePlayerError> {
+    pub fn parse(mut text: &'a str, valid: &[&str]) -> Result<Self, ParsePlayerError> {
         let mut options = Self(Vec::new());
-        for option in text.split(',').filter(|option| !option.trim().is_empty()) {
-            let (key, value) = option.split_once('=').unwrap_or((option, ""));
-            let (key, value) = (key.trim(), value.trim());
+        while !text.is_empty() {
+            let (option, rest) = text.split_at(end_of_first(text, valid));
+            text = rest.strip_prefix(',').unwrap_or(rest);
+            let (key, value) = key_and_value(option);
             // Every player runs on one thread unless it is told otherwise, so any may be told so.
-            if (key, value) == ("threads", "1") {
+            if option.trim().is_empty() || (key, value) == ("threads", "1") {
                 continue;
             }
             if !valid.contains(&key) {
@@ -70,4 +76,28 @@ impl<'a> Options<'a> {
             ))
         })
     }
+}
+
+fn key_and_value(option: &str) -> (&str, &str) {
+    let (key, value) = option.split_once('=').unwrap_or((option, ""));
+    (key.trim(), value.trim())
+}
+
+/// Where the first option ends. A path goes on past commas, to the last piece that can be no option.
+fn end_of_first(text: &str, valid: &[&str]) -> usize {
+    let gives_a_path = |piece| key_and_value(piece).0 == "model";
+    let is_no_option = |piece: &str| {
+        let is_bare_word = !(piece.contains('=') || piece.is_empty() || valid.contains(&piece));
+        is_bare_word || piece.contains(['/', '\\']) || piece.ends_with(".safetensors")
+    };
+    let mut pieces = text.split(',');
+    let first = pieces.next().unwrap_or_default();
+    let (mut end, mut passed) = (first.len(), first.len());
+    for piece in pieces.take_while(|piece| gives_a_path(first) && !gives_a_path(piece)) {
+        passed += 1 + piece.len();
+        if is_no_option(piece.trim()) {
+            end = passed;
+        }
+    }
+    end
 }

@@ -39,16 +39,12 @@ impl FromStr for PlayerSpec {
         match kind.trim() {
             "random" => Options::parse(rest, &[]).map(|_| Self::Random),
             "alphabeta" => AlphaBetaSpec::parse(rest).map(Self::AlphaBeta),
-            "rollout" => MctsSpec::parse(&Options::parse(
-                rest,
-                &["nodes", "ms", "threads", "temperature", "setup"],
-            )?)
-            .map(Self::Rollout),
+            "rollout" => {
+                MctsSpec::parse(&Options::parse(rest, MctsSpec::OPTIONS)?).map(Self::Rollout)
+            }
             "net" => {
-                let options = Options::parse(
-                    rest,
-                    &["model", "level", "nodes", "ms", "threads", "temperature", "setup"],
-                )?;
+                let options =
+                    Options::parse(rest, &[&["model", "level"], MctsSpec::OPTIONS].concat())?;
                 Ok(Self::Net {
                     model: options.text("model").map(PathBuf::from),
                     search: MctsSpec::parse(&options)?,
@@ -105,10 +101,33 @@ mod tests {
     }
 
     #[test]
+    fn a_path_may_hold_commas() {
+        for path in
+            ["a,b", "甲, 乙/net", "lr=1,nodes=2,bs=3/best", r"C:\a,,b\c", "a,lr=1.safetensors"]
+        {
+            for name in [format!("net:model={path},nodes=2"), format!("net:nodes=2,model={path},")]
+            {
+                let search = crate::mcts::Budget::nodes(2).into();
+                assert_eq!(name.parse(), Ok(PlayerSpec::Net { model: Some(path.into()), search }));
+            }
+            let name = format!("alphabeta:depth=1,eval=net,model={path}");
+            assert_eq!(name.parse::<PlayerSpec>().unwrap().to_string(), name);
+        }
+    }
+
+    #[test]
     fn mistakes_are_explained() {
         for (name, hint) in [
             ("rolout", "did you mean `rollout`"),
             ("net:node=3", "did you mean `nodes`"),
+            ("net:model=a/b,nodse=3", "did you mean `nodes`"),
+            ("net:model=a/b,nodes", "needs a value"),
+            ("net:model=a/b,model=c/d", "twice"),
+            ("net:temp=1", "did you mean `temperature`"),
+            ("net:MS=1", "did you mean `ms`"),
+            ("net:sm=1", "did you mean `ms`"),
+            ("rollout:thread=2", "did you mean `threads`"),
+            ("alphabeta:dept=2", "did you mean `depth`"),
             ("gtp:", "gtp:COMMAND"),
             ("gtp:'engine", "quote"),
             ("alphabeta:eval=statik", "did you mean `static`"),

@@ -57,7 +57,7 @@ pub enum QuotaError {
     #[error("at least one quota must be above 0")]
     NothingWanted,
     /// The side share is out of range.
-    #[error("the Plague's share must be from 0 to 1")]
+    #[error("`plague_share` must be from 0 to 1")]
     SideShare,
 }
 

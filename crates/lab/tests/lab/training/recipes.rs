@@ -17,6 +17,10 @@ fn a_mistake_is_named() {
         ("[selfplay]\ngamse = 3", "did you mean `games`?"),
         ("version = 2\n[annealing]", "format version 2, which is newer"),
         ("[netwrok]", "did you mean `network`?"),
+        ("selfplay.sims = 3", "did you mean `simulations`?"),
+        ("games = 3", "`games` belongs in [selfplay]"),
+        ("[network]\nseed = 3", "`seed` belongs at the top"),
+        ("\r\n\rseed = 'one'", "line 3"),
         ("\n\nseed = 'one'", "line 3"),
         ("validation.keep = 'minimun'", "did you mean `minimum`?"),
         ("endgames.share = 0\nvalidation.follow = 'endgames'", "`validation.follow` is `endgames`"),
@@ -42,10 +46,52 @@ fn a_recipe_loads_as_any_editor_saves_it() {
     let text = "\u{feff}# 疫途\r\nseed = 7\r\n";
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let folder = tempfile::tempdir().unwrap();
-    for bytes in [text.as_bytes(), &utf16, b"# caf\xe9\nseed = 7"] {
+    for bytes in [text.as_bytes(), &utf16, b"# caf\xe9\nseed = 7", b"# Mac\rseed = 7\r"] {
         let path = folder.path().join("recipe.toml");
         std::fs::write(&path, bytes).unwrap();
         assert_eq!(RunRecipe::read(&path).unwrap().seed, 7);
+    }
+}
+
+#[test]
+fn a_path_in_another_character_set_is_refused_and_not_garbled() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, b"sources.a.path = 'caf\xe9'").unwrap();
+    assert!(TrainRecipe::read(file.path()).unwrap_err().cause.contains("save it as UTF-8"));
+}
+
+/// Each key with its dotted name and its value.
+fn keys_of(table: toml::Table) -> Vec<(String, toml::Value)> {
+    let keys = table.into_iter().flat_map(|(name, value)| match value {
+        toml::Value::Table(inner) => keys_of(inner)
+            .into_iter()
+            .map(|(key, value)| (format!("{name}.{key}"), value))
+            .collect(),
+        value => vec![(name, value)],
+    });
+    keys.collect()
+}
+
+#[test]
+fn every_key_is_suggested_when_misspelt_and_every_number_has_a_range() {
+    let keys = keys_of(RunRecipe::default().to_toml().parse().unwrap());
+    assert!(keys.len() > 40);
+    for (key, value) in keys {
+        let refusal = |text: String| RunRecipe::parse(&text).expect_err(&text).to_string();
+        let name = key.rsplit('.').next().unwrap();
+        let message = refusal(format!("{key}_ = {value}"));
+        assert!(message.contains(&format!("did you mean `{name}`")), "{message}");
+
+        let wrong: &[_] = match value {
+            toml::Value::Integer(_) if key == "seed" => &["-1"],
+            toml::Value::Integer(_) => &["-1", "1_000_000_000_000"],
+            toml::Value::Float(_) => &["-1.0", "nan", "inf"],
+            _ => &[],
+        };
+        for number in wrong {
+            let message = refusal(format!("{key} = {number}"));
+            assert!(message.contains(name), "{message}");
+        }
     }
 }
 
