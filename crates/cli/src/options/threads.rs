@@ -14,6 +14,9 @@ impl Threads {
     pub fn install(&self) -> anyhow::Result<()> {
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let threads = self.threads.map_or(cores, usize::from);
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
+        let started = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+        started.map_err(|cause| {
+            anyhow::anyhow!("cannot start {threads} threads; lower --threads: {cause}")
+        })
     }
 }

@@ -13,7 +13,10 @@ mod endgames;
 mod engines;
 mod export;
 mod fairness;
+mod forms;
 mod interface;
+#[cfg(target_os = "linux")]
+mod limits;
 mod matches;
 mod rate;
 mod records;

@@ -8,6 +8,7 @@ use pathozero_rules::{Game, Rules, sgf};
 use serde_json::{Value, json};
 
 use crate::desk::Desk;
+use crate::forms::{GAME, saved_forms};
 
 struct Server {
     child: Child,
@@ -24,13 +25,13 @@ impl Server {
     }
 
     /// The head and the body of the response.
-    fn send(&self, request: &str, headers: &str, body: &str) -> (String, String) {
+    fn send(&self, request: &str, headers: &str, body: impl AsRef<[u8]>) -> (String, String) {
         let mut stream = TcpStream::connect(&self.host).unwrap();
-        let length = body.len();
+        let length = body.as_ref().len();
         let common = format!("Content-Type: application/json\r\nContent-Length: {length}");
         write!(stream, "{request} HTTP/1.1\r\n{headers}\r\n{common}\r\nConnection: close\r\n\r\n")
             .unwrap();
-        stream.write_all(body.as_bytes()).unwrap();
+        stream.write_all(body.as_ref()).unwrap();
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
         let (head, body) = response.split_once("\r\n\r\n").unwrap();
@@ -41,20 +42,20 @@ impl Server {
         self.send(request, headers, body).0.split(' ').nth(1).unwrap().parse().unwrap()
     }
 
-    fn post(&self, route: &str, body: &str) -> Value {
+    fn post(&self, route: &str, body: impl AsRef<[u8]>) -> Value {
         let (head, body) = self.send(&format!("POST /api/{route}"), "Host: localhost", body);
         serde_json::from_str(&body).unwrap_or_else(|_| panic!("{head}\n{body}"))
     }
 
     #[track_caller]
     fn ask(&self, route: &str, request: &Value) -> Value {
-        let mut answer = self.post(route, &request.to_string());
+        let mut answer = self.post(route, request.to_string());
         assert!(answer.get("ok").is_some(), "{answer}");
         answer["ok"].take()
     }
 
     fn problem(&self, route: &str, request: &Value) -> Value {
-        self.post(route, &request.to_string())["problem"]["kind"].take()
+        self.post(route, request.to_string())["problem"]["kind"].take()
     }
 }
 
@@ -139,7 +140,7 @@ fn a_puzzle_takes_every_winning_answer_and_no_other() {
             let defence = server.ask("defend", &json!({"line": line, "depth": depth}));
             assert_eq!(defence["refuted"], !solution.winning_moves.contains(&answer));
             let line = extended(&line, defence["reply"].clone());
-            let next = server.post("solve", &json!({"line": line, "depth": depth}).to_string());
+            let next = server.post("solve", json!({"line": line, "depth": depth}).to_string());
             assert_eq!(defence["refuted"], next["ok"].is_null());
         }
     }
@@ -153,4 +154,22 @@ fn an_old_record_with_a_voluntary_pass_opens() {
     let text = text.replace("B[hi][ff][ef][ff][ff][ff][ff]", "B[gi]");
     let view = server.ask("view", &server.post("open", &text)["ok"]["games"][0]["ok"]["line"]);
     assert_eq!((&view["log"][0]["pass"], &view["mover"]), (&json!(true), &json!("doctor")));
+}
+
+#[test]
+fn every_form_of_a_record_opens_like_the_clean_one() {
+    let server = Server::start(&Desk::new(), "");
+    let line = |file: &[u8]| server.post("open", file)["ok"]["games"][0]["ok"]["line"].take();
+    let clean = line(GAME.as_bytes());
+    assert!(clean.is_object());
+    for form in saved_forms(GAME) {
+        assert_eq!(line(&form), clean);
+    }
+
+    let opened = server.post("open", "(;;)".repeat(250_000))["ok"].take();
+    assert_eq!(
+        (&opened["total"], opened["games"].as_array().unwrap().len()),
+        (&json!(250_000), 200)
+    );
+    assert_eq!(server.status("POST /api/catalogue", "Host: localhost", &"[".repeat(1 << 20)), 400);
 }
