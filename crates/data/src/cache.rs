@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pathozero_files::FileError;
@@ -20,7 +21,7 @@ pub struct Loading {
     /// How many samples of each source a batch is drawn from. A larger source rotates through
     /// memory, where only the shards of those samples are.
     pub pool_samples: usize,
-    /// Whether a bad shard is listed in [`ShardCache::skipped`], and is no error.
+    /// Whether a bad shard is listed in [`ShardCache::take_skipped`], and is no error.
     pub skip_bad_shards: bool,
 }
 
@@ -38,6 +39,7 @@ impl Default for Loading {
 pub struct ShardCache<G: Game> {
     loading: Loading,
     content: Arc<Mutex<Content<G>>>,
+    stop: Arc<AtomicBool>,
 }
 
 /// All that splitting needs to know of a sample.
@@ -72,12 +74,17 @@ impl<G: Game> ShardCache<G> {
             known: FxHashMap::default(),
             skipped: BTreeMap::new(),
         };
-        Self { loading, content: Arc::new(Mutex::new(content)) }
+        Self { loading, content: Arc::new(Mutex::new(content)), stop: Arc::default() }
     }
 
-    /// Every bad shard that has been skipped so far, in the order of their paths.
-    pub fn skipped(&self) -> Vec<FileError> {
-        self.lock().skipped.values().cloned().collect()
+    /// The same cache, through which every read fails at once while `signal` is set.
+    pub fn stopping_when(&self, signal: Arc<AtomicBool>) -> Self {
+        Self { stop: signal, ..self.clone() }
+    }
+
+    /// The bad shards that were skipped since the last call, in the order of their paths.
+    pub fn take_skipped(&self) -> Vec<FileError> {
+        std::mem::take(&mut self.lock().skipped).into_values().collect()
     }
 
     /// How many decoded samples the cache holds.
@@ -101,7 +108,7 @@ impl<G: Game> ShardCache<G> {
     ) -> Result<Vec<T>, FileError> {
         let scan_one = |(place, path): (usize, &PathBuf)| match self.fingerprints(path) {
             Ok(fingerprints) => Ok(digest(place, &fingerprints)),
-            Err(error) if self.loading.skip_bad_shards => {
+            Err(error) if self.loading.skip_bad_shards && !self.is_stopped() => {
                 self.lock().skipped.insert(path.clone(), error);
                 Ok(digest(place, &[]))
             }
@@ -135,6 +142,9 @@ impl<G: Game> ShardCache<G> {
         shelf_in: fn(&mut Content<G>) -> &mut Shelf<T>,
         make: impl FnOnce() -> Result<Vec<T>, FileError>,
     ) -> Result<Arc<[T]>, FileError> {
+        if self.is_stopped() {
+            return Err(FileError::new(path, "was not read, since the job was interrupted"));
+        }
         let header = ShardHeader::read(path)?;
         {
             let mut content = self.lock();
@@ -146,6 +156,10 @@ impl<G: Game> ShardCache<G> {
         let fresh = make()?.into();
         shelf_in(&mut self.lock()).offer(path, &fresh);
         Ok(fresh)
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
     }
 
     fn lock(&self) -> MutexGuard<'_, Content<G>> {

@@ -1,13 +1,11 @@
 //! A job's settings and progress, kept in its folder so that the same command resumes it.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use pathozero_data::numbered_shard;
-use pathozero_files::{AtPath, FileError, OwnedFolder, files_in, write_atomically};
+use pathozero_files::{AtPath, FileError, OwnedFolder, files_in};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -84,23 +82,12 @@ impl<S: Serialize + DeserializeOwned> JobFolder<S> {
         path: &Path,
         kind: JobKind,
     ) -> Result<Option<(S, T)>, FileError> {
-        let file = path.join(FILE_NAME);
-        let text = match fs::read_to_string(&file) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            text => text.at(&file)?,
-        };
-        let Saved { settings, state } =
-            kind.version.parse::<Saved<S, Option<T>>>(&text).at(&file)?;
-        Ok(state.map(|state| (settings, state)))
+        let saved = kind.version.read::<Saved<S, Option<T>>>(&path.join(FILE_NAME))?;
+        Ok(saved.and_then(|Saved { settings, state }| Some((settings, state?))))
     }
 
     pub fn commit(&self, state: &impl Serialize) -> Result<(), FileError> {
-        let file = self.join(FILE_NAME);
-        let saved = Saved { settings: &self.settings, state };
-        write_atomically(
-            &file,
-            serde_json::to_string_pretty(&self.version.stamp(&saved)).at(&file)?,
-        )
+        self.version.write(&self.join(FILE_NAME), &Saved { settings: &self.settings, state })
     }
 
     /// Where a job that writes numbered shards puts one.

@@ -1,5 +1,10 @@
 //! JSON objects that carry the version of their format.
 
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use pathozero_files::{AtPath, FileError, write_atomically};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +45,25 @@ impl Version {
         match serde_json::from_str::<Header>(json)?.version {
             Some(found) if found > self.0 => Err(self.newer(found)),
             _ => Ok(serde_json::from_str(json)?),
+        }
+    }
+
+    /// Replaces a file that holds one object.
+    pub(crate) fn write(self, path: &Path, content: &impl Serialize) -> Result<(), FileError> {
+        write_atomically(path, serde_json::to_string_pretty(&self.stamp(content)).at(path)? + "\n")
+    }
+
+    /// Reads such a file, if it is there.
+    pub(crate) fn read<T: DeserializeOwned>(self, path: &Path) -> Result<Option<T>, FileError> {
+        let text = match fs::read_to_string(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            text => text.at(path)?,
+        };
+        match self.parse(&text) {
+            Err(ParseError::Json(cause)) => {
+                Err(FileError::new(path, format!("is damaged ({cause})")))
+            }
+            parsed => parsed.map(Some).at(path),
         }
     }
 

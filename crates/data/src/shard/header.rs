@@ -33,7 +33,8 @@ pub struct ShardHeader {
     pub samples: u32,
     pub(super) body_bytes: u32,
     pub(super) frame_bytes: u32,
-    frame_checksum: u32,
+    /// The CRC-32C of the compressed samples.
+    pub frame_checksum: u32,
 }
 
 impl ShardHeader {

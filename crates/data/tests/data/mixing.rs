@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 use std::fs;
+use std::sync::Arc;
 
 use pathozero_data::{
     GameId, Heads, Loading, MixError, Mixer, Part, Schedule, ScheduleError, ShardCache, Source,
@@ -164,6 +165,11 @@ fn a_bad_shard_is_an_error_unless_it_may_be_skipped() {
     assert_eq!(error.path, shards[1]);
 
     let cache = ShardCache::<Boxes>::new(Loading { skip_bad_shards: true, ..Loading::default() });
-    let mixer = Mixer::with_cache(sources, SPLIT, 1, 8, &cache).unwrap();
-    assert_eq!((mixer.training_samples(), cache.skipped()), (vec![100], vec![error]));
+    let mixer = Mixer::with_cache(sources.clone(), SPLIT, 1, 8, &cache).unwrap();
+    assert_eq!((mixer.training_samples(), cache.take_skipped()), (vec![100], vec![error]));
+
+    // A shard that was not read for want of time is not a bad one.
+    let stopped = cache.stopping_when(Arc::new(true.into()));
+    let refused = Mixer::with_cache(sources, SPLIT, 1, 8, &stopped).unwrap_err();
+    assert!(refused.to_string().contains("interrupted") && cache.take_skipped().is_empty());
 }

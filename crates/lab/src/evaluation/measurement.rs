@@ -8,6 +8,7 @@ use pathozero_weights::Weights;
 use serde::Serialize;
 
 use super::judgement::{Judgement, Predictor, SAMPLES_AT_ONCE};
+use crate::Progress;
 use crate::device::{Device, DeviceError};
 use crate::metrics::{CalibrationBin, HeadLosses};
 
@@ -31,6 +32,7 @@ pub struct Measurement {
 }
 
 /// Measures a network on the samples as they are stored, with the same result on any number of threads.
+/// `None` if it was interrupted.
 ///
 /// # Panics
 /// If the weights are for another game.
@@ -38,12 +40,16 @@ pub fn measure<G: Game>(
     weights: &Arc<Weights>,
     samples: &[Sample<G>],
     device: &Device,
-) -> Result<Measurement, DeviceError> {
+    progress: &dyn Progress,
+) -> Result<Option<Measurement>, DeviceError> {
     let (mut predictor, mut tally) = (Predictor::new(weights, device), Tally::default());
     for samples in samples.chunks(SAMPLES_AT_ONCE) {
+        if progress.interrupted() {
+            return Ok(None);
+        }
         predictor.judge_all(samples)?.into_iter().for_each(|judgement| tally.add(judgement));
     }
-    Ok(tally.measurement())
+    Ok(Some(tally.measurement()))
 }
 
 impl Measurement {

@@ -7,6 +7,7 @@ use std::path::Path;
 use pathozero_files::{AtPath, FileError, write_atomically};
 
 use super::{Event, tensorboard};
+use crate::Progress;
 use crate::versioned::Version;
 
 const VERSION: Version = Version(1);
@@ -16,8 +17,8 @@ pub const FILE_NAME: &str = "metrics.jsonl";
 
 /// Makes `dir/metrics.jsonl` and `dir/tensorboard/` hold these events and no others.
 ///
-/// Pass every event so far, each time. A resumed run [`read`]s them back, drops those that it had
-/// not committed, and goes on. Whatever a kill interrupts, the next call completes.
+/// Pass every event so far, each time. A resumed run [`recall`]s them, and goes on. Whatever
+/// a kill interrupts, the next call completes.
 pub fn write(dir: &Path, events: &[Event]) -> Result<(), FileError> {
     let path = dir.join(FILE_NAME);
     let old = fs::read(&path).ok();
@@ -55,6 +56,22 @@ pub fn read(dir: &Path) -> Result<Vec<Event>, FileError> {
                 .map_err(|cause| FileError::new(&path, format!("line {number}: {cause}")))
         })
         .collect()
+}
+
+/// The events that a job had `committed`. It can go on without them, so a loss is only noted.
+pub fn recall(
+    dir: &Path,
+    committed: usize,
+    progress: &dyn Progress,
+) -> Result<Vec<Event>, FileError> {
+    let mut events = read(dir)?;
+    events.truncate(committed);
+    if events.len() < committed {
+        let (path, lost) = (dir.join(FILE_NAME), committed - events.len());
+        progress
+            .note(&format!("warning: {} has lost {lost} of its {committed} lines", path.display()));
+    }
+    Ok(events)
 }
 
 fn parse_line(line: &[u8]) -> Result<Event, String> {

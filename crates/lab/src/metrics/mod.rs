@@ -10,5 +10,5 @@ mod tensorboard;
 pub use event::{
     CalibrationBin, Event, GenerationSummary, HeadLosses, Kept, Strength, ValidationPoint,
 };
-pub use log::{FILE_NAME, read, write};
+pub use log::{FILE_NAME, read, recall, write};
 pub use ratings::{Rating, Ratings};

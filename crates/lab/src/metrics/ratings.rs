@@ -1,10 +1,8 @@
 //! `ratings.json`: a run's checkpoints and the baselines on one Elo scale.
 
-use std::fs;
-use std::io::ErrorKind;
 use std::path::Path;
 
-use pathozero_files::{AtPath, FileError, write_atomically};
+use pathozero_files::FileError;
 use serde::{Deserialize, Serialize};
 
 use crate::versioned::Version;
@@ -43,17 +41,11 @@ impl Ratings {
 
     /// Replaces `dir/ratings.json`, adding the format's version.
     pub fn write(&self, dir: &Path) -> Result<(), FileError> {
-        let path = dir.join(Self::FILE_NAME);
-        let json = serde_json::to_string_pretty(&VERSION.stamp(self)).at(&path)?;
-        write_atomically(&path, json + "\n")
+        VERSION.write(&dir.join(Self::FILE_NAME), self)
     }
 
     /// Reads `dir/ratings.json`, if there is one.
     pub fn read(dir: &Path) -> Result<Option<Self>, FileError> {
-        let path = dir.join(Self::FILE_NAME);
-        match fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            result => VERSION.parse(&result.at(&path)?).map(Some).at(&path),
-        }
+        VERSION.read(&dir.join(Self::FILE_NAME))
     }
 }

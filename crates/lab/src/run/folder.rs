@@ -14,6 +14,8 @@ use super::clock::Spent;
 use super::generation::Finished;
 use super::pruning::prune;
 use super::replay::{Stock, Stocks};
+use super::unfinished;
+use crate::Progress;
 use crate::layout::{BEST, NETWORKS, network_path};
 use crate::metrics::{self, Event, Strength};
 use crate::recipe::{Monitor, Recipe, RunRecipe, Slurm, Storage};
@@ -84,6 +86,7 @@ impl<'a> RunFolder<'a> {
         path: &Path,
         recipe: &'a RunRecipe,
         init: Option<&Weights>,
+        progress: &dyn Progress,
     ) -> Result<Self, FileError> {
         let (job, state) = JobFolder::claim::<State>(path, JOB, recipe.clone().into())?;
         // Not every folder within: `rate` may be at work in one of its own.
@@ -92,7 +95,7 @@ impl<'a> RunFolder<'a> {
             written.exists().then(|| remove_drafts(&written)).transpose()?;
         }
         let checkpoints = Checkpoints::within(path);
-        let state = if let Some(state) = state {
+        let mut state = if let Some(state) = state {
             state
         } else {
             let first =
@@ -102,12 +105,12 @@ impl<'a> RunFolder<'a> {
             State { origin: Origin::of(init), ..State::default() }
         };
         state.origin.check(init, path)?;
-        write_atomically(&job.join(RECIPE), recipe.to_toml())?;
-        job.commit(&state)?;
         let learner = checkpoints.load::<G>(state.step)?;
         let best = Arc::new(Weights::load::<G>(&network_path(path, state.best_generation))?);
-        let mut events = metrics::read(path)?;
-        events.truncate(state.events);
+        let events = metrics::recall(path, state.events, progress)?;
+        state.events = events.len();
+        write_atomically(&job.join(RECIPE), recipe.to_toml())?;
+        job.commit(&state)?;
         metrics::write(path, &events)?;
         let folder = Self { recipe, job, checkpoints, events, state, learner, best };
         folder.follow_up()?;
@@ -144,6 +147,7 @@ impl<'a> RunFolder<'a> {
         // This generation has all its shards, and the next cannot have begun, so no draft is wanted.
         // One that a late task holds open can go next time.
         let _ = fs::remove_dir_all(self.job.join(TASK_DRAFTS));
+        unfinished::discard(self.path())?;
 
         self.job.commit(&self.state)?;
 

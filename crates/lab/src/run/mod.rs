@@ -13,6 +13,7 @@ mod stage;
 mod status;
 mod supplier;
 mod task;
+mod unfinished;
 
 use std::path::{Path, PathBuf};
 
@@ -92,14 +93,13 @@ impl Run<'_> {
         if self.executor == Executor::Slurm {
             slurm::check_installed()?;
         }
-        let mut folder = RunFolder::open::<G>(self.out, self.recipe, self.init)?;
+        let mut folder = RunFolder::open::<G>(self.out, self.recipe, self.init, progress)?;
         let clock = Clock::start(folder.state.spent, self.limits, progress);
         let mut cluster = match self.executor {
             Executor::Local => slurm::leave(self.out, progress).map(|()| None),
             Executor::Slurm => Cluster::join(self.out, &self.recipe.slurm, &clock).map(Some),
         }?;
         let cache = ShardCache::<G>::new(self.recipe.training.loading());
-        let mut skipped = 0;
         while !clock.interrupted()
             && self.limits.generations.is_none_or(|most| folder.state.generation < most)
         {
@@ -113,10 +113,6 @@ impl Run<'_> {
                 device: self.device,
             };
             let Some(finished) = generation.run(cluster.as_mut())? else { break };
-            for bad in cache.skipped().iter().skip(skipped) {
-                progress.note(&format!("skipped {bad}"));
-                skipped += 1;
-            }
             let line = describe(&finished.summary, finished.kept.as_ref(), folder.strengths());
             folder.commit(finished)?;
             progress.note(&line);

@@ -3,7 +3,9 @@
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use pathozero_data::{Heads, Schedule, Source, ValidationSource};
+use pathozero_data::{Heads, Sample, Schedule, Source, ValidationSource, read_shard};
+use pathozero_files::FileError;
+use pathozero_rules::Game;
 
 use crate::recipe::RunRecipe;
 
@@ -33,6 +35,14 @@ pub(super) struct Lot {
     pub stock: Stock,
     pub path: PathBuf,
     pub indices: Range<u64>,
+}
+
+impl Lot {
+    /// Its samples, if its shard has been made. One that is bad goes to `tell`, and counts as missing.
+    pub fn made<G: Game>(&self, tell: impl FnOnce(&str)) -> Option<Vec<Sample<G>>> {
+        let complain = |bad: &FileError| tell(&format!("{bad}; making it again"));
+        self.path.exists().then(|| read_shard(&self.path).inspect_err(complain).ok()).flatten()
+    }
 }
 
 #[derive(Clone, Copy)]

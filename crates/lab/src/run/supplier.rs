@@ -29,37 +29,52 @@ pub(super) struct Supplier<'a, G: Game> {
     pub device: &'a Device,
 }
 
+/// The first games of a lot.
+pub(super) struct Portion<G: Game> {
+    pub indices: Range<u64>,
+    pub samples: Vec<Sample<G>>,
+}
+
 impl<G: Game> Supplier<'_, G> {
-    /// `None` if it was interrupted.
+    /// `None` if it was interrupted. Any games that were finished are then left in `begun`, from
+    /// which the next call for this lot goes on.
     pub fn make(
         &self,
         lot: &Lot,
+        begun: &mut Option<Portion<G>>,
         progress: &dyn Progress,
     ) -> Result<Option<Vec<Sample<G>>>, TrainingError> {
-        let samples = match lot.stock {
-            Stock::Games | Stock::ValidationGames => self.play(lot.indices.clone(), progress),
-            Stock::Endgames => self.mine(lot.indices.clone(), progress),
-        }?;
-        Ok((!progress.interrupted()).then_some(samples))
+        let Range { start, end } = lot.indices;
+        if lot.stock == Stock::Endgames {
+            let samples = self.mine(start..end, progress)?;
+            return Ok((!progress.interrupted()).then_some(samples));
+        }
+        // A generation plays only one kind of games, so their indices tell its lots apart.
+        let earlier = begun.take().filter(|portion| portion.indices.start == start);
+        let portion =
+            begun.insert(earlier.unwrap_or(Portion { indices: start..start, samples: Vec::new() }));
+        progress.advance(portion.indices.clone().count() as u64);
+        self.play(portion, end, progress)?;
+        Ok(begun.take_if(|portion| portion.indices.end == end).map(|whole| whole.samples))
     }
 
     fn play(
         &self,
-        indices: Range<u64>,
+        portion: &mut Portion<G>,
+        end: u64,
         progress: &dyn Progress,
-    ) -> Result<Vec<Sample<G>>, TrainingError> {
+    ) -> Result<(), TrainingError> {
         let network = SelfPlayNetwork::new(self.best, self.device);
         let series = Series {
             player: network.player(self.recipe.selfplay.method()),
             seed: Stage::SelfPlay.seed(self.recipe, self.generation),
             lambda: self.recipe.selfplay.lambda as f32,
         };
-        let mut samples = Vec::new();
-        series.play(indices, progress, |_, game| {
-            samples.extend(game);
+        Ok(series.play(portion.indices.end..end, progress, |_, game| {
+            portion.samples.extend(game);
+            portion.indices.end += 1;
             Ok(())
-        })?;
-        Ok(samples)
+        })?)
     }
 
     fn mine(

@@ -55,8 +55,7 @@ impl Task<'_> {
         let Self { run, generation, device, .. } = *self;
         let orders = self.await_orders::<G>(progress)?;
         let lot = self.lot(&orders.recipe)?;
-        let is_made = || read_shard::<G>(&lot.path).is_ok();
-        if is_made() {
+        if lot.made::<G>(|bad| progress.note(bad)).is_some() {
             return Ok(lot.path);
         }
         let Some(best) = &orders.best else {
@@ -66,7 +65,8 @@ impl Task<'_> {
         progress.note(&format!("making {}", lot.path.display()));
         progress.begin(lot.stock.folder(), lot.indices.end - lot.indices.start);
         let supplier = Supplier { recipe: &orders.recipe, generation, best, quick_player, device };
-        if let Some(samples) = supplier.make(&lot, progress)?
+        let is_made = || read_shard::<G>(&lot.path).is_ok();
+        if let Some(samples) = supplier.make(&lot, &mut None, progress)?
             && !is_made()
         {
             let published = self.confirm::<G>(&orders).and_then(|()| self.publish(&lot, &samples));

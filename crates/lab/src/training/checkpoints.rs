@@ -4,8 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use pathozero_files::{AtPath, FileError, files_in, remove_drafts};
-use pathozero_model::Learner;
+use pathozero_model::{Learner, Trainer};
 use pathozero_rules::Game;
+
+use super::{Bookmark, Session};
 
 /// A folder of checkpoints, named by step. A new one never replaces one that is committed.
 pub(crate) struct Checkpoints(PathBuf);
@@ -21,6 +23,13 @@ impl Checkpoints {
 
     pub fn load<G: Game>(&self, step: u64) -> Result<Learner, FileError> {
         Learner::load::<G>(&self.path(step))
+    }
+
+    /// The session that was put down at `bookmark`.
+    pub fn resume<G: Game>(&self, bookmark: Bookmark) -> Result<Session, FileError> {
+        let Bookmark { standing, stretch } = bookmark;
+        let (latest, kept) = (self.load::<G>(standing.step)?, self.load::<G>(standing.kept_step)?);
+        Ok(Session { trainer: Trainer { latest, kept, standing }, stretch })
     }
 
     /// Removes all but these, once the state that names them is committed.

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use pathozero_files::{FileError, write_atomically};
-use pathozero_model::{Learner, Standing, Trainer};
+use pathozero_model::{Learner, Standing};
 use pathozero_rules::Game;
 use pathozero_weights::Provenance;
 use serde::{Deserialize, Serialize};
 
-use super::{Checkpoints, Origin, TrainJob};
+use super::{Bookmark, Checkpoints, Origin, Session, TrainJob};
+use crate::Progress;
 use crate::layout::BEST;
 use crate::metrics::{self, Event, Kept, ValidationPoint};
 use crate::recipe::{Recipe, TrainRecipe};
@@ -20,13 +21,13 @@ const JOB: JobKind = JobKind::new("train", 1);
 struct Settings {
     recipe: TrainRecipe,
     /// Losses on other data would not be comparable with the minimum so far.
-    shard_bytes: BTreeMap<String, u64>,
+    data: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct State {
     origin: Origin,
-    standing: Standing,
+    session: Bookmark,
     events: usize,
 }
 
@@ -39,29 +40,29 @@ pub(super) struct TrainFolder<'a> {
 }
 
 impl<'a> TrainFolder<'a> {
-    /// Takes the job's folder, with the trainer that was last committed to it.
+    /// Takes the job's folder, with the session that was last committed to it. `data` describes
+    /// each source.
     pub fn open<G: Game>(
         TrainJob { recipe, init, out, .. }: TrainJob<'a>,
-        shard_bytes: BTreeMap<String, u64>,
-    ) -> Result<(Self, Option<Trainer>), FileError> {
-        // How long to go on is no part of what a training is.
-        let mut settings = Settings { recipe: recipe.clone(), shard_bytes };
-        (settings.recipe.training.steps, settings.recipe.validation.patience) = (0, 0);
+        data: BTreeMap<String, String>,
+        progress: &dyn Progress,
+    ) -> Result<(Self, Option<Session>), FileError> {
+        // How long to go on is no part of what a training is, and what is skipped shows in `data`.
+        let mut settings = Settings { recipe: recipe.clone(), data };
+        let TrainRecipe { training, validation, .. } = &mut settings.recipe;
+        (training.steps, validation.patience, training.skip_bad_shards) = (0, 0, false);
         let (job, state) = JobFolder::claim::<State>(out, JOB, settings)?;
         let checkpoints = Checkpoints::within(out);
         let mut folder =
             Self { recipe, job, checkpoints, origin: Origin::of(init), events: Vec::new() };
-        let trainer = state.map(|State { origin, standing, events }| {
+        let session = state.map(|State { origin, session, events }| {
             origin.check(init, out)?;
-            (folder.origin, folder.events) = (origin, metrics::read(out)?);
-            folder.events.truncate(events);
-            let [latest, kept] =
-                [standing.step, standing.kept_step].map(|step| folder.checkpoints.load::<G>(step));
-            Ok(Trainer { latest: latest?, kept: kept?, standing })
+            (folder.origin, folder.events) = (origin, metrics::recall(out, events, progress)?);
+            folder.checkpoints.resume::<G>(session)
         });
-        let trainer = trainer.transpose()?;
+        let session = session.transpose()?;
         write_atomically(&out.join("recipe.toml"), recipe.to_toml())?;
-        Ok((folder, trainer))
+        Ok((folder, session))
     }
 
     /// Adds a measurement to the next commit.
@@ -69,20 +70,25 @@ impl<'a> TrainFolder<'a> {
         self.events.extend(point.map(Event::Validation));
     }
 
-    pub fn commit(&self, trainer: &Trainer) -> Result<(), FileError> {
-        let standing = trainer.standing;
-        self.checkpoints.save(standing.step, &trainer.latest)?;
+    pub fn commit(&self, session: &Session) -> Result<(), FileError> {
+        let (trainer, origin) = (&session.trainer, self.origin);
+        let Standing { step, kept_step, .. } = trainer.standing;
+        self.checkpoints.save(step, &trainer.latest)?;
         metrics::write(self.job.path(), &self.events)?;
 
-        self.job.commit(&State { origin: self.origin, standing, events: self.events.len() })?;
+        self.job.commit(&State {
+            origin,
+            session: session.bookmark(),
+            events: self.events.len(),
+        })?;
 
-        self.checkpoints.retain(&[standing.step, standing.kept_step])?;
+        self.checkpoints.retain(&[step, kept_step])?;
         self.publish(&trainer.kept, BEST)?;
         self.publish(&trainer.latest, "last.safetensors")
     }
 
     /// Marks the minimum. It is not committed, since more steps may yet find another.
-    pub fn finish(mut self, kept: Kept) -> Result<(), FileError> {
+    pub fn finish(&mut self, kept: Kept) -> Result<(), FileError> {
         self.events.push(Event::Kept(kept));
         metrics::write(self.job.path(), &self.events)
     }

@@ -1,17 +1,17 @@
-//! `train`: one course, saved at every validation.
+//! `train`: one course, saved at every validation and when it is interrupted.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use pathozero_data::{ShardCache, Source, ValidationSource, shards_in};
+use pathozero_data::{ShardCache, ShardHeader, Source, ValidationSource, shards_in};
 use pathozero_files::FileError;
-use pathozero_model::{Learner, Standing, Trainer};
-use pathozero_rules::Game;
+use pathozero_model::{Learner, Standing};
+use pathozero_rules::{Game, derive_seed};
 use pathozero_weights::Weights;
 use serde::Serialize;
 
 use super::folder::TrainFolder;
-use super::{Course, Plan, TrainingError};
+use super::{Course, Plan, Session, TrainingError};
 use crate::Progress;
 use crate::device::Device;
 use crate::layout::BEST;
@@ -52,7 +52,6 @@ impl TrainJob<'_> {
         let TrainRecipe { seed, training, optimiser, validation, .. } = self.recipe;
         self.recipe.validate()?;
         let (sources, validation_sources) = self.sources()?;
-        let shard_bytes = shard_bytes(&sources, &validation_sources);
         let cache = ShardCache::<G>::new(training.loading());
         let plan = Plan {
             training,
@@ -62,9 +61,9 @@ impl TrainJob<'_> {
             steps: 0..training.steps,
             seed: *seed,
             device: self.device,
+            progress,
         };
-        let mut course = Course::new(plan, sources, &validation_sources, &cache)?;
-        cache.skipped().iter().for_each(|bad| progress.note(&format!("skipped {bad}")));
+        let mut course = Course::new(plan, sources.clone(), &validation_sources, &cache)?;
         for source in &course.held_out.sources {
             let (name, used, left_out) = (&source.name, source.samples.len(), source.left_out);
             progress.note(&format!(
@@ -75,35 +74,21 @@ impl TrainJob<'_> {
             return Err(TrainingError::NothingToValidate(validation.follow.0.clone()));
         }
 
-        let (mut folder, resumed) = TrainFolder::open::<G>(*self, shard_bytes)?;
-        let mut trainer = if let Some(trainer) = resumed {
-            trainer
-        } else {
+        let data = describe_data(&sources, &validation_sources, &course.skipped)?;
+        let (mut folder, resumed) = TrainFolder::open::<G>(*self, data, progress)?;
+        let mut session = resumed.unwrap_or_else(|| {
             let random = || Weights::random::<G>(self.recipe.network, *seed);
-            let mut trainer =
-                Trainer::new(Learner::new(&self.init.cloned().unwrap_or_else(random)), 0);
-            folder.record(course.validate(&mut trainer, BTreeMap::new())?);
-            trainer
-        };
-        folder.commit(&trainer)?;
+            Session::new(Learner::new(&self.init.cloned().unwrap_or_else(random)), 0)
+        });
+        folder.commit(&session)?;
 
         progress.begin("training", training.steps);
-        progress.advance(trainer.standing.step);
-        while !course.is_over(&trainer)
-            && let Some(losses) = course.train(&mut trainer, progress)?
-        {
-            let point = course.validate(&mut trainer, losses)?;
-            if let Some(ValidationPoint { step, followed, .. }) = point {
-                let mark = if step == trainer.standing.kept_step { "  kept" } else { "" };
-                progress.note(&format!("step {step:>7}  validation loss {followed:.4}{mark}"));
-            }
-            folder.record(point);
-            folder.commit(&trainer)?;
+        progress.advance(session.trainer.standing.step);
+        match complete(&mut course, &mut session, &mut folder, progress) {
+            Err(TrainingError::Interrupted) => folder.commit(&session)?,
+            completed => completed?,
         }
-        if course.is_over(&trainer) {
-            folder.finish(course.kept(&trainer)?)?;
-        }
-        let Standing { step, kept_step, kept_loss, .. } = trainer.standing;
+        let Standing { step, kept_step, kept_loss, .. } = session.trainer.standing;
         Ok(TrainSummary { steps: step, kept_step, kept_loss, best: self.out.join(BEST) })
     }
 
@@ -132,17 +117,40 @@ impl TrainJob<'_> {
     }
 }
 
-/// The size of each source, by which a change of data shows.
-fn shard_bytes(
+fn complete<G: Game>(
+    course: &mut Course<'_, G>,
+    session: &mut Session,
+    folder: &mut TrainFolder<'_>,
+    progress: &dyn Progress,
+) -> Result<(), TrainingError> {
+    while !course.is_over(session) {
+        let point = course.advance(session)?;
+        if let Some(ValidationPoint { step, followed, .. }) = point {
+            let mark = if step == session.trainer.standing.kept_step { "  kept" } else { "" };
+            progress.note(&format!("step {step:>7}  validation loss {followed:.4}{mark}"));
+        }
+        folder.record(point);
+        folder.commit(session)?;
+    }
+    Ok(folder.finish(course.kept(&session.trainer)?)?)
+}
+
+/// The size and a checksum of each source's good shards, by which a change of data shows.
+fn describe_data(
     sources: &[Source],
     validation_sources: &[ValidationSource],
-) -> BTreeMap<String, u64> {
-    let bytes = |shards: &[PathBuf]| {
-        shards.iter().filter_map(|shard| shard.metadata().ok()).map(|file| file.len()).sum()
+    skipped: &[FileError],
+) -> Result<BTreeMap<String, String>, FileError> {
+    let describe = |(name, shards): (String, &Vec<PathBuf>)| {
+        let good = shards.iter().filter(|shard| skipped.iter().all(|bad| bad.path != **shard));
+        let headers = good.map(|shard| ShardHeader::read(shard)).collect::<Result<Vec<_>, _>>()?;
+        let samples: u64 = headers.iter().map(|header| u64::from(header.samples)).sum();
+        let checksums: Vec<_> = headers.iter().map(|header| header.frame_checksum.into()).collect();
+        Ok((name, format!("{samples} samples ({:016x})", derive_seed(&checksums))))
     };
-    let trained = sources.iter().map(|source| (source.name.clone(), bytes(&source.shards)));
+    let trained = sources.iter().map(|source| (source.name.clone(), &source.shards));
     let validated = validation_sources
         .iter()
-        .map(|source| (format!("{} (validation)", source.name), bytes(&source.shards)));
-    trained.chain(validated).collect()
+        .map(|source| (format!("{} (validation)", source.name), &source.shards));
+    trained.chain(validated).map(describe).collect()
 }

@@ -5,6 +5,7 @@ mod course;
 mod folder;
 mod job;
 mod origin;
+mod session;
 
 use pathozero_data::MixError;
 use pathozero_files::FileError;
@@ -14,7 +15,9 @@ pub(crate) use checkpoints::Checkpoints;
 pub(crate) use course::{Course, Plan};
 pub use job::{TrainJob, TrainSummary};
 pub(crate) use origin::Origin;
+pub(crate) use session::{Bookmark, Session};
 
+use crate::Progress;
 use crate::device::DeviceError;
 use crate::endgames::EndgameError;
 use crate::recipe::Invalid;
@@ -53,4 +56,11 @@ pub enum TrainingError {
         "no held-out sample measures the followed loss, `{0}`: give more games, raise `validation.share`, or add a validation source"
     )]
     NothingToValidate(String),
+    /// It was told to stop. Only a `train` that was still reading its data fails with this.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+pub(crate) fn stop_if_asked(progress: &dyn Progress) -> Result<(), TrainingError> {
+    if progress.interrupted() { Err(TrainingError::Interrupted) } else { Ok(()) }
 }

@@ -6,7 +6,7 @@ use pathozero_data::{GameId, Heads, Policy, Proved, Sample, write_shard};
 use pathozero_lab::Silent;
 use pathozero_lab::dataset::{Dataset, Grouping, Stage};
 use pathozero_lab::device::Device;
-use pathozero_lab::evaluation::{Model, PuzzleSearch, assess, measure};
+use pathozero_lab::evaluation::{Measurement, Model, PuzzleSearch, assess, measure};
 use pathozero_rules::toys::TicTacToe;
 use pathozero_rules::{Game, MoverValue, Outcome, Seat};
 use pathozero_weights::{Architecture, Weights};
@@ -29,6 +29,10 @@ fn assert_near(actual: Option<f32>, expected: f32) {
     assert!((actual.unwrap() - expected).abs() < 1e-5, "{actual:?} is not {expected}");
 }
 
+fn measure_all(weights: &Arc<Weights>, samples: &[Sample<TicTacToe>]) -> Measurement {
+    measure(weights, samples, Device::CPU, &Silent).unwrap().unwrap()
+}
+
 #[test]
 fn an_indifferent_network_has_the_losses_of_chance() {
     let samples = [
@@ -38,7 +42,7 @@ fn an_indifferent_network_has_the_losses_of_chance() {
         sample(&[4, 1, 0], Policy::None),
     ];
 
-    let measured = measure(&Arc::new(indifferent()), &samples, Device::CPU).unwrap();
+    let measured = measure_all(&Arc::new(indifferent()), &samples);
 
     assert_eq!((measured.samples, measured.policy_samples), (4, 3));
     assert_near(measured.losses.policy, (9.0_f32 * 3.5 * 5.0).ln() / 3.0);
@@ -53,7 +57,7 @@ fn an_indifferent_network_has_the_losses_of_chance() {
 
 #[test]
 fn no_samples_have_no_means() {
-    let measured = measure::<TicTacToe>(&Arc::new(indifferent()), &[], Device::CPU).unwrap();
+    let measured = measure_all(&Arc::new(indifferent()), &[]);
     assert_eq!((measured.losses.value, measured.policy_accuracy), (None, None));
 }
 
@@ -65,7 +69,7 @@ fn the_number_of_threads_changes_nothing() {
         openings.map(|cells| sample(&cells, Policy::AnyOf(vec![3, 4, 5]))).collect();
     let [one, five] = [1, 5].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| measure(&weights, &samples, Device::CPU).unwrap())
+        pool.install(|| measure_all(&weights, &samples))
     });
     assert_eq!(one, five);
 }
@@ -93,12 +97,9 @@ fn an_assessment_groups_the_samples_and_scores_the_puzzles() {
         &assess(&models, &data, &grouping, Some(search), Device::CPU, &Silent).unwrap()[0];
 
     let weights = &models[0].weights;
-    assert_eq!(assessed.overall, measure(weights, &samples, Device::CPU).unwrap());
-    assert_eq!(assessed.by_side["o"], measure(weights, &samples[3..], Device::CPU).unwrap());
-    assert_eq!(
-        assessed.by_stage[&Stage::Opening],
-        measure(weights, &samples[1..], Device::CPU).unwrap()
-    );
+    assert_eq!(assessed.overall, measure_all(weights, &samples));
+    assert_eq!(assessed.by_side["o"], measure_all(weights, &samples[3..]));
+    assert_eq!(assessed.by_stage[&Stage::Opening], measure_all(weights, &samples[1..]));
     let scores = assessed.puzzles.iter().map(|score| {
         (score.kind.to_string(), score.count, score.solved, score.solved_by_search.unwrap())
     });

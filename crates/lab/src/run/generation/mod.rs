@@ -3,12 +3,11 @@
 mod contests;
 mod supply;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
 use pathozero_data::{MixError, ShardCache};
-use pathozero_model::{Learner, Trainer};
+use pathozero_model::Learner;
 use pathozero_rules::Game;
 use pathozero_weights::{Provenance, Weights};
 
@@ -17,14 +16,14 @@ use super::folder::RunFolder;
 use super::replay::{Stock, Stocks};
 use super::slurm::Cluster;
 use super::stage::Stage;
+use super::unfinished::{Log, Unfinished};
 use crate::Progress;
 use crate::arena::NewPlayer;
 use crate::device::Device;
 use crate::metrics::{GenerationSummary, Kept, ValidationPoint};
 use crate::recipe::{Recipe, RunRecipe, Slurm, Storage};
 use crate::selfplay::Totals;
-use crate::training::{Course, Plan, TrainingError};
-use supply::Supplied;
+use crate::training::{Course, Plan, Session, TrainingError, stop_if_asked};
 
 pub(super) struct Generation<'a, G: Game> {
     pub recipe: &'a RunRecipe,
@@ -47,30 +46,40 @@ pub(super) struct Finished {
 }
 
 impl<G: Game> Generation<'_, G> {
-    /// `None` if it was interrupted.
+    /// `None` if it was interrupted, in which case it has saved what it had done.
     pub fn run(
         &self,
         cluster: Option<&mut Cluster<'_>>,
     ) -> Result<Option<Finished>, TrainingError> {
-        let Self { recipe, folder, .. } = *self;
-        let Supplied { played, selfplay_seconds } = match cluster {
-            Some(cluster) => self.supply_from(cluster),
-            None => self.supply_here(),
-        }?;
-        if self.clock.interrupted() {
-            return Ok(None);
+        let mut work = Unfinished::recall(self.folder.path(), self.number, self.clock);
+        match self.complete(cluster, &mut work) {
+            Err(TrainingError::Interrupted) => Ok(work.save(self.folder.path()).map(|()| None)?),
+            finished => finished.map(Some),
         }
+    }
 
-        let started = Instant::now();
-        let Some((trainer, points, kept)) = self.train()? else { return Ok(None) };
-        let train_seconds = started.elapsed().as_secs_f64();
+    fn complete(
+        &self,
+        cluster: Option<&mut Cluster<'_>>,
+        work: &mut Unfinished<G>,
+    ) -> Result<Finished, TrainingError> {
+        let Self { recipe, folder, .. } = *self;
+        let played = match cluster {
+            Some(cluster) => self.supply_from(cluster, work),
+            None => self.supply_here(work),
+        }?;
+
+        let Log { points, selfplay_seconds, train_seconds } = &mut work.log;
+        let session = work
+            .session
+            .get_or_insert_with(|| Session::new(folder.learner.clone(), folder.state.step));
+        let kept = timed(train_seconds, || self.train(session, points))?;
+        let trainer = &session.trainer;
         let network = self.playing_weights(&trainer.kept, played);
 
         let improved = kept.as_ref().is_none_or(|kept| kept.improved);
         let gate = if improved { self.gate(&network) } else { None };
-        if self.clock.interrupted() {
-            return Ok(None);
-        }
+        stop_if_asked(self.clock)?;
         // This match decides nothing, so the generation stands even if it is cut short.
         let strength = self.monitor(&network).filter(|_| !self.clock.interrupted());
         let Spent { seconds, cpu_seconds } = self.clock.spent();
@@ -84,25 +93,37 @@ impl<G: Game> Generation<'_, G> {
             endgames: self.stocks().amount(Stock::Endgames, self.number),
             mean_turns: played.mean_turns(),
             first_seat_score: played.first_seat_score(),
-            selfplay_seconds,
+            selfplay_seconds: *selfplay_seconds,
             trained_samples: (trainer.standing.step - folder.state.step)
                 * recipe.training.batch_size as u64,
-            train_seconds,
+            train_seconds: *train_seconds,
             promoted: improved && gate.as_ref().is_none_or(|gate| gate.score >= recipe.gate.score),
             gate,
             strength,
         };
-        Ok(Some(Finished { learner: trainer.kept, network, points, kept, summary }))
+        Ok(Finished {
+            learner: trainer.kept.clone(),
+            network,
+            points: points.clone(),
+            kept,
+            summary,
+        })
     }
 
-    fn train(&self) -> Result<Option<Trained>, TrainingError> {
+    /// `None` if there was nothing to validate on.
+    fn train(
+        &self,
+        session: &mut Session,
+        points: &mut Vec<ValidationPoint>,
+    ) -> Result<Option<Kept>, TrainingError> {
         let RunRecipe { training, optimiser, validation, .. } = self.recipe;
         let first = self.folder.state.step;
         let (generation, steps, seed) =
             (self.number, first..first + training.steps, self.seed(Stage::Training));
         let (mut sources, validation_sources) = self.stocks().sources(self.number);
+        let (device, progress) = (self.device, self.clock);
         let plan =
-            Plan { training, optimiser, validation, generation, steps, seed, device: self.device };
+            Plan { training, optimiser, validation, generation, steps, seed, device, progress };
         let mut course = loop {
             match Course::new(plan.clone(), sources.clone(), &validation_sources, self.cache) {
                 // By chance, all of a tiny source's games may be held out. Training needs them more.
@@ -117,14 +138,11 @@ impl<G: Game> Generation<'_, G> {
         };
 
         self.begin("training", training.steps);
-        let mut trainer = Trainer::new(self.folder.learner.clone(), first);
-        let mut points = Vec::from_iter(course.validate(&mut trainer, BTreeMap::new())?);
-        while !course.is_over(&trainer) {
-            let Some(losses) = course.train(&mut trainer, self.clock)? else { return Ok(None) };
-            points.extend(course.validate(&mut trainer, losses)?);
+        self.clock.advance(session.trainer.standing.step.saturating_sub(first));
+        while !course.is_over(session) {
+            points.extend(course.advance(session)?);
         }
-        let kept = course.can_validate().then(|| course.kept(&trainer)).transpose()?;
-        Ok(Some((trainer, points, kept)))
+        course.can_validate().then(|| course.kept(&session.trainer)).transpose()
     }
 
     fn playing_weights(&self, learner: &Learner, played: Totals) -> Arc<Weights> {
@@ -159,4 +177,10 @@ impl<G: Game> Generation<'_, G> {
     }
 }
 
-type Trained = (Trainer, Vec<ValidationPoint>, Option<Kept>);
+/// Adds the time that `work` takes to `seconds`, however it ends.
+fn timed<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {
+    let started = Instant::now();
+    let result = work();
+    *seconds += started.elapsed().as_secs_f64();
+    result
+}
