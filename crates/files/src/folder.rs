@@ -25,9 +25,7 @@ impl OwnedFolder {
         let lock = File::options().create(true).append(true).open(&marker).at(&marker)?;
         match lock.try_lock() {
             Ok(()) => {}
-            Err(TryLockError::WouldBlock) => {
-                return Err(FileError::new(path, "another process is using this folder"));
-            }
+            Err(TryLockError::WouldBlock) => return Err(in_use(path)),
             Err(TryLockError::Error(error)) => return Err(FileError::new(&marker, error)),
         }
         remove_drafts(path)?;
@@ -42,6 +40,26 @@ impl OwnedFolder {
     /// Where the folder is.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+}
+
+/// Keeps other processes out of a folder that may hold nothing but results, until this is dropped.
+///
+/// Where a folder itself cannot be locked, as on Windows and some network drives, it does nothing.
+#[derive(Debug)]
+pub struct FolderLock {
+    _folder: Option<File>,
+}
+
+impl FolderLock {
+    /// Creates the folder if need be.
+    pub fn take(path: &Path) -> Result<Self, FileError> {
+        fs::create_dir_all(path).at(path)?;
+        let folder = File::open(path).ok();
+        match folder.as_ref().map(File::try_lock) {
+            Some(Err(TryLockError::WouldBlock)) => Err(in_use(path)),
+            _ => Ok(Self { _folder: folder }),
+        }
     }
 }
 
@@ -74,6 +92,10 @@ fn files_under(folder: &Path, above: &[PathBuf]) -> Result<Vec<PathBuf>, FileErr
         files.extend(if entry.is_dir() { files_under(&entry, &above)? } else { vec![entry] });
     }
     Ok(files)
+}
+
+fn in_use(folder: &Path) -> FileError {
+    FileError::new(folder, "another process is using this folder")
 }
 
 fn marker_path(folder: &Path, job: &str) -> PathBuf {

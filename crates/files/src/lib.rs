@@ -12,4 +12,4 @@ pub use atomic::{
 };
 pub use bounded::read_at_most;
 pub use error::{AtPath, FileError};
-pub use folder::{OwnedFolder, files_in, remove_drafts};
+pub use folder::{FolderLock, OwnedFolder, files_in, remove_drafts};

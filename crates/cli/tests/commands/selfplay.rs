@@ -1,5 +1,6 @@
 //! `pathozero selfplay`.
 
+use std::fs;
 use std::time::Duration;
 
 use crate::desk::{Desk, json_lines};
@@ -39,12 +40,30 @@ fn records_resume_even_for_a_player_that_does_not_repeat_itself() {
     desk.kill_repeatedly(line, 10, Duration::from_millis(100));
     assert_eq!(desk.json(line)["games"], 30);
     assert_eq!(desk.contents("records").len(), 30);
-    desk.refuses(&line.replace("records", "elsewhere"), 1, "holds 0 of the 30 records");
+    fs::remove_file(desk.path("records/0000003-game.sgf")).unwrap();
+    desk.refuses(line, 1, "holds 29 of the 30 records");
     desk.refuses(
         "selfplay --player random --games 1 --out both --sgf both",
         1,
         "holds other files",
     );
+}
+
+#[test]
+fn resuming_removes_no_record_of_another_job_or_of_the_user() {
+    let desk = Desk::new();
+    let line = |games, rest| format!("selfplay --player random --games {games} --out {rest}");
+    desk.run(&line(2, "short/out --sgf short/records"), 0);
+    desk.run(&line(5, "long --sgf records"), 0);
+    desk.refuses(&line(3, "short/out --sgf records"), 1, r#"sgf was "../records", and is now"#);
+    assert_eq!(desk.contents("records").len(), 5);
+
+    fs::rename(desk.path("short"), desk.path("moved")).unwrap();
+    for name in ["2-best.sgf", "2024-final.sgf", "20241225-final.sgf"] {
+        desk.write(&format!("moved/records/{name}"), "mine");
+    }
+    desk.run(&line(3, "./moved/out/ --sgf long/../moved/records"), 0);
+    assert_eq!(desk.contents("moved/records").len(), 3 + 3);
 }
 
 #[test]

@@ -12,6 +12,7 @@ use serde_json::json;
 use super::folder::Folder;
 use super::{Census, EndgameError, Quotas, Source, hasty_player};
 use crate::Progress;
+use crate::records::CountedRecords;
 
 /// Where a job's games come from.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,7 +80,8 @@ impl Job {
         if progress.interrupted() {
             return Ok(Census::default());
         }
-        let sgf = self.sgf.as_ref().map(|path| path.components().as_path().to_string_lossy());
+        let sgf =
+            self.sgf.as_ref().map(|folder| CountedRecords::place(folder, &self.out)).transpose()?;
         let settings =
             json!({"source": source_name, "seed": self.seed, "quotas": self.quotas, "sgf": sgf});
         let (mut folder, mut collection) = Folder::open(&self.out, self.sgf.as_deref(), settings)?;

@@ -2,19 +2,20 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use pathozero_files::{AtPath, FileError, files_in, remove_drafts, write_atomically};
+use pathozero_files::{FileError, FolderLock, files_in, remove_drafts, write_atomically};
 
 /// Records that are never replaced, such as `game-00012.sgf`. Someone may have played on in one.
 #[derive(Debug)]
 pub struct KeptRecords<'a> {
     folder: &'a Path,
     kind: &'static str,
+    _lock: FolderLock,
 }
 
 impl<'a> KeptRecords<'a> {
     /// Takes a folder that is new, or holds only records whose names start with `kind`.
     pub fn open(folder: &'a Path, kind: &'static str) -> Result<Self, FileError> {
-        fs::create_dir_all(folder).at(folder)?;
+        let lock = FolderLock::take(folder)?;
         let is_record = |file: &Path| {
             let name = file.strip_prefix(folder).ok()?.to_str()?;
             let number = name.strip_prefix(kind)?.strip_suffix(".sgf")?;
@@ -25,7 +26,7 @@ impl<'a> KeptRecords<'a> {
             return Err(FileError::new(folder, cause));
         }
         remove_drafts(folder)?;
-        Ok(Self { folder, kind })
+        Ok(Self { folder, kind, _lock: lock })
     }
 
     /// Writes the record of this number, unless it is there already.

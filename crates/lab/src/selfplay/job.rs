@@ -48,7 +48,7 @@ struct Settings {
     lambda: f64,
     setup_share: f64,
     /// Records cannot be added later, since shards do not keep whole games.
-    sgf: bool,
+    sgf: Option<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -67,7 +67,7 @@ impl SelfPlayJob<'_> {
             seed: self.seed,
             lambda: self.lambda,
             setup_share: self.setup_share,
-            sgf: self.sgf.is_some(),
+            sgf: self.sgf.map(|folder| CountedRecords::place(folder, self.out)).transpose()?,
         };
         let (job, state) = JobFolder::claim::<State>(self.out, JOB, settings)?;
         let made = state.as_ref().map(|state| state.totals.games as usize);
