@@ -54,6 +54,10 @@ pub(crate) enum EnvelopeError {
     Newer { found: u32, known: u32 },
     #[error("is damaged or was altered: its checksum does not match")]
     Checksum,
+    #[error(
+        "is intact, but describes a network that this Pathozero does not know ({0}); upgrade it"
+    )]
+    UnknownNetwork(serde_json::Error),
 }
 
 impl Format {
@@ -102,7 +106,8 @@ impl Format {
         if checksum_of(bytes).is_none_or(|(_, actual)| actual != checksum) {
             return Err(EnvelopeError::Checksum);
         }
-        let Metadata { network, .. } = serde_json::from_str(json)?;
+        let Metadata { network, .. } =
+            serde_json::from_str(json).map_err(EnvelopeError::UnknownNetwork)?;
         Ok((network, SafeTensors::deserialize(bytes).map_err(EnvelopeError::Unreadable)?))
     }
 }

@@ -29,6 +29,10 @@ enum ContentError {
     #[error("is a network for {found}, not for {wanted}")]
     OtherGame { found: String, wanted: &'static str },
     #[error(
+        "is a network for another encoding of the game: version {found}, and this Pathozero has version {wanted}"
+    )]
+    OtherEncodingVersion { found: u32, wanted: u32 },
+    #[error(
         "is a network for another encoding of the game: it has {found:?}, and this Pathozero has {wanted:?}"
     )]
     OtherEncoding { found: Encoding, wanted: Encoding },
@@ -124,6 +128,10 @@ impl Description {
     fn check<G: Game>(&self) -> Result<(), ContentError> {
         if self.game != G::NAME {
             return Err(ContentError::OtherGame { found: self.game.clone(), wanted: G::NAME });
+        }
+        let (found, wanted) = (self.encoding.version, G::ENCODING.version);
+        if found != wanted {
+            return Err(ContentError::OtherEncodingVersion { found, wanted });
         }
         if self.encoding != G::ENCODING {
             return Err(ContentError::OtherEncoding { found: self.encoding, wanted: G::ENCODING });

@@ -90,7 +90,9 @@ fn a_sound_file_that_cannot_be_used_says_why() {
     for (bytes, reason) in [
         (bytes_of(&Weights::random::<DotsAndBoxes>(TINY, 0)), "for dots-and-boxes, not for"),
         (rewritten(br#"1,\"network"#, br#"2,\"network"#), "version 2, which is newer"),
-        (rewritten(br#"1,\"height"#, br#"2,\"height"#), "another encoding"),
+        (rewritten(br#"1,\"height"#, br#"2,\"height"#), "another encoding of the game: version 2,"),
+        (rewritten(br#"height\":3"#, br#"height\":4"#), "another encoding of the game: it has"),
+        (rewritten(br#"blocks\":1"#, br#"towers\":1"#), "does not know (unknown field `towers`"),
         (rewritten(br#"blocks\":1"#, br#"blocks\":0"#), "`blocks` must be"),
         (rewritten(br#"blocks\":1"#, br#"blocks\":2"#), "no f32 tensor `blocks.1.0.weight`"),
         (rewritten(b"pathozero", b"elsewhere"), "not one of Pathozero's"),
