@@ -8,6 +8,8 @@ mod coord;
 mod data;
 mod desk;
 mod device;
+#[cfg(all(unix, feature = "train"))]
+mod durability;
 mod endgames;
 #[cfg(unix)]
 mod engines;

@@ -1,5 +1,3 @@
-use std::time::Duration;
-
 use pathozero_rules::{Game, Rules, Seat, sgf};
 use serde_json::{Value, json};
 
@@ -47,16 +45,6 @@ fn a_stored_match_extends_shrinks_and_restores_its_records() {
     assert!(desk.read("state/match.jsonl").starts_with(&journal));
     assert_eq!(pairs(2, " --out state"), pairs(2, ""));
     assert_eq!(desk.read("state/match.jsonl").lines().count(), 7);
-}
-
-#[test]
-fn a_match_survives_being_killed_at_any_moment() {
-    let desk = Desk::new();
-    let line = "match random random --pairs 400 --out state --sgf killed";
-    desk.kill_repeatedly(line, 50, Duration::from_millis(30));
-    let straight = totals(&desk, "match random random --pairs 400 --sgf straight");
-    assert_eq!(totals(&desk, line), straight);
-    assert_eq!(desk.texts("killed"), desk.texts("straight"));
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! `pathozero run` and `pathozero train`.
 
 use std::fs;
-use std::time::Duration;
 
 use pathozero::{Device, Limit, Position, Training};
 
@@ -54,30 +53,6 @@ fn a_run_leaves_a_network_that_every_other_command_takes() {
 }
 
 #[test]
-fn a_damaged_shard_is_named_and_can_be_skipped() {
-    let desk = desk_with_recipe();
-    desk.run("run tiny.toml --out out --generations 3", 0);
-    desk.write("out/games/0003-0000.shard", "damaged");
-    desk.refuses("run tiny.toml --out out --generations 4", 1, "skip_bad_shards");
-
-    desk.write("tiny.toml", &(desk.read("tiny.toml") + "\ntraining.skip_bad_shards = true"));
-    let (_, progress) = desk.run("run tiny.toml --out out --generations 4", 0);
-    assert!(progress.contains("0003-0000.shard"), "{progress}");
-}
-
-#[test]
-fn a_run_that_is_killed_again_and_again_ends_with_the_same_weights() {
-    let desk = desk_with_recipe();
-    let line = |out| format!("run tiny.toml --generations 25 --out {out}");
-    desk.kill_repeatedly(&line("killed"), 50, Duration::from_millis(100));
-    assert_eq!(desk.json(&line("killed"))["generations"], 25);
-    desk.run(&line("straight --threads 1"), 0);
-    for file in ["best.safetensors", "checkpoints/step-00000250.checkpoint"] {
-        assert_same_file(&desk, ["killed", "straight"], file);
-    }
-}
-
-#[test]
 fn minutes_are_a_total_for_the_run() {
     let desk = desk_with_recipe();
     let first = desk.json("run tiny.toml --out out --minutes 0.005");
@@ -112,24 +87,6 @@ fn the_printed_recipe_is_the_one_that_would_run() {
     let (printed, _) = desk.run("run tiny.toml --print-recipe", 0);
     desk.run("run tiny.toml --out out --generations 1", 0);
     assert_eq!(printed, desk.read("out/recipe.toml"));
-}
-
-#[test]
-fn a_training_finds_its_data_beside_its_recipe_and_survives_being_killed() {
-    let desk = Desk::new();
-    desk.run("selfplay --player random --games 60 --out project/games", 0);
-    let rest = "training.steps = 300\nvalidation = { every = 5, patience = 0 }\nsources.games.path = 'games'";
-    desk.write("project/train.toml", &format!("{NETWORK}{rest}"));
-    let line = |out| format!("train project/train.toml --out {out}");
-    desk.kill_repeatedly(&line("killed"), 20, Duration::from_millis(100));
-    assert_eq!(desk.json(&line("killed"))["steps"], 300);
-    desk.run(&line("straight"), 0);
-    for file in ["best.safetensors", "last.safetensors", "metrics.jsonl"] {
-        assert_same_file(&desk, ["killed", "straight"], file);
-    }
-
-    desk.write("project/games/more.shard", "damaged");
-    desk.refuses(&line("other"), 1, "more.shard");
 }
 
 #[cfg(unix)]

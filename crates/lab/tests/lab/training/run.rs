@@ -16,7 +16,7 @@ use pathozero_rules::toys::TicTacToe;
 use pathozero_rules::{Game, History, Outcome, Position, Seat};
 use pathozero_weights::Weights;
 
-use super::{StopAfter, on_threads};
+use super::{StopAfter, Witness, on_threads};
 
 const TINY: &str = "
 network = { blocks = 1, channels = 8, hidden = 8 }
@@ -27,7 +27,7 @@ validation = { share = 0.3, every = 5 }
 monitor = { pairs = 1, nodes = 2, opponent_nodes = 2 }
 ";
 
-fn run<G: Game>(
+pub(super) fn run<G: Game>(
     recipe: &str,
     generations: u32,
     out: &Path,
@@ -126,6 +126,29 @@ fn a_seed_gives_the_same_weights_on_any_threads_and_through_interruptions() {
     let [one, another] =
         [expected, reseeded].map(|run| Weights::load::<Position>(&run.best).unwrap());
     assert!(one.parameters() != another.parameters());
+}
+
+#[test]
+fn an_interrupted_generation_keeps_its_games_and_its_steps() {
+    let whole = tempfile::tempdir().unwrap();
+    let expected = run::<TicTacToe>(TINY, 1, whole.path(), &Silent).unwrap();
+    let points = |out: &Path| {
+        let events = metrics::read(out).unwrap().into_iter();
+        events.filter(|event| !matches!(event, Event::Generation(_))).collect::<Vec<_>>()
+    };
+    // In self-play, between validations, as one begins, and as the last begins.
+    for (games, steps) in [(5, 0), (12, 3), (12, 5), (12, 10)] {
+        let (out, witness) = (tempfile::tempdir().unwrap(), Witness::default());
+        let stop = StopAfter::new(games + steps);
+        let stopped = on_threads(1, || run::<TicTacToe>(TINY, 1, out.path(), &stop)).unwrap();
+        assert_eq!(stopped.generations, 0);
+
+        let resumed = run::<TicTacToe>(TINY, 1, out.path(), &witness).unwrap();
+        assert_eq!(witness.head_starts()[..2], [games, steps]);
+        assert!(fs::read(resumed.best).unwrap() == fs::read(&expected.best).unwrap());
+        assert_eq!(points(out.path()), points(whole.path()));
+        assert!(!out.path().join(".unfinished").exists());
+    }
 }
 
 #[test]

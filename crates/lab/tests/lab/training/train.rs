@@ -15,7 +15,7 @@ use pathozero_rules::Position;
 use pathozero_weights::Weights;
 use tempfile::TempDir;
 
-use super::StopAfter;
+use super::{StopAfter, Witness};
 
 /// So few games that a network learns them by heart.
 const OVERFITS: &str = "
@@ -102,12 +102,45 @@ fn patience_stops_early_and_an_interruption_changes_nothing() {
     assert_eq!(whole.steps, whole.kept_step + 3 * 20);
 
     assert_eq!(train(&recipe, base.path(), "pieces", None, &StopAfter::new(50)).unwrap().steps, 50);
-    train(&recipe, base.path(), "pieces", None, &Silent).unwrap();
+    let witness = Witness::default();
+    train(&recipe, base.path(), "pieces", None, &witness).unwrap();
+    assert_eq!(witness.head_starts(), [50]);
     for file in ["best.safetensors", "last.safetensors", "metrics.jsonl"] {
         let [whole, pieces] =
             ["whole", "pieces"].map(|out| fs::read(base.path().join(out).join(file)).unwrap());
         assert!(whole == pieces, "{file}");
     }
+}
+
+#[test]
+fn an_interruption_waits_neither_for_the_data_nor_for_a_validation() {
+    /// A training's first note comes once it has read its data.
+    struct StopAtNote(Witness);
+    impl Progress for StopAtNote {
+        fn note(&self, line: &str) {
+            self.0.note(line);
+        }
+        fn interrupted(&self) -> bool {
+            !self.0.notes.lock().unwrap().is_empty()
+        }
+    }
+    let base = data();
+    let reading = train(OVERFITS, base.path(), "out", None, &StopAfter::new(0));
+    assert!(matches!(reading, Err(TrainingError::Interrupted)));
+    let validating = train(OVERFITS, base.path(), "out", None, &StopAtNote(Witness::default()));
+    assert_eq!(validating.unwrap().kept_loss, None);
+    assert!(
+        train(OVERFITS, base.path(), "out", None, &StopAfter::new(1)).unwrap().kept_loss.is_some()
+    );
+}
+
+#[test]
+fn weights_that_overflow_are_not_taken_for_a_minimum() {
+    let base = data();
+    let weights = Weights::random::<Position>(TrainRecipe::parse(OVERFITS).unwrap().network, 0);
+    let huge = weights.with_parameters(vec![f32::MAX; weights.parameters().len()]);
+    let error = train(OVERFITS, base.path(), "out", Some(&huge), &Silent).unwrap_err();
+    assert!(error.to_string().contains("a validation loss is not finite"), "{error}");
 }
 
 #[test]
