@@ -31,6 +31,8 @@ fn extending_and_being_killed_give_the_same_shards_as_one_go() {
     assert!(desk.contents("pieces") == desk.contents("straight"));
 
     desk.refuses(&line(1200, "pieces --seed 3"), 1, "seed was 0, and is now 3");
+    desk.write("pieces/000000.shard", "");
+    desk.refuses(&line(1200, "pieces"), 1, "000000.shard: the shard is truncated");
 }
 
 #[test]

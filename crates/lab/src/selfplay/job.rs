@@ -72,7 +72,7 @@ impl SelfPlayJob<'_> {
         let (job, state) = JobFolder::claim::<State>(self.out, JOB, settings)?;
         let made = state.as_ref().map(|state| state.totals.games as usize);
         let records = self.sgf.map(|folder| CountedRecords::open(folder, made)).transpose()?;
-        let mut store = Store::open(job, state.unwrap_or_default())?;
+        let mut store = Store::open(job, state.unwrap_or_default(), progress)?;
         let (first, any) = (store.state.totals.games, || self.factory.player());
         let network = self
             .factory
@@ -108,9 +108,17 @@ struct Store {
 }
 
 impl Store {
-    fn open(job: JobFolder<Settings>, state: State) -> Result<Self, FileError> {
-        let (path, committed) =
-            (job.shard(state.totals.games / GAMES_PER_SHARD), state.in_open_shard);
+    fn open(
+        job: JobFolder<Settings>,
+        state: State,
+        progress: &dyn Progress,
+    ) -> Result<Self, FileError> {
+        let full_shards = state.totals.games / GAMES_PER_SHARD;
+        // The totals count their games, and must not vouch for one that is lost or damaged.
+        for number in (0..full_shards).take_while(|_| !progress.interrupted()) {
+            read_shard::<Position>(&job.shard(number))?;
+        }
+        let (path, committed) = (job.shard(full_shards), state.in_open_shard);
         let mut open_shard = if committed == 0 { Vec::new() } else { read_shard(&path)? };
         if open_shard.len() < committed {
             return Err(FileError::new(path, "holds fewer samples than were written to it"));

@@ -72,6 +72,16 @@ fn lost_tasks_alone_are_submitted_again() {
 }
 
 #[test]
+fn a_bad_shard_is_named_once_and_made_again() {
+    let desk = cluster("");
+    desk.run("run tiny.toml --out out --generations 1", 0);
+    desk.write("out/games/0002-0001.shard", "damaged");
+    let (_, progress) = desk.run(RUN_TWO, 0);
+    assert_eq!(progress.matches("0002-0001.shard: not a shard").count(), 1, "{progress}");
+    assert_same_as_local(&desk, 2);
+}
+
+#[test]
 fn a_task_that_keeps_failing_stops_the_run_and_names_its_log() {
     let desk = cluster("attempts = 2\nsetup = ['echo no such module', 'false']");
     desk.write("mock/fates", "RUNNING\n");

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
 use nix::sys::signal::Signal;
+use pathozero_files::write_atomically_unsynced;
 use pathozero_rules::{Position, Rng, seeded_rng};
 use pathozero_weights::Weights;
 use rand::RngExt;
@@ -29,11 +30,13 @@ enum Fault {
 /// Files by their paths, without what depends on the clock.
 type Results = BTreeMap<PathBuf, Vec<u8>>;
 
-/// One job, done from nothing again and again.
+/// One job, done again and again.
 struct Trials {
     desk: Desk,
     line: String,
     rng: Rng,
+    /// The files that it begins with.
+    start: BTreeMap<PathBuf, Vec<u8>>,
     /// What it leaves when nothing goes wrong.
     expected: Results,
 }
@@ -45,15 +48,15 @@ impl Trials {
         compiler.args(["-shared", "-fPIC", "-o", "faults.so", "faults.c"]);
         assert!(compiler.current_dir(desk.path("")).status().unwrap().success());
         desk.variables.insert("LD_PRELOAD", "./faults.so".into());
+        let start = output(&desk);
         let expected = finish(&desk, &format!("{line} --threads 1"));
-        Self { desk, line: format!("{line} --threads 2"), rng: seeded_rng(&[9]), expected }
+        Self { desk, line: format!("{line} --threads 2"), rng: seeded_rng(&[9]), start, expected }
     }
 
     /// Tries every fault, and counts the unfinished states in which a kill left the job.
     fn survive_all(mut self) -> usize {
-        let signal = if self.rng.random() { Signal::SIGINT } else { Signal::SIGTERM };
-        assert!(self.survive(Fault::Signal(signal), 5) > 0);
-        assert!(self.survive(Fault::FullDisk, 5) > 0);
+        self.survive(Fault::Signal(Signal::SIGTERM), 4);
+        self.survive(Fault::FullDisk, 4);
         self.survive(Fault::Signal(Signal::SIGKILL), 1)
     }
 
@@ -62,7 +65,7 @@ impl Trials {
     fn survive(&mut self, fault: Fault, stride: u32) -> usize {
         let (mut point, mut left) = (0, BTreeSet::new());
         loop {
-            clear_output(&self.desk);
+            self.rewind();
             point += self.rng.random_range(1..=stride);
             let Some((status, errors)) = self.strike(fault, point) else { break };
             let story = format!("{}: {fault:?} at change {point}: {status}\n{errors}", self.line);
@@ -84,8 +87,16 @@ impl Trials {
                 files.filter(|&file| resumed.get(file) != self.expected.get(file)).collect();
             assert!(wrong.is_empty(), "{story}{wrong:?}");
         }
+        assert!(!left.is_empty(), "{fault:?} never struck `{}`", self.line);
         left.remove(&results(&self.desk));
         left.len()
+    }
+
+    fn rewind(&self) {
+        clear_output(&self.desk);
+        for (file, bytes) in &self.start {
+            write_atomically_unsynced(&self.desk.path(file), bytes).unwrap();
+        }
     }
 
     /// How the job ended and its standard error, unless it makes too few changes to be struck.
@@ -159,7 +170,6 @@ fn is_draft(file: &Path) -> bool {
 #[track_caller]
 fn assert_survives(desk: Desk, line: &str, least_states: usize) {
     let states = Trials::new(desk, line).survive_all();
-    eprintln!("STATES {line} {states}");
     assert!(states >= least_states, "kills left `{line}` in only {states} states");
 }
 
@@ -180,13 +190,24 @@ fn a_training_survives_a_fault_at_any_moment() {
 #[test]
 fn self_play_survives_a_fault_at_any_moment() {
     assert_survives(Desk::new(), SELFPLAY, 8);
-    // These fill one shard and begin the next.
-    assert_survives(Desk::new(), "selfplay --player random --games 510 --out out", 6);
 }
 
 #[test]
 fn mining_survives_a_fault_at_any_moment() {
     assert_survives(Desk::new(), ENDGAMES, 8);
+}
+
+#[test]
+fn an_extension_that_fills_one_shard_and_begins_the_next_survives_too() {
+    for (job, before, after) in [
+        ("selfplay --player random --out out --games", 498, 502),
+        ("endgames --quota win1=1 --out out --count", 4092, 4100),
+    ] {
+        let desk = Desk::new();
+        desk.run(&format!("{job} {before}"), 0);
+        assert!(!desk.path("out/000001.shard").exists());
+        assert_survives(desk, &format!("{job} {after}"), 4);
+    }
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::process::Command;
 
+use serde_json::Value;
+
 use super::signals::Busy;
 use super::{JOBS, RUN, TRAIN, amend, best, clear_output, desk_with_jobs, output};
 use crate::desk::Desk;
@@ -73,6 +75,22 @@ fn a_changed_recipe_of_a_training_is_reported_key_by_key() {
         assert!(errors.contains(change), "{errors}");
     }
     assert!(output(&desk) == before);
+}
+
+#[test]
+fn a_run_goes_on_in_a_release_that_has_more_keys_or_other_defaults() {
+    let desk = desk_with_jobs();
+    desk.run(RUN, 0);
+    // As if this release had added one key, and changed the default of another.
+    let mut state: Value = serde_json::from_str(&desk.read("out/state.json")).unwrap();
+    state["settings"]["gate"].as_object_mut().unwrap().remove("nodes").unwrap();
+    state["settings"]["gate"]["score"] = 0.125.into();
+    desk.write("out/state.json", &state.to_string());
+    desk.write("out/recipe.toml", &(desk.read("run.toml") + "gate.score = 0.125"));
+
+    let (_, errors) = desk.run(RUN, 1);
+    assert!(errors.contains("gate.score was 0.125") && !errors.contains("gate.nodes"), "{errors}");
+    assert_eq!(desk.json("run --out out --generations 3")["generations"], 3);
 }
 
 #[test]
