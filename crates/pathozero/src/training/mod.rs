@@ -111,7 +111,8 @@ impl<G: Game> Training<G> {
         self
     }
 
-    /// Once `signal` is set, saves what it can and gives the best model so far.
+    /// Once `signal` is set, saves what it can and gives the best model so far. A
+    /// [`train`](Self::train) that is still reading its data gives an error.
     pub fn stop_when(mut self, signal: Arc<AtomicBool>) -> Self {
         self.listener.stop = signal;
         self

@@ -206,7 +206,7 @@ fn an_extension_that_fills_one_shard_and_begins_the_next_survives_too() {
         let desk = Desk::new();
         desk.run(&format!("{job} {before}"), 0);
         assert!(!desk.path("out/000001.shard").exists());
-        assert_survives(desk, &format!("{job} {after}"), 4);
+        assert_survives(desk, &format!("{job} {after}"), 3);
     }
 }
 
