@@ -9,11 +9,19 @@ use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WIN
 
 /// Turns UTF-16, with or without its mark, into UTF-8, and leaves anything else as it is.
 pub(super) fn without_utf16(bytes: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
-    let encoding = match *bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => UTF_16BE,
-        _ => return bytes,
+    const LONGEST_NOTE: usize = 4096;
+    // With no mark, a bracket shows the order of bytes, since a note before it may be in any script.
+    let order = |units: &[u8]| match units {
+        [b'(', 0, _, 0] => Some(UTF_16LE),
+        [0, b'(', 0, _] => Some(UTF_16BE),
+        _ => None,
     };
+    let encoding = match *bytes {
+        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => Some(UTF_16BE),
+        _ => bytes.windows(4).take(LONGEST_NOTE).step_by(2).find_map(order),
+    };
+    let Some(encoding) = encoding else { return bytes };
     encoding.decode(&bytes).0.into_owned().into_bytes().into()
 }
 

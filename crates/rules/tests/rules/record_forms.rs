@@ -47,8 +47,8 @@ fn what_the_format_and_editors_allow_reads_like_the_clean_file() {
     assert_reads_as_clean(format!("Here it is (game [2]; see below) (;-)\n{CLEAN}\nBye :) ("));
     assert_reads_as_clean(edited(";W[jh]", ";XY[1][;W[aa\\])]C[\\\\]W[j\\\r\nh]"));
     assert_reads_as_clean(edited(";W[jh]", ";C[Setup1 was poor (;B[aa\\])];;W[\\jh]"));
-    for mark in ["", "\u{feff}"] {
-        let units = || mark.encode_utf16().chain(CLEAN.encode_utf16());
+    for start in ["", "\u{feff}", "棋譜\n"] {
+        let units = || start.encode_utf16().chain(CLEAN.encode_utf16());
         assert_reads_as_clean(units().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
         assert_reads_as_clean(units().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
     }
