@@ -1,6 +1,6 @@
 //! A sample as a network sees it.
 
-use pathozero_rules::{Game, MoverValue, Outcome, PolicyIndices};
+use pathozero_rules::{Game, MoverValue, PolicyIndices};
 use serde::{Deserialize, Serialize};
 
 use crate::{Policy, Sample};
@@ -39,6 +39,8 @@ pub struct Example {
     pub policy: Option<MoveTarget>,
     /// The value target, unless it is masked.
     pub value: Option<MoverValue>,
+    /// The auxiliary targets: see [`Game::append_forecasts`]. They are masked with the value.
+    pub forecasts: Vec<(u32, bool)>,
 }
 
 /// A policy target, with an entry for each legal move.
@@ -68,7 +70,13 @@ impl<G: Game> Sample<G> {
         }
         let mut moves = PolicyIndices::default();
         position.index_moves(&legal, &mut moves);
-        Example { planes, globals, moves, policy, value: heads.value.then_some(self.value) }
+
+        let mut forecasts = Vec::new();
+        if let Some(end) = self.end.as_ref().filter(|_| heads.value) {
+            position.append_forecasts(&end.transformed(symmetry), &mut forecasts);
+        }
+        let value = heads.value.then_some(self.value);
+        Example { planes, globals, moves, policy, value, forecasts }
     }
 
     /// The policy target over the position's `legal` moves, unless it names none of them.
@@ -88,9 +96,7 @@ impl<G: Game> Sample<G> {
                 MoveTarget::any_of(legal.iter().map(|candidate| answers.contains(candidate)))
             }
             Policy::WinsNow => {
-                let win = Some(Outcome::Win(self.position.mover()));
-                let wins = |&candidate| self.position.after(candidate).outcome() == win;
-                MoveTarget::any_of(legal.iter().map(wins))
+                MoveTarget::any_of(legal.iter().map(|&candidate| self.position.wins(candidate)))
             }
         }
     }

@@ -35,6 +35,8 @@ pub struct Sample<G: Game> {
     pub value: MoverValue,
     /// How the game ended, or how a proved position ends under perfect play.
     pub outcome: Outcome,
+    /// The last position of a game that was played to its end.
+    pub end: Option<G>,
     /// What the solver proved, for an endgame.
     pub proved: Option<Proved>,
 }

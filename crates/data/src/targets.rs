@@ -45,7 +45,8 @@ pub fn samples_of_game<G: Game>(
         let weighted =
             if search.policy.is_empty() { vec![(played, 1.0)] } else { search.policy.clone() };
         let (policy, value) = (Policy::Weighted(weighted), target.for_mover(mover));
-        samples.push(Sample { game, position, policy, value, outcome, proved: None });
+        let end = Some(history.current().clone());
+        samples.push(Sample { game, position, policy, value, outcome, end, proved: None });
     }
     samples.reverse();
     samples

@@ -7,12 +7,12 @@ use pathozero_data::Example;
 use pathozero_weights::Weights;
 use rayon::prelude::*;
 
-use crate::ExampleLoss;
 use crate::inputs::Inputs;
 use crate::loss::{LossWeights, differentiate};
 use crate::network::Network;
 use crate::operations::Operations;
 use crate::tensors::{tensor, values};
+use crate::{ExampleLoss, OptimiserSettings};
 
 /// The examples that one thread takes at a time. It is fixed, and so is the order of the sum, so
 /// that the result does not depend on the number of threads.
@@ -26,16 +26,14 @@ pub(crate) struct Gradient {
 }
 
 impl Gradient {
-    /// Differentiates the mean of `policy loss + value_weight × value loss`, unless there are no
-    /// examples.
+    /// Differentiates the mean of the weighted losses, unless there are no examples.
     pub fn of<O: Operations>(
         weights: &Weights,
         batch: &[Example],
-        value_weight: f32,
+        settings: &OptimiserSettings,
     ) -> Option<Self> {
         keep_freed_memory();
-        let share = (batch.len() as f32).recip();
-        let loss_weights = LossWeights { policy: share, value: share * value_weight };
+        let loss_weights = LossWeights::of(settings, batch.len());
         let parts = batch
             .par_chunks(MICRO_BATCH)
             .map(|part| Self::of_part::<O>(weights, part, loss_weights));

@@ -10,7 +10,7 @@ use pathozero_weights::{Format, Weights};
 
 use crate::gradient::Gradient;
 use crate::operations::Fused;
-use crate::optimiser::Adam;
+use crate::optimiser::Optimiser;
 use crate::{ExampleLoss, GpuError, OptimiserSettings};
 
 const CHECKPOINT: Format = Format { name: "checkpoint", version: 1 };
@@ -23,7 +23,7 @@ const SECOND_MOMENT: &str = "second_moment.";
 pub struct Learner {
     pub(crate) weights: Arc<Weights>,
     pub(crate) average: Arc<[f32]>,
-    pub(crate) adam: Adam,
+    pub(crate) optimiser: Optimiser,
 }
 
 /// Why a step was not taken.
@@ -47,7 +47,7 @@ impl Learner {
         Self {
             weights: Arc::new(weights.clone()),
             average: weights.parameters().into(),
-            adam: Adam::new(0, [zeros.clone(), zeros]),
+            optimiser: Optimiser::new(0, [zeros.clone(), zeros]),
         }
     }
 
@@ -63,13 +63,13 @@ impl Learner {
         learning_rate: f64,
         settings: &OptimiserSettings,
     ) -> Result<Vec<ExampleLoss>, StepError> {
-        let gradient = Gradient::of::<Fused>(&self.weights, batch, settings.value_weight as f32);
+        let gradient = Gradient::of::<Fused>(&self.weights, batch, settings);
         let Gradient { slopes, losses } = gradient.ok_or(StepError::EmptyBatch)?;
         if !losses.iter().all(|loss| loss.is_finite()) {
             return Err(StepError::NotFinite("a loss"));
         }
-        let stepped = self.adam.step(self.weights.parameters(), slopes, learning_rate, settings);
-        let (adam, parameters) = stepped.ok_or(StepError::NotFinite("the gradient"))?;
+        let stepped = self.optimiser.step(&self.weights, slopes, learning_rate, settings);
+        let (optimiser, parameters) = stepped.ok_or(StepError::NotFinite("the gradient"))?;
         // A fold, unlike `all`, is vectorised.
         if !parameters.iter().fold(true, |finite, parameter| finite & parameter.is_finite()) {
             return Err(StepError::NotFinite("a weight"));
@@ -80,13 +80,13 @@ impl Learner {
             *average = kept * *average + (1.0 - kept) * parameter;
         }
         self.weights = Arc::new(self.weights.with_parameters(parameters));
-        self.adam = adam;
+        self.optimiser = optimiser;
         Ok(losses)
     }
 
     /// The steps taken since [`new`](Self::new), across saving and loading.
     pub fn steps(&self) -> u64 {
-        self.adam.steps()
+        self.optimiser.steps()
     }
 
     /// The moving average of the weights, whose provenance is for the caller to set.
@@ -96,7 +96,7 @@ impl Learner {
 
     /// Writes a checkpoint, atomically, from which training goes on bit for bit.
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
-        let [first, second] = self.adam.moments();
+        let [first, second] = self.optimiser.moments();
         let state = [(AVERAGE, &*self.average), (FIRST_MOMENT, &first), (SECOND_MOMENT, &second)];
         self.with_steps(self.weights.parameters()).save_with(path, CHECKPOINT, state)
     }
@@ -105,8 +105,8 @@ impl Learner {
     pub fn load<G: Game>(path: &Path) -> Result<Self, FileError> {
         let (weights, [average, first, second]) =
             Weights::load_with::<G, 3>(path, CHECKPOINT, [AVERAGE, FIRST_MOMENT, SECOND_MOMENT])?;
-        let adam = Adam::new(weights.provenance.steps, [first, second]);
-        Ok(Self { weights: Arc::new(weights), average: average.into(), adam })
+        let optimiser = Optimiser::new(weights.provenance.steps, [first, second]);
+        Ok(Self { weights: Arc::new(weights), average: average.into(), optimiser })
     }
 
     fn with_steps(&self, parameters: &[f32]) -> Weights {

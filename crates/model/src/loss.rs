@@ -4,6 +4,8 @@
 
 use pathozero_data::{Example, MoveTarget};
 
+use crate::OptimiserSettings;
+
 /// The losses of one example, in nats. A head without a target has none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ExampleLoss {
@@ -24,6 +26,19 @@ impl ExampleLoss {
 pub(crate) struct LossWeights {
     pub policy: f32,
     pub value: f32,
+    pub forecast: f32,
+}
+
+impl LossWeights {
+    /// For the mean over a batch of this many examples.
+    pub fn of(settings: &OptimiserSettings, examples: usize) -> Self {
+        let share = |weight: f64| (weight / examples as f64) as f32;
+        Self {
+            policy: share(1.0),
+            value: share(settings.value_weight),
+            forecast: share(settings.forecast_weight),
+        }
+    }
 }
 
 /// Adds to `gradient` that of the weighted losses. `outputs` is the policy vector and then the
@@ -50,6 +65,11 @@ pub(crate) fn differentiate(
         gradient[place] += weights.value * slope;
         loss
     });
+    let weight = weights.forecast / example.forecasts.len() as f32;
+    for &(place, came_true) in &example.forecasts {
+        let error = sigmoid(outputs[place as usize]) - f32::from(came_true);
+        gradient[place as usize] += weight * error;
+    }
     ExampleLoss { policy, value }
 }
 
@@ -92,7 +112,11 @@ fn softmax(mut logits: Vec<f32>) -> (f32, Vec<f32>) {
 /// The binary cross-entropy of `sigmoid(logit)` against `score`, and its derivative by the logit.
 fn value_loss(logit: f32, score: f32) -> (f32, f32) {
     let softplus = logit.max(0.0) + (-logit.abs()).exp().ln_1p();
-    (softplus - score * logit, (1.0 + (-logit).exp()).recip() - score)
+    (softplus - score * logit, sigmoid(logit) - score)
+}
+
+fn sigmoid(logit: f32) -> f32 {
+    (1.0 + (-logit).exp()).recip()
 }
 
 #[cfg(test)]

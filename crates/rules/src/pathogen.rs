@@ -76,12 +76,15 @@ impl Game for Position {
     }
 
     fn encode(&self, planes: &mut [f32], globals: &mut [f32]) {
-        encoding::write_planes(self, planes);
-        encoding::write_globals(self, globals);
+        encoding::write_inputs(self, planes, globals);
     }
 
     fn index_moves(&self, moves: &[Move], indices: &mut PolicyIndices) {
         encoding::index_moves(self, moves, indices);
+    }
+
+    fn append_forecasts(&self, end: &Self, forecasts: &mut Vec<(u32, bool)>) {
+        forecasts.extend(encoding::final_holders(self.side_to_move(), end));
     }
 
     fn transformed(&self, symmetry: usize) -> Self {

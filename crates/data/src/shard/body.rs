@@ -13,9 +13,10 @@ const WEIGHT_STEPS: f32 = 255.0;
 
 /// Announces consecutive samples from one game.
 #[derive(Serialize, Deserialize)]
-struct Run {
+struct Run<G> {
     /// In bytes, since a hash makes a long varint.
     game: [u8; 8],
+    end: Option<G>,
     samples: usize,
 }
 
@@ -39,9 +40,9 @@ enum StoredPolicy<M> {
 
 pub(super) fn encode<G: Game>(samples: &[Sample<G>]) -> Result<Vec<u8>, ShardError> {
     let (mut body, mut moves) = (Vec::new(), 0);
-    for run in samples.chunk_by(|one, next| one.game == next.game) {
-        let game = run[0].game.0.to_le_bytes();
-        postcard::to_io(&Run { game, samples: run.len() }, &mut body)?;
+    for run in samples.chunk_by(|one, next| (one.game, &one.end) == (next.game, &next.end)) {
+        let (game, end) = (run[0].game.0.to_le_bytes(), run[0].end.as_ref());
+        postcard::to_io(&Run { game, end, samples: run.len() }, &mut body)?;
         for sample in run {
             check(sample)?;
             let (stored, start) = (Stored::from(sample), body.len());
@@ -58,12 +59,12 @@ pub(super) fn encode<G: Game>(samples: &[Sample<G>]) -> Result<Vec<u8>, ShardErr
 pub(super) fn decode<G: Game>(mut body: &[u8], due: usize) -> Result<Vec<Sample<G>>, ShardError> {
     let (mut samples, mut moves) = (room_for(due.min(body.len()))?, 0);
     while samples.len() < due {
-        let run: Run = take(&mut body)?;
+        let run: Run<G> = take(&mut body)?;
         let game = GameId(u64::from_le_bytes(run.game));
         for _ in 0..run.samples.min(due - samples.len()) {
             let stored: Stored<G> = take(&mut body)?;
             stored.policy.count_into(&mut moves)?;
-            let sample = stored.into_sample(game);
+            let sample = stored.into_sample(game, run.end.clone());
             check(&sample)?;
             samples.push(sample);
         }
@@ -127,11 +128,12 @@ impl<G: Game> From<&Sample<G>> for Stored<G> {
 }
 
 impl<G: Game> Stored<G> {
-    fn into_sample(self, game: GameId) -> Sample<G> {
+    fn into_sample(self, game: GameId, end: Option<G>) -> Sample<G> {
         Sample {
             game,
             position: self.position,
             outcome: self.outcome,
+            end,
             proved: self.proved,
             value: MoverValue((f32::from(self.value) / VALUE_STEPS).max(-1.0)),
             policy: match self.policy {

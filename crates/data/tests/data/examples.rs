@@ -1,10 +1,10 @@
 use std::collections::BTreeSet;
 
 use pathozero_data::{
-    Flaw, GameId, Heads, MoveTarget, Policy, Proved, Sample, SearchTarget, samples_of_game,
+    Example, Flaw, GameId, Heads, MoveTarget, Policy, Proved, Sample, SearchTarget, samples_of_game,
 };
 use pathozero_rules::toys::{DotsAndBoxes, TicTacToe};
-use pathozero_rules::{Game, History, Move, MoverValue, Outcome, Position, Seat};
+use pathozero_rules::{Cells, Game, History, Move, MoverValue, Outcome, Position, Seat};
 
 use crate::random_game;
 
@@ -24,6 +24,7 @@ fn about_to_win(policy: Policy<u8>) -> Sample<TicTacToe> {
         policy,
         value: MoverValue(0.5),
         outcome: Outcome::Win(Seat::First),
+        end: None,
         proved: None,
     }
 }
@@ -56,7 +57,11 @@ fn a_turned_example_of_pathogen_is_the_example_of_the_turned_position() {
     let last = samples_of_game(&random_game::<Position>(0), &[], 1.0).pop().unwrap();
     let last = Sample { policy: Policy::WinsNow, ..last };
     for symmetry in 0..Position::SYMMETRIES {
-        let turned = Sample { position: last.position.transformed(symmetry), ..last.clone() };
+        let turned = Sample {
+            position: last.position.transformed(symmetry),
+            end: last.end.map(|end| end.transformed(symmetry)),
+            ..last.clone()
+        };
         assert_eq!(answers(&last, symmetry), answers(&turned, 0));
     }
 }
@@ -119,4 +124,19 @@ fn values_blend_backwards_where_one_seat_moves_twice() {
     assert_eq!(samples[9].policy, Policy::Weighted(vec![(9, 1.0)]));
     assert!(samples.iter().all(|sample| sample.outcome == Outcome::Win(Seat::Second)));
     assert_eq!(samples_of_game(&game.truncated(9), &searches, 0.75), []);
+}
+
+#[test]
+fn the_forecasts_are_the_final_holders_from_the_movers_side() {
+    let game = random_game::<Position>(5);
+    let end = game.current().stacks();
+    for sample in samples_of_game(&game, &[], 1.0) {
+        let Example { forecasts, moves, .. } = sample.example(0, Heads::BOTH);
+        let mover = sample.position.side_to_move();
+        let holders = |cell| [mover, mover.opponent()].map(|side| end.held(side).contains(cell));
+        assert!(forecasts.iter().map(|&(_, truth)| truth).eq(Cells::ALL.iter().flat_map(holders)));
+        let is_used = |place| moves.moves().any(|places| places.contains(place));
+        assert!(!forecasts.iter().any(|(place, _)| is_used(place)));
+        assert_eq!(sample.example(0, Heads { value: false, policy: true }).forecasts, []);
+    }
 }

@@ -9,11 +9,12 @@ use pathozero_rules::{Game, MoverValue, Outcome, Seat};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{random_games, write_games};
+use crate::{random_game, random_games, write_games};
 
 /// Every kind of sample, with numbers that rounding leaves alone.
 fn assorted() -> Vec<Sample<TicTacToe>> {
-    let sample = |game, cell, policy, value, proved| Sample {
+    let sample = |game, cell, policy, value, proved: Option<Proved>| Sample {
+        end: proved.is_none().then(|| *random_game::<TicTacToe>(game).current()),
         game: GameId(game),
         position: TicTacToe::default().after(cell),
         policy,

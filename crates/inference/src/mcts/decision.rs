@@ -1,6 +1,6 @@
 //! From a finished tree to a move.
 
-use pathozero_rules::{Game, Outcome};
+use pathozero_rules::Game;
 
 use super::tree::{Edge, NodeId, ROOT, Tree};
 use crate::Choice;
@@ -56,9 +56,8 @@ pub(super) fn by_visits<G: Game>(tree: &Tree<G>) -> Choice<G::Move> {
 
 /// The moves that win at once.
 pub(super) fn winning_moves<G: Game>(position: &G) -> Vec<G::Move> {
-    let win = Some(Outcome::Win(position.mover()));
     let mut moves = position.legal_moves();
-    moves.retain(|&choice| position.after(choice).outcome() == win);
+    moves.retain(|&choice| position.wins(choice));
     moves
 }
 

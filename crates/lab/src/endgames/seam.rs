@@ -103,6 +103,7 @@ fn proved_sample<G: Game>(
     };
     let outcome = Outcome::Win(claim.winner);
     Ok(Some(Sample {
+        end: None,
         game,
         position: position.clone(),
         policy,

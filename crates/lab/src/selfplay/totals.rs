@@ -9,6 +9,8 @@ pub struct Totals {
     pub games: u64,
     /// One for each move.
     pub samples: u64,
+    /// The turns of all the games, which leave out set-up choices.
+    pub turns: u64,
     /// The points of the first seat, which in Pathogen is the Plague.
     pub first_seat_points: f64,
 }
@@ -23,13 +25,14 @@ impl Totals {
         for game in samples.chunk_by(continues) {
             self.games += 1;
             self.samples += game.len() as u64;
+            self.turns += u64::from(game[0].end.as_ref().map_or(0, G::turns_played));
             self.first_seat_points += f64::from(game[0].outcome.score(Seat::First));
         }
     }
 
-    /// The mean number of moves, if there is a game.
+    /// The mean number of turns, if there is a game.
     pub fn mean_turns(&self) -> Option<f32> {
-        (self.games > 0).then(|| self.samples as f32 / self.games as f32)
+        (self.games > 0).then(|| self.turns as f32 / self.games as f32)
     }
 
     /// The first seat's mean score, if there is a game.

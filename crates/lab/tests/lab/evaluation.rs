@@ -22,7 +22,7 @@ fn sample(cells: &[u8], policy: Policy<u8>) -> Sample<TicTacToe> {
     let position = cells.iter().fold(TicTacToe::default(), |position, &cell| position.after(cell));
     let outcome = Outcome::Win(Seat::First);
     let value: MoverValue = outcome.value().for_mover(position.mover());
-    Sample { game: GameId(0), position, policy, value, outcome, proved: None }
+    Sample { game: GameId(0), position, policy, value, outcome, end: None, proved: None }
 }
 
 fn assert_near(actual: Option<f32>, expected: f32) {

@@ -8,7 +8,7 @@ use pathozero_data::{Draw, Example, MixError, Mixer};
 use pathozero_rules::{Encoding, Game};
 use rayon::prelude::*;
 
-use super::loss::{HEADS, Targets, has_targets};
+use super::loss::{Forecasts, HEADS, Targets, has_targets};
 use crate::inputs::Inputs;
 
 /// How many batches may wait for the device.
@@ -18,6 +18,7 @@ const AHEAD: usize = 3;
 pub(crate) struct Batch {
     pub(super) inputs: Inputs,
     pub(super) targets: Targets,
+    pub(super) forecasts: Forecasts,
     /// Indexed `[source][example][head]`: 1 where the example is from the source and has a target.
     pub(super) counted: Vec<f32>,
 }
@@ -34,11 +35,12 @@ impl Batch {
         for (place, (example, source)) in examples.iter().zip(origins).enumerate() {
             counted[source * examples.len() + place] = has_targets(example).map(f32::from);
         }
-        let (inputs, targets) = rayon::join(
-            || Inputs::of(examples),
-            || Targets::of(examples, encoding.policy_len() + 1),
+        let outputs = encoding.policy_len() + 1;
+        let ((inputs, forecasts), targets) = rayon::join(
+            || (Inputs::of(examples), Forecasts::of(examples, outputs)),
+            || Targets::of(examples, outputs),
         );
-        Self { inputs, targets, counted: counted.into_flattened() }
+        Self { inputs, targets, forecasts, counted: counted.into_flattened() }
     }
 
     fn draw<G: Game>(mixer: &mut Mixer<G>, step: u64) -> Result<Self, MixError> {

@@ -8,9 +8,10 @@ use pathozero_weights::Weights;
 use super::loss::HEADS;
 use super::{Batch, Gpu, GpuError, read};
 use crate::learner::warmed_up;
+use crate::loss::LossWeights;
 use crate::network::Network;
 use crate::operations::Stock;
-use crate::optimiser::Adam;
+use crate::optimiser::Optimiser;
 use crate::tensors::tensor;
 use crate::{ExampleLoss, Learner, OptimiserSettings, StepError};
 
@@ -26,7 +27,7 @@ pub(crate) struct GpuLearner<'a> {
     shape: Arc<Weights>,
     parameters: Tensor<1>,
     average: Tensor<1>,
-    adam: Adam,
+    optimiser: Optimiser,
     /// Sums over the steps so far, indexed `[source][head]`.
     losses: Tensor<2>,
     counts: Vec<[f64; HEADS]>,
@@ -44,7 +45,7 @@ impl<'a> GpuLearner<'a> {
                 shape: Arc::clone(&learner.weights),
                 parameters: copy(learner.weights.parameters()),
                 average: copy(&learner.average),
-                adam: Adam::on(device, learner.steps(), learner.adam.moments()),
+                optimiser: Optimiser::on(device, learner.steps(), learner.optimiser.moments()),
                 losses: Tensor::zeros([sources, HEADS], device),
                 counts: vec![[0.0; HEADS]; sources],
                 gradient_norms: Tensor::zeros([1], device),
@@ -60,16 +61,21 @@ impl<'a> GpuLearner<'a> {
         settings: &OptimiserSettings,
     ) -> Result<Self, StepError> {
         self.gpu.work(|device| {
-            let gradient = self.gradient(batch, settings.value_weight as f32, device);
+            let gradient = self.gradient(batch, settings, device);
             let norm = gradient.clone().square().sum().sqrt();
             let excess = (norm.clone() / settings.max_gradient_norm).clamp_min(1.0);
             self.gradient_norms = self.gradient_norms + norm;
 
-            let kept = warmed_up(settings.average_decay, self.adam.steps()) as f32;
-            (self.adam, self.parameters) =
-                self.adam.update(self.parameters, gradient / excess, learning_rate, settings);
+            let kept = warmed_up(settings.average_decay, self.optimiser.steps()) as f32;
+            (self.optimiser, self.parameters) = self.optimiser.update(
+                &self.shape.layout(),
+                &self.parameters,
+                gradient / excess,
+                learning_rate,
+                settings,
+            );
             self.average = self.average * kept + self.parameters.clone() * (1.0 - kept);
-            if self.adam.steps().is_multiple_of(MOST_QUEUED_STEPS) {
+            if self.optimiser.steps().is_multiple_of(MOST_QUEUED_STEPS) {
                 device.sync().map_err(GpuError::new)?;
             }
             Ok(self)
@@ -85,7 +91,7 @@ impl<'a> GpuLearner<'a> {
             let learner = Learner {
                 weights: Arc::new(self.shape.with_parameters(parameters)),
                 average: finite(self.average, "a weight")?.into(),
-                adam: Adam::new(self.adam.steps(), self.adam.moments()),
+                optimiser: Optimiser::new(self.optimiser.steps(), self.optimiser.moments()),
             };
             let means = losses.chunks(HEADS).zip(self.counts).map(|(sums, counts)| {
                 let [policy, value] = std::array::from_fn(|head| {
@@ -97,9 +103,14 @@ impl<'a> GpuLearner<'a> {
         })
     }
 
-    /// Of the mean of `policy loss + value_weight × value loss`. The losses are added to the sums.
-    fn gradient(&mut self, batch: Batch, value_weight: f32, device: &Device) -> Tensor<1> {
-        let Batch { inputs, targets, counted } = batch;
+    /// Of the mean of the weighted losses. The losses are added to the sums.
+    fn gradient(
+        &mut self,
+        batch: Batch,
+        settings: &OptimiserSettings,
+        device: &Device,
+    ) -> Tensor<1> {
+        let Batch { inputs, targets, forecasts, counted } = batch;
         let (sources, examples) = (self.counts.len(), inputs.count);
         for (counts, counted) in self.counts.iter_mut().zip(counted.chunks(examples * HEADS)) {
             for (place, &counted) in counted.iter().enumerate() {
@@ -109,13 +120,15 @@ impl<'a> GpuLearner<'a> {
 
         let device = device.clone().autodiff();
         let network = Network::from_flat(&self.shape, &self.parameters.clone().autodiff());
-        let losses = targets.losses(network.forward::<Stock>(inputs));
+        let outputs = network.forward::<Stock>(inputs);
+        let losses = targets.losses(outputs.clone());
         let counted = tensor(counted, [sources, examples, HEADS], &device);
         let sums = (counted * losses.unsqueeze()).sum_dim(1).reshape([sources, HEADS]);
         self.losses = self.losses.clone() + sums.clone().without_autodiff();
 
-        let shares = [1.0, value_weight].map(|weight| weight / examples as f32);
-        let objective = (sums * tensor(shares.to_vec(), [1, HEADS], &device)).sum();
+        let LossWeights { policy, value, forecast } = LossWeights::of(settings, examples);
+        let objective = (sums * tensor(vec![policy, value], [1, HEADS], &device)).sum()
+            + forecasts.loss(outputs) * forecast;
         Tensor::cat(network.gradients(objective.backward()), 0)
     }
 }

@@ -26,6 +26,35 @@ pub(super) struct Targets {
     scores: Vec<f32>,
 }
 
+/// What a batch's forecasts should be, indexed `[example][output]`.
+pub(super) struct Forecasts {
+    came_true: Vec<f32>,
+    /// Each output's share of its example's loss: 0 unless it is a forecast.
+    shares: Vec<f32>,
+}
+
+impl Forecasts {
+    /// For a network that has `outputs` numbers for each example.
+    pub fn of(examples: &[Example], outputs: usize) -> Self {
+        let [mut came_true, mut shares] = [(); 2].map(|()| vec![0.0; examples.len() * outputs]);
+        for (row, Example { forecasts, .. }) in examples.iter().enumerate() {
+            for &(place, truth) in forecasts {
+                let place = row * outputs + place as usize;
+                (came_true[place], shares[place]) =
+                    (truth.into(), (forecasts.len() as f32).recip());
+            }
+        }
+        Self { came_true, shares }
+    }
+
+    /// The sum over the examples.
+    pub fn loss(self, outputs: Tensor<2>) -> Tensor<1> {
+        let [came_true, shares] = [self.came_true, self.shares]
+            .map(|numbers| tensor(numbers, outputs.dims(), &outputs.device()));
+        (value_losses(outputs, came_true) * shares).sum()
+    }
+}
+
 impl Targets {
     /// For a network that has `outputs` numbers for each example.
     pub fn of(examples: &[Example], outputs: usize) -> Self {

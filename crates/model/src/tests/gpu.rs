@@ -48,7 +48,7 @@ fn training_agrees<G: Game>(max_gradient_norm: f64, tolerance: f32) {
     assert_eq!(means[SOURCES - 1], ExampleLoss::default());
     assert_eq!(learner.steps(), twin.steps());
     // Where a gradient is only rounding error, Adam makes a whole step of it.
-    let [_, squares] = twin.adam.moments();
+    let [_, squares] = twin.optimiser.moments();
     let learning = |values: &[f32]| -> Vec<f32> {
         let pairs = values.iter().zip(&squares);
         pairs.filter_map(|(&value, &square)| (square > 1e-14).then_some(value)).collect()
@@ -57,7 +57,7 @@ fn training_agrees<G: Game>(max_gradient_norm: f64, tolerance: f32) {
     assert!(found.len() > squares.len() / 4);
     assert_close("weights", &found, &expected, tolerance);
     assert_close("their average", &learning(&learner.average), &learning(&twin.average), tolerance);
-    for (found, expected) in learner.adam.moments().iter().zip(twin.adam.moments()) {
+    for (found, expected) in learner.optimiser.moments().iter().zip(twin.optimiser.moments()) {
         assert_close("a moment", found, &expected, 10.0 * tolerance);
     }
 }

@@ -51,7 +51,11 @@ fn example<G: Game>(position: &G) -> Example {
         _ => Some(MoveTarget::Distribution(shares)),
     };
     let value = (turns % 3 > 0).then_some(MoverValue(if turns < 4 { 1.0 } else { -0.8 }));
-    Example { planes, globals, moves, policy, value }
+    let mut forecasts = Vec::new();
+    if turns % 5 > 0 {
+        position.append_forecasts(&position.after(legal[0]), &mut forecasts);
+    }
+    Example { planes, globals, moves, policy, value, forecasts }
 }
 
 fn examples<G: Game>(count: usize) -> Vec<Example> {

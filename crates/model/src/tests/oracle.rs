@@ -10,6 +10,7 @@ use pathozero_rules::toys::{DotsAndBoxes, TicTacToe};
 use pathozero_rules::{Game, MoverValue, Position};
 
 use super::{assert_close, examples, positions, trained, untrained};
+use crate::OptimiserSettings;
 use crate::gradient::Gradient;
 use crate::inputs::Inputs;
 use crate::network::Network;
@@ -19,9 +20,22 @@ use crate::tensors::{tensor, values};
 /// More than one micro-batch, and not a whole number of them.
 const COUNT: usize = 45;
 const VALUE_WEIGHT: f32 = 0.7;
+const FORECAST_WEIGHT: f32 = 1.6;
 
-/// An example's objective, from its row of outputs, with nothing but Burn's operations.
-fn objective(example: &Example, row: Tensor<2>) -> Tensor<1> {
+fn binary_cross_entropy(row: &Tensor<2>, place: usize, truth: f32) -> Tensor<1> {
+    let logit = row.clone().narrow(1, place, 1).sum();
+    -(log_sigmoid(logit.clone()) * truth + log_sigmoid(-logit) * (1.0 - truth))
+}
+
+fn forecast_loss(example: &Example, row: &Tensor<2>) -> Tensor<1> {
+    let losses = example.forecasts.iter().map(|&(place, came_true)| {
+        binary_cross_entropy(row, place as usize, came_true.into()) / example.forecasts.len() as f32
+    });
+    losses.fold(row.clone().sum() * 0.0, |sum, loss| sum + loss)
+}
+
+/// An example's policy and value losses, from its row of outputs, with nothing but Burn's operations.
+fn objective(example: &Example, row: &Tensor<2>) -> Tensor<1> {
     let ([_, width], device) = (row.dims(), row.device());
     let count = example.moves.moves().len();
     let mut sums = vec![0.0; width * count];
@@ -41,21 +55,26 @@ fn objective(example: &Example, row: Tensor<2>) -> Tensor<1> {
         }
     };
     let Some(score) = example.value.map(MoverValue::score) else { return policy };
-    let logit = row.narrow(1, width - 1, 1).sum();
-    policy
-        - (log_sigmoid(logit.clone()) * score + log_sigmoid(-logit) * (1.0 - score)) * VALUE_WEIGHT
+    policy + binary_cross_entropy(row, width - 1, score) * VALUE_WEIGHT
 }
 
 fn gradients_agree<G: Game>(tolerance: f32) {
     let batch = examples::<G>(COUNT);
     let weights = trained(untrained::<G>(), &batch, 20).playing_weights();
-    let ours = Gradient::of::<Fused>(&weights, &batch, VALUE_WEIGHT).unwrap();
+    let settings = OptimiserSettings {
+        value_weight: VALUE_WEIGHT.into(),
+        forecast_weight: FORECAST_WEIGHT.into(),
+        ..OptimiserSettings::default()
+    };
+    let ours = Gradient::of::<Fused>(&weights, &batch, &settings).unwrap();
 
     let network = Network::new(&weights);
     let rows = network.forward::<Stock>(Inputs::of(&batch)).chunk(COUNT, 0);
-    let objectives = batch.iter().zip(rows).map(|(example, row)| objective(example, row));
-    let objectives = Tensor::cat(objectives.collect(), 0);
-    let expected = network.flat_gradient(objectives.clone().mean().backward());
+    let [objectives, forecasts] = [objective, forecast_loss].map(|loss| {
+        Tensor::cat(batch.iter().zip(&rows).map(|(example, row)| loss(example, row)).collect(), 0)
+    });
+    let whole = objectives.clone() + forecasts * FORECAST_WEIGHT;
+    let expected = network.flat_gradient(whole.mean().backward());
 
     let totals = ours.losses.iter();
     let totals =

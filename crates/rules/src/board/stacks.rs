@@ -80,12 +80,27 @@ impl Stacks {
         self.held[side].crosses_the_board() || self.settlements(side).len() >= 4
     }
 
-    /// Places one marker on an open cell.
+    /// The fewest markers with which the side could settle every quadrant, if it could place them
+    /// anywhere and the opponent's were not in the way.
+    pub(crate) fn settling_cost(&self, side: Side) -> u8 {
+        let tallest = |quadrant: Cells| {
+            // From the highest bit down, keep the stacks that have it, if any do.
+            let mut stacks = quadrant & self.held[side];
+            self.height_bits.iter().rev().fold(0, |height, &bit| {
+                let has_bit = stacks.meets(bit);
+                stacks = if has_bit { stacks & bit } else { stacks };
+                2 * height + u8::from(has_bit)
+            })
+        };
+        Cells::QUADRANTS.into_iter().map(|quadrant| Self::SETTLED - tallest(quadrant)).sum()
+    }
+
+    /// Places one marker on each of some open cells.
     #[inline]
-    pub(crate) fn mark(&mut self, side: Side, cell: Cell) {
-        let removing = self.held[side.opponent()] & cell;
-        let adding = Cells::from(cell) - removing;
-        let mut carry = Cells::from(cell);
+    pub(crate) fn mark(&mut self, side: Side, cells: impl Into<Cells>) {
+        let mut carry = cells.into();
+        let removing = self.held[side.opponent()] & carry;
+        let adding = carry - removing;
         for bit in &mut self.height_bits {
             *bit ^= carry;
             // A sum carries past a bit that turns off, and a difference past one that turns on.

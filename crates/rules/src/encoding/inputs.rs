@@ -1,34 +1,67 @@
 //! The network's inputs, from the mover's side.
 //!
 //! Besides the board they hold what the rules can work out cheaply, and a small network cannot:
-//! where each side can mark, and its cheapest crossings.
+//! each side's cheapest crossings, where it can mark, and what that would gain.
 
+use super::outlook::Outlook;
+use super::race::{Costs, DEAREST, Race};
 use crate::board::Vectors;
-use crate::{Axis, Cells, PanelCell, Position, SetupStep, Side, Stacks, World};
+use crate::turn::TokenMove;
+use crate::{Cells, PanelCell, Position, SetupStep, Side, Stacks, World};
 
 const HEIGHTS: usize = Stacks::SETTLED as usize;
 const CROSSING_COSTS: usize = 6;
-const PLANES_PER_SIDE: usize = HEIGHTS + CROSSING_COSTS + 3;
+const PLANES_PER_SIDE: usize = HEIGHTS + CROSSING_COSTS + 6;
 pub(super) const PLANES: usize = 2 * PLANES_PER_SIDE + 2;
 
-const GLOBALS_PER_SIDE: usize = PanelCell::COUNT + 4;
-pub(super) const GLOBALS: usize = 2 * GLOBALS_PER_SIDE + 6;
+/// The steps of a gauge for a cost or a shortfall, and of one for a count.
+const LONG_GAUGE: usize = DEAREST as usize;
+const SHORT_GAUGE: usize = 3;
+const GLOBALS_PER_SIDE: usize = PanelCell::COUNT + 1 + SHORT_GAUGE + 4 * LONG_GAUGE;
+pub(super) const GLOBALS: usize = 2 * GLOBALS_PER_SIDE + 2 * LONG_GAUGE + 3 * SHORT_GAUGE + 6;
 
 /// The turn limit starts to show this many turns before it.
 const LIMIT_WARNING: f32 = 20.0;
 
-pub(crate) fn write_planes(position: &Position, inputs: &mut [f32]) {
-    let mover = position.side_to_move();
-    let planes = side_planes(position, mover, reach_now(position))
-        .into_iter()
-        .chain(side_planes(position, mover.opponent(), short_reach(position, mover.opponent())))
-        .chain([World::White, World::Black].map(|world| position.terrain.cells(world)));
-    for (plane, cells) in planes.enumerate() {
-        cells.iter().for_each(|cell| inputs[cell.index() * PLANES + plane] = 1.0);
-    }
+/// All that is worked out about one side.
+struct View<'a> {
+    race: Race<'a>,
+    /// Along any vector.
+    outlook: Outlook,
+    /// The cells that it can expect to be able to mark.
+    reach: Cells,
 }
 
-fn side_planes(position: &Position, side: Side, reach: Cells) -> [Cells; PLANES_PER_SIDE] {
+pub(crate) fn write_inputs(position: &Position, planes: &mut [f32], globals: &mut [f32]) {
+    let race = Race::of_mover(position);
+    let is_playing = position.setup_step().is_none();
+    let views = [(race, is_playing), (race.reversed(), false)].map(|(race, knows_its_vectors)| {
+        // The panel's cells are just the vectors of up to two steps each way and three in all.
+        let (possible, likely) = if knows_its_vectors {
+            (position.panel().vectors(), Vectors::ANY)
+        } else {
+            (Vectors::ANY, Vectors::PANEL)
+        };
+        let outlook = Outlook::new(&race, possible);
+        View { race, reach: outlook.along(likely).reach, outlook }
+    });
+
+    let worlds = [World::White, World::Black].map(|world| position.terrain.cells(world));
+    for (plane, cells) in views.iter().flat_map(side_planes).chain(worlds).enumerate() {
+        cells.iter().for_each(|cell| planes[cell.index() * PLANES + plane] = 1.0);
+    }
+
+    let mut globals = Globals(globals);
+    for view in &views {
+        globals.side(view);
+    }
+    globals.token_choices(position, &views);
+    globals.stage(position);
+    debug_assert!(globals.0.is_empty());
+}
+
+fn side_planes(view: &View<'_>) -> [Cells; PLANES_PER_SIDE] {
+    let Race { position, side, own, .. } = view.race;
     let stacks = &position.stacks;
     let mut planes = [Cells::NONE; PLANES_PER_SIDE];
     let (heights, rest) = planes.split_at_mut(HEIGHTS);
@@ -39,56 +72,80 @@ fn side_planes(position: &Position, side: Side, reach: Cells) -> [Cells; PLANES_
         *plane = at_least;
         at_least = at_least - stacks.of_height(height);
     }
-    for (cost, cells) in
-        Axis::BOTH.into_iter().filter_map(|axis| stacks.cheapest_crossings(side, axis))
-    {
+    for (cost, cells) in own.by_axis.into_iter().flatten() {
         crossings[usize::from(cost).clamp(1, CROSSING_COSTS) - 1] |= cells;
     }
-    rest.copy_from_slice(&[
-        position.pieces[side],
-        reach & stacks.open(side),
-        stacks.settlements(side).quadrants(),
-    ]);
+    let [wins, advances, blocks] = view.outlook.best_trails();
+    let settled = stacks.settlements(side).quadrants();
+    rest.copy_from_slice(&[position.pieces[side], view.reach, settled, wins, advances, blocks]);
     planes
 }
 
-/// The cells on any trail of the mover's turn.
-fn reach_now(position: &Position) -> Cells {
-    if position.setup_step().is_some() {
-        return Cells::NONE;
-    }
-    let panel = position.panel();
-    position.trails(panel.side, panel.vectors())
-}
+/// The globals that are yet to be written.
+struct Globals<'a>(&'a mut [f32]);
 
-/// The cells on the side's trails of up to three steps, wherever the tokens go.
-fn short_reach(position: &Position, side: Side) -> Cells {
-    // The panel's cells are just the vectors of up to two steps each way and three in all.
-    position.trails(side, Vectors::PANEL)
-}
-
-pub(crate) fn write_globals(position: &Position, inputs: &mut [f32]) {
-    let mover = position.side_to_move();
-    let (sides, rest) = inputs.split_at_mut(2 * GLOBALS_PER_SIDE);
-    for (inputs, side) in sides.chunks_exact_mut(GLOBALS_PER_SIDE).zip([mover, mover.opponent()]) {
-        let (token, rest) = inputs.split_at_mut(PanelCell::COUNT);
+impl Globals<'_> {
+    fn side(&mut self, view: &View<'_>) {
+        let Race { position, side, .. } = view.race;
+        let tokens = self.next(PanelCell::COUNT);
         if let Some(cell) = position.token(side) {
-            token[cell.index()] = 1.0;
+            tokens[cell.index()] = 1.0;
         }
-        rest[0] = (side == Side::Plague).into();
-        rest[1..]
-            .iter_mut()
-            .take(position.stacks.settlements(side).len())
-            .for_each(|input| *input = 1.0);
+        self.flag(side == Side::Plague);
+        self.gauge(position.stacks.settlements(side).len(), SHORT_GAUGE);
+        self.gauge(position.stacks.settling_cost(side).div_ceil(3).into(), LONG_GAUGE);
+        self.gauge(view.race.costs().own.into(), LONG_GAUGE);
+        self.costs(view.outlook.along(Vectors::ANY).costs);
     }
-    let step = position.setup_step();
-    let turns_left = f32::from(position.rules.turn_limit.saturating_sub(position.turns));
-    rest.copy_from_slice(&[
-        (step == Some(SetupStep::Marker)).into(),
-        matches!(step, Some(SetupStep::Piece(_))).into(),
-        (step == Some(SetupStep::Token)).into(),
-        (position.is_lockdown() && mover == Side::Plague).into(),
-        (position.is_lockdown() && mover == Side::Doctor).into(),
-        (1.0 - turns_left / LIMIT_WARNING).max(0.0),
-    ]);
+
+    /// How far the mover's token can hold back the reply.
+    fn token_choices(&mut self, position: &Position, [mover, opponent]: &[View<'_>; 2]) {
+        let panel = position.panel();
+        let is_walkable = |tokens: &TokenMove| {
+            position.setup_step().is_none() && mover.outlook.walkable.contains(tokens.vector())
+        };
+        let (mut choices, mut safe_choices) = (0_usize, 0);
+        let mut mildest = Costs { own: 0, opposing: DEAREST };
+        for tokens in panel.moves().filter(is_walkable) {
+            let reply = opponent.outlook.along(panel.after(tokens).vectors()).costs;
+            mildest.own = mildest.own.max(reply.own);
+            mildest.opposing = mildest.opposing.min(reply.opposing);
+            choices += 1;
+            safe_choices += usize::from(reply.own > 0);
+        }
+        self.costs(mildest);
+        self.gauge(choices / 3, SHORT_GAUGE);
+        self.gauge(safe_choices, SHORT_GAUGE);
+        self.gauge(opponent.outlook.winning.slots().count(), SHORT_GAUGE);
+    }
+
+    fn stage(&mut self, position: &Position) {
+        let step = position.setup_step();
+        self.flag(step == Some(SetupStep::Marker));
+        self.flag(matches!(step, Some(SetupStep::Piece(_))));
+        self.flag(step == Some(SetupStep::Token));
+        for side in Side::BOTH {
+            self.flag(position.is_lockdown() && position.side_to_move() == side);
+        }
+        let turns_left = f32::from(position.rules.turn_limit.saturating_sub(position.turns));
+        self.next(1)[0] = (1.0 - turns_left / LIMIT_WARNING).max(0.0);
+    }
+
+    fn costs(&mut self, costs: Costs) {
+        self.gauge(costs.own.into(), LONG_GAUGE);
+        self.gauge(costs.opposing.into(), LONG_GAUGE);
+    }
+
+    fn flag(&mut self, is_set: bool) {
+        self.next(1)[0] = is_set.into();
+    }
+
+    /// Whether `level` is at least 1, 2, and so on. Many are set at once, so each counts for half.
+    fn gauge(&mut self, level: usize, steps: usize) {
+        self.next(steps)[..level.min(steps)].fill(0.5);
+    }
+
+    fn next(&mut self, count: usize) -> &mut [f32] {
+        self.0.split_off_mut(..count).expect("`GLOBALS` counts every input")
+    }
 }

@@ -3,10 +3,13 @@
 use arrayvec::ArrayVec;
 
 use super::ENCODING;
-use crate::turn::{Panel, Reach};
+use super::outlook::Outlook;
+use super::race::{Costs, DEAREST, Race};
+use crate::board::Vectors;
+use crate::moves::Marks;
+use crate::turn::TokenMove;
 use crate::{
-    Action, Cell, Cells, Move, PanelCell, PolicyIndices, Position, SetupStep, Side, Stacks,
-    WholeTurn,
+    Action, Cell, Cells, Move, PanelCell, PolicyIndices, Position, SetupStep, Stacks, WholeTurn,
 };
 
 /// What a move can do to one cell. The outputs for 1 to 5 markers come before these.
@@ -18,16 +21,25 @@ enum Effect {
     PieceLeaves,
     PieceArrives,
     ExposedToReply,
-    SetupMarker,
-    SetupPiece,
+    NearThePiece,
 }
 
-pub(super) const CELL_OUTPUTS: usize = Effect::SetupPiece as usize + 1;
+pub(super) const CELL_OUTPUTS: usize = Effect::NearThePiece as usize + 1;
 
+/// Where each group of global outputs starts.
 const TOKEN: usize = 0;
 const ROTATION: usize = TOKEN + PanelCell::COUNT;
 const PASS: usize = ROTATION + PanelCell::COUNT;
-pub(super) const GLOBAL_OUTPUTS: usize = PASS + 1;
+const COSTS_LEFT: usize = PASS + 1;
+const COSTS_AFTER_REPLY: usize = COSTS_LEFT + 2 * COSTS;
+const PARRY: usize = COSTS_AFTER_REPLY + 2 * COSTS;
+pub(super) const GLOBAL_OUTPUTS: usize = PARRY + STRONGEST_PARRY as usize + 1;
+
+const COSTS: usize = DEAREST as usize + 1;
+const STRONGEST_PARRY: u8 = 3;
+
+/// Many moves have the same markers. This many of their costs are remembered.
+const REMEMBERED_MARKS: usize = 128;
 
 impl Effect {
     const fn on(self, cell: Cell) -> u32 {
@@ -35,78 +47,133 @@ impl Effect {
     }
 }
 
+fn global(group: usize, member: impl Into<usize>) -> u32 {
+    ENCODING.global_output(group + member.into())
+}
+
+fn cost_outputs(group: usize, costs: Costs) -> [u32; 2] {
+    [global(group, costs.own), global(group + COSTS, costs.opposing)]
+}
+
 pub(crate) fn index_moves(position: &Position, moves: &[Move], indices: &mut PolicyIndices) {
-    let mut replies = Replies::new(position);
+    let mut effects = Effects::new(position);
     for &whole in moves {
         match whole {
-            Move::Setup(Action::Board(cell)) => indices.push(match position.setup_step() {
-                Some(SetupStep::Marker) => Effect::SetupMarker.on(cell),
-                _ => Effect::SetupPiece.on(cell),
-            }),
-            Move::Setup(Action::Panel(cell)) => {
-                indices.push(ENCODING.global_output(TOKEN + cell.index()));
-            }
+            Move::Setup(choice) => effects.of_choice(choice, indices),
             Move::Pass => indices.push(ENCODING.global_output(PASS)),
-            Move::Turn(turn) => {
-                index_turn(position, turn, indices);
-                indices.push_all(replies.places_after(turn));
-            }
+            Move::Turn(turn) => effects.of_turn(turn, indices),
         }
         indices.end_move();
     }
 }
 
-fn index_turn(position: &Position, turn: WholeTurn, indices: &mut PolicyIndices) {
-    let (panel, stacks) = (position.panel(), &position.stacks);
-    indices.push(ENCODING.global_output(TOKEN + turn.token.index()));
-    if panel.rotates(turn.token) {
-        indices.push(ENCODING.global_output(ROTATION + turn.opposing_token.index()));
-    }
-    indices.push(Effect::PieceLeaves.on(turn.from));
-    indices.push(Effect::PieceArrives.on(turn.to));
-    for (cell, markers) in turn.marks.counts() {
-        indices.push(ENCODING.cell_output(cell.index(), usize::from(markers) - 1));
-        // Heights count for the mover, so an opposing stack is negative.
-        let height = stacks.height(cell) as i8;
-        let before = if stacks.held(panel.side).contains(cell) { height } else { -height };
-        let after = before + markers as i8;
-        indices.push_if(Effect::Cleared.on(cell), before < 0 && after >= 0);
-        indices.push_if(Effect::NewlyHeld.on(cell), before <= 0 && after > 0);
-        if after == Stacks::SETTLED as i8 {
-            indices.push(Effect::NewlySettled.on(cell));
-        }
-    }
+/// Lists the effects of one position's moves, and keeps what they have in common.
+struct Effects<'a> {
+    race: Race<'a>,
+    replies: Outlook,
+    /// What a piece could mark from each cell.
+    near: [Option<Cells>; Cell::COUNT],
+    costs_left: [(Marks, Costs); REMEMBERED_MARKS],
+    /// Turns come grouped by their tokens and the piece's two cells. This is the latest group.
+    walk: Walk,
 }
 
-/// Where the opponent can mark after each placing of the tokens, on the board as it stands now.
-struct Replies {
-    opponent: Side,
-    open: Cells,
-    reach: Reach,
-    /// The last turn's tokens and destination. Moves come grouped by them.
-    last: Option<([PanelCell; 2], Cell)>,
-    places: ArrayVec<u32, { Cell::COUNT }>,
+/// All of a turn but its markers.
+#[derive(Default)]
+struct Walk {
+    key: Option<(TokenMove, Cell, Cell)>,
+    places: ArrayVec<u32, { 2 * Cell::COUNT + 6 }>,
+    /// Whether the tokens leave the opponent a win, unless the markers stop it.
+    allows_a_win: bool,
 }
 
-impl Replies {
-    fn new(position: &Position) -> Self {
-        let opponent = position.side_to_move().opponent();
-        let (open, reach) = (position.stacks.open(opponent), Reach::new(position, opponent));
-        Self { opponent, open, reach, last: None, places: ArrayVec::new() }
+impl<'a> Effects<'a> {
+    fn new(position: &'a Position) -> Self {
+        let race = Race::of_mover(position);
+        Self {
+            replies: Outlook::new(&race.reversed(), Vectors::ANY),
+            near: [None; _],
+            costs_left: [(Marks::NONE, race.costs()); _],
+            walk: Walk::default(),
+            race,
+        }
     }
 
-    fn places_after(&mut self, turn: WholeTurn) -> &[u32] {
-        let key = Some(([turn.token, turn.opposing_token], turn.to));
-        if std::mem::replace(&mut self.last, key) != key {
-            let panel = Panel {
-                side: self.opponent,
-                token: turn.opposing_token,
-                opposing_token: turn.token,
-            };
-            let exposed = (self.reach.along(panel.vectors()) & self.open) - turn.to;
-            self.places.clear();
-            self.places.extend(exposed.iter().map(|cell| Effect::ExposedToReply.on(cell)));
+    fn of_choice(&mut self, choice: Action, indices: &mut PolicyIndices) {
+        match (choice, self.race.position.setup_step()) {
+            (Action::Board(cell), Some(SetupStep::Marker)) => {
+                indices.push(Effect::NewlyHeld.on(cell));
+            }
+            (Action::Board(cell), _) => {
+                indices.push(Effect::PieceArrives.on(cell));
+                self.near(cell).iter().for_each(|near| indices.push(Effect::NearThePiece.on(near)));
+            }
+            (Action::Panel(token), _) => {
+                self.begin_walk(TokenMove { token, opposing_token: token }, Cells::NONE);
+                indices.push_all(&self.walk.places);
+            }
         }
-        &self.places
+    }
+
+    fn of_turn(&mut self, turn: WholeTurn, indices: &mut PolicyIndices) {
+        let WholeTurn { token, opposing_token, from, to, marks } = turn;
+        let tokens = TokenMove { token, opposing_token };
+        if self.walk.key != Some((tokens, from, to)) {
+            self.begin_walk(tokens, to.into());
+            let near = self.near(to).iter().map(|cell| Effect::NearThePiece.on(cell));
+            let Walk { key, places, .. } = &mut self.walk;
+            *key = Some((tokens, from, to));
+            places.extend(near.chain([Effect::PieceLeaves.on(from), Effect::PieceArrives.on(to)]));
+            if self.race.position.panel().rotates(token) {
+                places.push(global(ROTATION, opposing_token.index()));
+            }
+        }
+        indices.push_all(&self.walk.places);
+        self.of_markers(marks, indices);
+    }
+
+    /// Lists the effects of the tokens. The opponent cannot mark the cells that are `guarded`.
+    fn begin_walk(&mut self, tokens: TokenMove, guarded: Cells) {
+        let reply = self.replies.along(self.race.position.panel().after(tokens).vectors());
+        let Walk { places, allows_a_win, .. } = &mut self.walk;
+        *allows_a_win = reply.costs.own == 0;
+        places.clear();
+        places.push(global(TOKEN, tokens.token.index()));
+        places.extend(cost_outputs(COSTS_AFTER_REPLY, reply.costs));
+        places.extend((reply.reach - guarded).iter().map(|cell| Effect::ExposedToReply.on(cell)));
+    }
+
+    fn of_markers(&mut self, marks: Marks, indices: &mut PolicyIndices) {
+        let Race { position: Position { stacks, .. }, side, .. } = self.race;
+        for (cell, markers) in marks.counts() {
+            indices.push(ENCODING.cell_output(cell.index(), usize::from(markers) - 1));
+            // Heights count for the mover, so an opposing stack is negative.
+            let height = stacks.height(cell) as i8;
+            let before = if stacks.held(side).contains(cell) { height } else { -height };
+            let after = before + markers as i8;
+            indices.push_if(Effect::Cleared.on(cell), before < 0 && after >= 0);
+            indices.push_if(Effect::NewlyHeld.on(cell), before <= 0 && after > 0);
+            if after == Stacks::SETTLED as i8 {
+                indices.push(Effect::NewlySettled.on(cell));
+            }
+        }
+        let remembered = &mut self.costs_left[marks.scattered() % REMEMBERED_MARKS];
+        if remembered.0 != marks {
+            *remembered = (marks, self.race.after_markers(marks.cells()));
+        }
+        let costs = remembered.1;
+        indices.push_all(&cost_outputs(COSTS_LEFT, costs));
+        let setback = costs.opposing - self.race.costs().opposing;
+        indices.push_if(global(PARRY, setback.min(STRONGEST_PARRY)), self.walk.allows_a_win);
+    }
+
+    /// The open cells on the short trails of a piece on `cell`.
+    fn near(&mut self, cell: Cell) -> Cells {
+        let Race { position, side, .. } = self.race;
+        *self.near[cell.index()].get_or_insert_with(|| {
+            let mut moved = *position;
+            moved.pieces[side] = cell.into();
+            moved.trails(side, Vectors::PANEL) & position.stacks.open(side)
+        })
     }
 }

@@ -66,6 +66,11 @@ pub trait Game:
     /// Appends, for each of `moves`, the policy outputs whose sum is its logit.
     fn index_moves(&self, moves: &[Self::Move], indices: &mut PolicyIndices);
 
+    /// Appends what a network should foresee of the position in which this game came to its `end`:
+    /// places in the policy vector that no move uses, each with whether its statement came true.
+    #[doc(hidden)]
+    fn append_forecasts(&self, _end: &Self, _forecasts: &mut Vec<(u32, bool)>) {}
+
     /// The position under a symmetry below [`Self::SYMMETRIES`].
     fn transformed(&self, _symmetry: usize) -> Self {
         self.clone()
@@ -78,8 +83,13 @@ pub trait Game:
 
     /// A move that wins at once, if there is one. Override it where a faster test exists.
     fn winning_move(&self) -> Option<Self::Move> {
-        let win = Some(Outcome::Win(self.mover()));
-        self.legal_moves().into_iter().find(|&candidate| self.after(candidate).outcome() == win)
+        self.legal_moves().into_iter().find(|&candidate| self.wins(candidate))
+    }
+
+    /// Whether a legal move wins at once.
+    #[doc(hidden)]
+    fn wins(&self, legal_move: Self::Move) -> bool {
+        self.after(legal_move).outcome() == Some(Outcome::Win(self.mover()))
     }
 
     /// A move for a random playout, in a game that is not over.

@@ -33,6 +33,11 @@ impl Marks {
         Self(self.0 << bits | ((cell.index() as u32 + 1) * EACH_SLOT) & ((1 << bits) - 1))
     }
 
+    /// A hash whose low bits are all good, by Fibonacci hashing.
+    pub const fn scattered(self) -> usize {
+        (self.0.wrapping_mul(0x9e37_79b9) >> 20) as usize
+    }
+
     /// The cell of each marker, from the highest down.
     pub fn cells(mut self) -> impl Iterator<Item = Cell> {
         std::iter::from_fn(move || {

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use marks::Marks;
 pub use notation::{Decisions, IllegalMove, ParseMoveError};
+pub(crate) use winning::Threat;
 
 use crate::turn::TokenMove;
 use crate::{Action, Cell, PanelCell};

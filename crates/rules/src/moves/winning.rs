@@ -1,40 +1,31 @@
 //! Finds a turn that wins at once, without listing them all.
 
-use super::WholeTurn;
 use super::endings::Ground;
 use super::generate::Routes;
+use super::{Marks, WholeTurn};
 use crate::{Axis, Cells, Position, Side, Stacks};
 
 impl Position {
     /// Markers are placed only along the few trails that could win.
     pub(crate) fn winning_turn(&self) -> Option<WholeTurn> {
         let side = self.side_to_move();
-        let threat = Threat::new(&self.stacks, side)?;
+        let cost = self.stacks.least_crossing_cost(side, side.markers_per_turn() + 1);
+        let threat = Threat::with_cost(&self.stacks, side, cost)?;
         let routes = Routes::of(self, |trail| threat.could_win_along(trail));
-        let ground = Ground::new(&self.stacks, side);
         routes.by_tokens(self).find_map(|(tokens, routes)| {
             routes.iter().find_map(|route| {
-                let mut winner = None;
-                ground.for_each_ending(route.trail, &mut |marks| {
-                    let wins = || {
-                        let mut stacks = self.stacks;
-                        marks.cells().for_each(|cell| stacks.mark(side, cell));
-                        stacks.is_won_by(side)
-                    };
-                    if winner.is_none() && wins() {
-                        winner = Some(WholeTurn::new(tokens, route.from, route.to, marks));
-                    }
-                });
-                winner
+                let marks = threat.winning_marks(route.trail)?;
+                Some(WholeTurn::new(tokens, route.from, route.to, marks))
             })
         })
     }
 }
 
 /// What a trail must touch for its markers to have any chance of winning.
-struct Threat {
-    held: Cells,
-    /// The cells that one turn's markers could add to `held`.
+pub(crate) struct Threat<'a> {
+    stacks: &'a Stacks,
+    side: Side,
+    /// The cells that one turn's markers could add to those that the side holds.
     takeable: Cells,
     /// For each axis and each of its edges, the takeable cells that would extend the side's hold from it.
     fronts: [[Cells; 2]; 2],
@@ -42,35 +33,47 @@ struct Threat {
     last_quadrants: Option<Cells>,
 }
 
-impl Threat {
-    /// `None` if no trail could win.
-    fn new(stacks: &Stacks, side: Side) -> Option<Self> {
+impl<'a> Threat<'a> {
+    /// For a side whose cheapest crossing has this cost. `None` if no trail could win.
+    pub fn with_cost(stacks: &'a Stacks, side: Side, crossing_cost: u8) -> Option<Self> {
         let (held, markers) = (stacks.held(side), side.markers_per_turn());
+        let can_settle = stacks.settling_cost(side) <= markers;
+        if !can_settle && crossing_cost > markers {
+            return None;
+        }
         let low = (0..markers).fold(Cells::NONE, |low, height| low | stacks.of_height(height));
         let takeable = low - held;
         let front = |edge: Cells| ((edge & held).flooded(held).dilated() | edge) & takeable;
         let fronts = Axis::BOTH.map(|axis| axis.edges().map(front));
-
-        let tallest =
-            |quadrant: Cells| (quadrant & held).iter().map(|cell| stacks.height(cell)).max();
-        let shortfall = |quadrant| Stacks::SETTLED - tallest(quadrant).unwrap_or(0);
-        let can_settle = Cells::QUADRANTS.into_iter().map(shortfall).sum::<u8>() <= markers;
         let last_quadrants = can_settle.then(|| !stacks.settlements(side).quadrants());
+        Some(Self { stacks, side, takeable, fronts, last_quadrants })
+    }
 
-        let is_near = |axis| stacks.crossing_cost(side, axis).is_some_and(|cost| cost <= markers);
-        (can_settle || Axis::BOTH.into_iter().any(is_near)).then_some(Self {
-            held,
-            takeable,
-            fronts,
-            last_quadrants,
-        })
+    /// Markers along `trail` that win, if there are any.
+    pub fn winning_marks(&self, trail: Cells) -> Option<Marks> {
+        if !self.could_win_along(trail) {
+            return None;
+        }
+        let mut winner = None;
+        Ground::new(self.stacks, self.side).for_each_ending(trail, &mut |marks| {
+            let wins = || {
+                let mut stacks = *self.stacks;
+                marks.cells().for_each(|cell| stacks.mark(self.side, cell));
+                stacks.is_won_by(self.side)
+            };
+            if winner.is_none() && wins() {
+                winner = Some(marks);
+            }
+        });
+        winner
     }
 
     fn could_win_along(&self, trail: Cells) -> bool {
+        let held = self.stacks.held(self.side);
         let bridges = self.fronts.iter().any(|&[near, far]| trail.meets(near) && trail.meets(far));
-        bridges && (self.held | trail & self.takeable).crosses_the_board()
+        bridges && (held | trail & self.takeable).crosses_the_board()
             || self
                 .last_quadrants
-                .is_some_and(|wanted| (wanted - (trail & self.held).quadrants()).is_empty())
+                .is_some_and(|wanted| (wanted - (trail & held).quadrants()).is_empty())
     }
 }

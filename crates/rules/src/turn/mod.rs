@@ -2,18 +2,16 @@
 
 mod markers;
 mod random;
-mod reach;
 mod route;
 mod table;
 mod tensor;
 mod tokens;
 
 use markers::Placement;
-pub(crate) use reach::Reach;
 pub(crate) use route::Route;
 use route::Walker;
 pub use tensor::TensorError;
-pub(crate) use tokens::{Panel, TokenMove};
+pub(crate) use tokens::TokenMove;
 
 use crate::board::Vector;
 use crate::moves::Marks;

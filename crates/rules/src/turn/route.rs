@@ -80,6 +80,15 @@ impl Position {
         self.pieces[side].iter().filter(can_walk)
     }
 
+    /// The cells on any of the side's trails along any of `vectors`.
+    pub(crate) fn trails(&self, side: Side, vectors: Vectors) -> Cells {
+        let mut cells = Cells::NONE;
+        self.for_each_route(side, vectors, |route| {
+            cells |= if vectors.contains(route.vector) { route.trail } else { Cells::NONE };
+        });
+        cells
+    }
+
     /// Visits the side's routes along the `wanted` vectors, and some along shorter ones.
     ///
     /// A piece has only a dozen or so, and which steps are possible is a toss-up. So all vectors

@@ -58,6 +58,15 @@ impl Panel {
         self.targets().filter_map(Action::on_panel).flat_map(move |target| self.moves_to(target))
     }
 
+    /// The panel as the opponent finds it after a move.
+    pub const fn after(self, tokens: TokenMove) -> Self {
+        Self {
+            side: self.side.opponent(),
+            token: tokens.opposing_token,
+            opposing_token: tokens.token,
+        }
+    }
+
     /// The vectors of the [`moves`](Self::moves).
     #[inline]
     pub fn vectors(self) -> Vectors {
@@ -94,5 +103,22 @@ impl Position {
         // While the tokens share a cell, naming it is first of all a move onto the opponent's.
         (self.rules.voluntary_pass && panel.token != panel.opposing_token)
             || !panel.moves().any(|tokens| self.can_walk(tokens))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::toys::random_game;
+
+    #[test]
+    fn the_panel_has_the_vectors_of_its_moves() {
+        for game in (0..30).map(random_game::<Position>) {
+            for panel in game.steps().map(|(position, _)| position.panel()) {
+                let vectors =
+                    panel.moves().fold(Vectors::NONE, |all, tokens| all | tokens.vector());
+                assert_eq!(vectors, panel.vectors());
+            }
+        }
     }
 }
