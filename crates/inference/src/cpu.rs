@@ -21,7 +21,7 @@ pub struct CpuEvaluator<G> {
     activations: Activations,
     workspace: Workspace,
     indices: PolicyIndices,
-    network_time: Duration,
+    network_time: Option<Duration>,
     game: PhantomData<fn(G)>,
 }
 
@@ -66,14 +66,19 @@ impl<G: Game> CpuEvaluator<G> {
             network: Arc::new(Network::new(weights, &workspace)),
             workspace,
             indices: PolicyIndices::default(),
-            network_time: Duration::ZERO,
+            network_time: None,
             game: PhantomData,
         }
     }
 
-    /// The time that has passed within the network's layers.
-    pub const fn network_time(&self) -> Duration {
-        self.network_time
+    /// The same, but keeping count of its [`network_time`](Self::network_time).
+    pub fn timed(self) -> Self {
+        Self { network_time: Some(Duration::ZERO), ..self }
+    }
+
+    /// The time that has passed within the network's layers, if it is [`timed`](Self::timed).
+    pub fn network_time(&self) -> Duration {
+        self.network_time.unwrap_or_default()
     }
 
     /// The policy vector and the value's logit, for inputs that `encode` writes into zeroed planes
@@ -84,9 +89,11 @@ impl<G: Game> CpuEvaluator<G> {
         planes.fill(0.0);
         globals.fill(0.0);
         encode(planes, globals);
-        let started = Instant::now();
+        let timing = self.network_time.as_mut().map(|total| (total, Instant::now()));
         self.network.forward(&mut self.workspace, &mut self.activations);
-        self.network_time += started.elapsed();
+        if let Some((total, started)) = timing {
+            *total += started.elapsed();
+        }
         let (policy, value) = self.activations.outputs.split_at(G::ENCODING.policy_len());
         (policy, value[0])
     }

@@ -35,7 +35,7 @@ pub(super) struct Pace {
 
 impl Games {
     pub fn new(weights: &Arc<Weights>, seed: u64) -> Self {
-        Self { evaluator: CpuEvaluator::new(Arc::clone(weights)), seed, played: 0 }
+        Self { evaluator: CpuEvaluator::new(Arc::clone(weights)).timed(), seed, played: 0 }
     }
 
     /// Plays on all threads until the time is up, and at least one game is over.
