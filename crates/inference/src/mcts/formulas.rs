@@ -47,9 +47,12 @@ pub(super) fn ucb_bonus(parent_visits: u32, visits: u32) -> f32 {
 }
 
 /// Gumbel's σ: how many logits a value is worth, which grows as the search becomes sure.
+///
+/// Values are stretched towards the ends, so that a lopsided position still tells its moves apart.
 pub(super) fn sigma(value: f32, most_visits: u32, scale: f32) -> f32 {
     const VISIT_OFFSET: f32 = 50.0;
-    scale * (VISIT_OFFSET + most_visits as f32) * value
+    const STRETCH: f32 = 0.9;
+    scale * (VISIT_OFFSET + most_visits as f32) * (STRETCH * value).atanh() / STRETCH
 }
 
 /// What search has found of one move.
@@ -99,7 +102,7 @@ mod tests {
     fn bonuses_match_worked_values() {
         assert_near(puct_bonus(0.3, 16, 2), 0.4);
         assert_near(ucb_bonus(100, 4), 1.072_983);
-        assert_near(sigma(-0.5, 10, 0.2), -6.0);
+        assert_near(sigma(-0.5, 10, 0.2), -6.462_67);
     }
 
     #[test]

@@ -21,7 +21,7 @@ pub struct Gumbel {
 
 impl Default for Gumbel {
     fn default() -> Self {
-        Self { simulations: 32, candidates: 16, value_scale: 0.2 }
+        Self { simulations: 32, candidates: 28, value_scale: 0.5 }
     }
 }
 

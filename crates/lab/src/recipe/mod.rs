@@ -4,6 +4,7 @@ mod file;
 mod run;
 mod slurm;
 mod storage;
+mod supply;
 mod train;
 mod training;
 
@@ -13,9 +14,10 @@ use std::ops::RangeInclusive;
 use pathozero_data::Schedule;
 
 pub use file::Recipe;
-pub use run::{EndgameMix, Gate, Monitor, Replay, RunRecipe, SelfPlay};
+pub use run::{Gate, Monitor, Replay, RunRecipe};
 pub use slurm::Slurm;
 pub use storage::Storage;
+pub use supply::{EndgameMix, SelfPlay};
 pub use train::{SourceRecipe, TrainRecipe};
 pub use training::{Follow, Training, Validation};
 

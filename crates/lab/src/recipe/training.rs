@@ -28,12 +28,13 @@ pub struct Training {
 impl Default for Training {
     fn default() -> Self {
         Self {
-            steps: 800,
-            batch_size: 64,
+            steps: 120,
+            batch_size: 128,
             learning_rate: Schedule::Points(vec![
-                [0.0, 2e-3],
-                [40_000.0, 5e-4],
-                [200_000.0, 1.5e-4],
+                [0.0, 3e-3],
+                [3_000.0, 1e-3],
+                [20_000.0, 4e-4],
+                [100_000.0, 2e-4],
             ]),
             pool_samples: Loading::default().pool_samples,
             skip_bad_shards: false,
@@ -76,8 +77,8 @@ impl Default for Validation {
     fn default() -> Self {
         Self {
             share: 0.05,
-            max_samples: 2000,
-            every: 200,
+            max_samples: 1500,
+            every: 60,
             follow: Follow::default(),
             keep: Keep::Minimum,
             patience: 0,
