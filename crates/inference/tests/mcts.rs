@@ -1,5 +1,7 @@
 //! Tree search against exhaustive minimax, and against its own promises.
 
+use std::collections::HashMap;
+
 use pathozero_inference::mcts::{Budget, Goal, Gumbel, Search, Selection};
 use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator, Leaf, Playout, bundled_network};
 use pathozero_rules::toys::{DotsAndBoxes, Minimax, TicTacToe};
@@ -194,5 +196,23 @@ fn postponing_moves_changes_no_choice() {
             let expected = plain.run(position, goal, &mut network);
             assert_eq!(postponing.run(position, goal, &mut network), expected);
         }
+    }
+}
+
+#[test]
+fn the_priors_that_a_search_reports_are_the_networks_own() {
+    let (start, mut network) =
+        (Position::start(&mut seeded_rng(&[1])), CpuEvaluator::new(bundled_network()));
+    let (moves, mut evaluation) = (start.legal_moves(), Evaluation::default());
+    network.evaluate_one(&start, &moves, &mut evaluation);
+    let expected: HashMap<_, _> = moves.into_iter().zip(evaluation.probabilities()).collect();
+
+    let mut search = Search::new(Selection::PUCT, 1);
+    let policy = search.run(&start, Goal::Play(Budget::nodes(1)), &mut network).policy;
+    let candidates = search.analysis().unwrap().candidates;
+    assert_eq!([policy.len(), candidates.len()], [expected.len(); 2]);
+    for (choice, prior) in candidates.iter().map(|found| (found.choice, found.prior)).chain(policy)
+    {
+        assert!((prior - expected[&choice]).abs() < 1e-5);
     }
 }

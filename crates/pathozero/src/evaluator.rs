@@ -31,7 +31,7 @@ pub trait Evaluator<G: Game = Position>: Clone + Send + 'static {
     /// The mover's expected result, in a game that is not over.
     ///
     /// `logits` holds a zero for each of the legal `moves`. Raise those of the moves to try first:
-    /// their softmax is the search's prior.
+    /// their softmax is the prior, which a search for the best move softens.
     fn evaluate(&mut self, position: &G, moves: &[G::Move], logits: &mut [f32]) -> MoverValue;
 
     /// Restarts whatever is random in the judgements, at each

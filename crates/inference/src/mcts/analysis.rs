@@ -2,6 +2,7 @@
 
 use pathozero_rules::{Game, MoverValue};
 
+use super::Selection;
 use super::decision::{ranked, winning_moves};
 use super::tree::{Edge, NodeId, Proof, ROOT, Tree};
 
@@ -38,11 +39,12 @@ pub struct Candidate<M> {
 }
 
 impl<M: Copy> Analysis<M> {
-    pub(super) fn of<G: Game<Move = M>>(tree: &Tree<G>) -> Self {
+    pub(super) fn of<G: Game<Move = M>>(tree: &Tree<G>, selection: Selection) -> Self {
         let root = &tree[ROOT];
         let mover = root.position.mover();
-        let mut candidates: Vec<_> =
-            ranked(tree, ROOT).iter().map(|edge| Candidate::of(tree, edge)).collect();
+        let probability = selection.unsoftened(tree);
+        let candidate = |edge: &Edge<M>| Candidate::of(tree, edge, probability(edge.prior));
+        let mut candidates: Vec<_> = ranked(tree, ROOT).into_iter().map(candidate).collect();
         if candidates.is_empty() {
             let wins = winning_moves(&root.position);
             candidates.extend(wins.iter().map(|&choice| Candidate {
@@ -60,7 +62,7 @@ impl<M: Copy> Analysis<M> {
 }
 
 impl<M: Copy> Candidate<M> {
-    fn of<G: Game<Move = M>>(tree: &Tree<G>, edge: &Edge<M>) -> Self {
+    fn of<G: Game<Move = M>>(tree: &Tree<G>, edge: &Edge<M>, prior: f32) -> Self {
         let child = edge.child().map(|child| &tree[child]);
         let mut line = vec![edge.choice];
         if let Some(child) = edge.child() {
@@ -68,7 +70,7 @@ impl<M: Copy> Candidate<M> {
         }
         Self {
             choice: edge.choice,
-            prior: edge.prior,
+            prior,
             visits: child.map_or(0, |child| child.visits),
             value: child.map(|child| child.value.for_mover(tree[ROOT].position.mover())),
             proof: child.and_then(|child| child.proof),

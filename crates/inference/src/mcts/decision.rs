@@ -2,6 +2,7 @@
 
 use pathozero_rules::Game;
 
+use super::Selection;
 use super::tree::{Edge, NodeId, ROOT, Tree};
 use crate::Choice;
 
@@ -39,7 +40,7 @@ pub(super) fn by_proof<G: Game>(tree: &Tree<G>) -> Choice<G::Move> {
 }
 
 /// The most visited move that is not refuted, with the policy shared by visits.
-pub(super) fn by_visits<G: Game>(tree: &Tree<G>) -> Choice<G::Move> {
+pub(super) fn by_visits<G: Game>(tree: &Tree<G>, selection: Selection) -> Choice<G::Move> {
     let mover = tree[ROOT].position.mover();
     let edges = ranked(tree, ROOT);
     let visits = |edge: &Edge<G::Move>| {
@@ -49,7 +50,8 @@ pub(super) fn by_visits<G: Game>(tree: &Tree<G>) -> Choice<G::Move> {
     let mut policy: Vec<_> = edges.iter().map_while(|edge| visits(edge)).collect();
     if policy.is_empty() {
         let untried = edges.iter().take_while(|edge| edge.child().is_none());
-        policy.extend(untried.map(|edge| (edge.choice, edge.prior)));
+        let probability = selection.unsoftened(tree);
+        policy.extend(untried.map(|edge| (edge.choice, probability(edge.prior))));
     }
     choose_first(tree, policy)
 }

@@ -20,14 +20,6 @@ pub(crate) fn softmax(logits: &mut [f32]) {
     }
 }
 
-/// Turns logits into priors. None is zero, so no move is ruled out, and none is NaN.
-pub(super) fn to_priors(logits: &mut [f32]) {
-    softmax(logits);
-    for prior in logits {
-        *prior = prior.max(1e-12);
-    }
-}
-
 /// A mean value, with a loss for each simulation that is still under way, so that threads spread out.
 pub(super) fn with_virtual_losses(value: f32, visits: u32, under_way: u32) -> f32 {
     match under_way {

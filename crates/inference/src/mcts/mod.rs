@@ -5,6 +5,7 @@
 mod analysis;
 mod completed;
 mod decision;
+mod descent;
 mod formulas;
 mod gumbel;
 mod postponed;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use pathozero_rules::{Game, Outcome, Rng, seeded_rng};
+use pathozero_rules::{Game, Rng, seeded_rng};
 
 pub use analysis::{Analysis, Candidate};
 pub(crate) use formulas::softmax;
@@ -54,21 +55,11 @@ pub enum Goal {
     Explore(Gumbel),
 }
 
-/// Where a simulation ended.
-enum Descent {
-    /// At a new position, which waits for its evaluation.
-    Leaf(NodeId),
-    /// At a known result, which has been backed up.
-    Proven,
-    /// Nowhere: another thread is evaluating the only way on.
-    Blocked,
-}
-
 /// One tree, and the search in progress on it.
 #[derive(Debug)]
 pub struct Search<G: Game> {
     tree: Tree<G>,
-    selection: Selection,
+    play_selection: Selection,
     goal: Goal,
     rng: Rng,
     halving: Option<Halving<G>>,
@@ -84,11 +75,11 @@ pub struct Search<G: Game> {
 }
 
 impl<G: Game> Search<G> {
-    /// A search with an empty tree.
-    pub fn new(selection: Selection, seed: u64) -> Self {
+    /// A search with an empty tree, which follows this rule whenever its goal is to play.
+    pub fn new(play_selection: Selection, seed: u64) -> Self {
         Self {
             tree: Tree::default(),
-            selection,
+            play_selection,
             goal: Goal::Play(Budget::default()),
             rng: seeded_rng(&[seed]),
             halving: None,
@@ -182,13 +173,13 @@ impl<G: Game> Search<G> {
             postponed.keep(leaf, &evaluation.outputs);
         }
         self.priors.clone_from(&evaluation.logits);
-        formulas::to_priors(&mut self.priors);
+        self.selection().to_priors(&mut self.priors);
         self.tree.complete(&mut self.path, evaluation.value, &self.leaf_moves, &self.priors);
     }
 
     /// What has been found so far, unless no search has begun.
     pub fn analysis(&self) -> Option<Analysis<G::Move>> {
-        (!self.tree.is_empty()).then(|| Analysis::of(&self.tree))
+        (!self.tree.is_empty()).then(|| Analysis::of(&self.tree, self.selection()))
     }
 
     /// The move that the finished search chose.
@@ -201,7 +192,14 @@ impl<G: Game> Search<G> {
                 let (policy, value) = completed::improved_policy(&self.tree, gumbel.value_scale);
                 Choice { chosen: halving.winner(&self.tree), policy, value: Some(value) }
             }
-            _ => decision::by_visits(&self.tree),
+            _ => decision::by_visits(&self.tree, self.selection()),
+        }
+    }
+
+    const fn selection(&self) -> Selection {
+        match self.goal {
+            Goal::Play(_) => self.play_selection,
+            Goal::Explore(_) => Selection::BELOW_GUMBEL,
         }
     }
 
@@ -217,53 +215,5 @@ impl<G: Game> Search<G> {
             || self.tree[ROOT].proof.is_some()
             || self.tree.is_full()
             || self.stop.load(Ordering::Relaxed)
-    }
-
-    /// Runs a simulation down from the root. `path` is left in place only if it leads to a leaf.
-    fn descend(&mut self, path: &mut Vec<NodeId>) -> Descent {
-        let (mut node, mut edge) = (ROOT, self.root_edge());
-        let end = loop {
-            path.push(node);
-            let Some(place) = edge else {
-                path.clear();
-                return Descent::Blocked;
-            };
-            match self.tree.child(node, place) {
-                None => break self.tree.open(node, place),
-                Some(child) if self.tree[child].proof.is_some() => {
-                    self.tree.revisit(child);
-                    break child;
-                }
-                Some(child) => {
-                    if let Some(postponed) = &mut self.postponed {
-                        postponed.catch_up(&mut self.tree, child);
-                    }
-                    (node, edge) = (child, self.selection.select(&self.tree, child));
-                }
-            }
-        };
-        self.tree.reserve(path);
-        let proof = self.tree[end].proof;
-        let is_decisive = proof.is_some_and(|proof| proof.outcome != Outcome::Draw);
-        match &mut self.halving {
-            Some(halving) if is_decisive => halving.refund(),
-            _ => self.spent += 1,
-        }
-        if proof.is_some() {
-            self.tree.back_up(path);
-            return Descent::Proven;
-        }
-        path.push(end);
-        Descent::Leaf(end)
-    }
-
-    fn root_edge(&mut self) -> Option<usize> {
-        let Goal::Explore(gumbel) = self.goal else {
-            return self.selection.select(&self.tree, ROOT);
-        };
-        let halving =
-            self.halving.get_or_insert_with(|| Halving::new(gumbel, &self.tree, &mut self.rng));
-        let edge = self.tree.find(ROOT, halving.next(&self.tree));
-        Some(edge.expect("candidates are moves of the root"))
     }
 }

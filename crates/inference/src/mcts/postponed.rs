@@ -3,7 +3,7 @@
 
 use pathozero_rules::{Game, PolicyIndices};
 
-use super::formulas::to_priors;
+use super::Selection;
 use super::tree::{NodeId, Tree};
 use crate::{Evaluation, Leaf};
 
@@ -43,7 +43,7 @@ impl<G: Game> Postponed<G> {
     }
 
     /// Gives the node its moves, if they were postponed.
-    pub fn catch_up(&mut self, tree: &mut Tree<G>, id: NodeId) {
+    pub fn catch_up(&mut self, tree: &mut Tree<G>, id: NodeId, selection: Selection) {
         if !tree.edges(id).is_empty() {
             return;
         }
@@ -53,7 +53,7 @@ impl<G: Game> Postponed<G> {
         position.append_moves(&mut self.moves);
         let outputs = &self.outputs[self.leaves[place].1..];
         self.evaluation.read(outputs, &Leaf { position, moves: &self.moves }, &mut self.indices);
-        to_priors(&mut self.evaluation.logits);
+        selection.to_priors(&mut self.evaluation.logits);
         tree.add_edges(id, &self.moves, &self.evaluation.logits);
     }
 }

@@ -2,8 +2,8 @@
 
 use pathozero_rules::Game;
 
-use super::formulas::{argmax, puct_bonus, ucb_bonus, with_virtual_losses};
-use super::tree::{NodeId, Tree};
+use super::formulas::{argmax, puct_bonus, softmax, ucb_bonus, with_virtual_losses};
+use super::tree::{NodeId, ROOT, Tree};
 
 /// A rule for trading the best-looking move against the less explored ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +14,8 @@ pub enum Selection {
         exploration: f32,
         /// How much worse than its parent an untried move is taken to be, once all the prior is tried.
         untried_penalty: f32,
+        /// Divides the logits. Self-play makes a policy surer than a long search should be.
+        softening: f32,
     },
     /// Tries every move, and then follows UCB1.
     Uct {
@@ -24,9 +26,38 @@ pub enum Selection {
 
 impl Selection {
     /// For a network.
-    pub const PUCT: Self = Self::Puct { exploration: 1.5, untried_penalty: 0.3 };
+    pub const PUCT: Self = Self::Puct { exploration: 1.5, untried_penalty: 0.1, softening: 2.2 };
+    /// Below the root of a Gumbel search, whose policy target builds on the network's own prior.
+    pub(super) const BELOW_GUMBEL: Self =
+        Self::Puct { exploration: 1.5, untried_penalty: 0.3, softening: 1.0 };
     /// For playouts.
     pub const UCT: Self = Self::Uct { exploration: 1.0 };
+
+    /// Turns logits into the tree's priors. None is zero, so no move is ruled out, and none is NaN.
+    pub(super) fn to_priors(self, logits: &mut [f32]) {
+        let scale = self.softening().recip();
+        for logit in &mut *logits {
+            *logit *= scale;
+        }
+        softmax(logits);
+        for prior in logits {
+            *prior = prior.max(1e-12);
+        }
+    }
+
+    /// Gives the evaluator's own probability for any prior of the root.
+    pub(super) fn unsoftened<G: Game>(self, tree: &Tree<G>) -> impl Fn(f32) -> f32 {
+        let sharpen = move |prior: f32| prior.powf(self.softening());
+        let total: f32 = tree.edges(ROOT).iter().map(|edge| sharpen(edge.prior)).sum();
+        move |prior| sharpen(prior) / total
+    }
+
+    const fn softening(self) -> f32 {
+        match self {
+            Self::Puct { softening, .. } => softening,
+            Self::Uct { .. } => 1.0,
+        }
+    }
 
     /// The place of the edge to follow from a node that is not proven, unless all that are left wait
     /// for their evaluations.
@@ -53,7 +84,7 @@ impl Selection {
                 + bonus
         });
         let untried = tree.unopened(id).first().map(|edge| match self {
-            Self::Puct { exploration, untried_penalty } => {
+            Self::Puct { exploration, untried_penalty, .. } => {
                 let value = node.value.for_mover(mover).0
                     - untried_penalty * (tried_prior * rescale).sqrt();
                 value + exploration * puct_bonus(edge.prior * rescale, node.visits, 0)

@@ -8,7 +8,8 @@ use std::thread;
 
 use pathozero_rules::Game;
 
-use super::{Budget, Descent, Goal, Search, formulas};
+use super::descent::Descent;
+use super::{Budget, Goal, Search};
 use crate::{Choice, Evaluation, Evaluator};
 
 impl<G: Game> Search<G> {
@@ -46,6 +47,7 @@ fn work<G: Game>(shared: &Mutex<&mut Search<G>>, evaluator: &mut impl Evaluator<
     let lock = || shared.lock().expect("no thread has panicked");
     let (mut path, mut moves, mut evaluation) = (Vec::new(), Vec::new(), Evaluation::default());
     let mut search = lock();
+    let selection = search.selection();
     while !search.is_over() {
         match search.descend(&mut path) {
             Descent::Leaf(leaf) => {
@@ -54,7 +56,7 @@ fn work<G: Game>(shared: &Mutex<&mut Search<G>>, evaluator: &mut impl Evaluator<
                 moves.clear();
                 position.append_moves(&mut moves);
                 evaluator.evaluate_one(&position, &moves, &mut evaluation);
-                formulas::to_priors(&mut evaluation.logits);
+                selection.to_priors(&mut evaluation.logits);
                 search = lock();
                 search.tree.complete(&mut path, evaluation.value, &moves, &evaluation.logits);
             }

@@ -1,0 +1,68 @@
+//! One simulation's way down the tree.
+
+use pathozero_rules::{Game, Outcome};
+
+use super::gumbel::Halving;
+use super::tree::{NodeId, ROOT};
+use super::{Goal, Search};
+
+/// Where a simulation ended.
+pub(super) enum Descent {
+    /// At a new position, which waits for its evaluation.
+    Leaf(NodeId),
+    /// At a known result, which has been backed up.
+    Proven,
+    /// Nowhere: another thread is evaluating the only way on.
+    Blocked,
+}
+
+impl<G: Game> Search<G> {
+    /// Runs a simulation down from the root. `path` is left in place only if it leads to a leaf.
+    pub(super) fn descend(&mut self, path: &mut Vec<NodeId>) -> Descent {
+        let selection = self.selection();
+        let (mut node, mut edge) = (ROOT, self.root_edge());
+        let end = loop {
+            path.push(node);
+            let Some(place) = edge else {
+                path.clear();
+                return Descent::Blocked;
+            };
+            match self.tree.child(node, place) {
+                None => break self.tree.open(node, place),
+                Some(child) if self.tree[child].proof.is_some() => {
+                    self.tree.revisit(child);
+                    break child;
+                }
+                Some(child) => {
+                    if let Some(postponed) = &mut self.postponed {
+                        postponed.catch_up(&mut self.tree, child, selection);
+                    }
+                    (node, edge) = (child, selection.select(&self.tree, child));
+                }
+            }
+        };
+        self.tree.reserve(path);
+        let proof = self.tree[end].proof;
+        let is_decisive = proof.is_some_and(|proof| proof.outcome != Outcome::Draw);
+        match &mut self.halving {
+            Some(halving) if is_decisive => halving.refund(),
+            _ => self.spent += 1,
+        }
+        if proof.is_some() {
+            self.tree.back_up(path);
+            return Descent::Proven;
+        }
+        path.push(end);
+        Descent::Leaf(end)
+    }
+
+    fn root_edge(&mut self) -> Option<usize> {
+        let Goal::Explore(gumbel) = self.goal else {
+            return self.selection().select(&self.tree, ROOT);
+        };
+        let halving =
+            self.halving.get_or_insert_with(|| Halving::new(gumbel, &self.tree, &mut self.rng));
+        let edge = self.tree.find(ROOT, halving.next(&self.tree));
+        Some(edge.expect("candidates are moves of the root"))
+    }
+}
