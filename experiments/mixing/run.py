@@ -5,13 +5,11 @@ The same command resumes. See README.md for the method.
 
 import argparse
 import json
-import os
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
-from summary import publish
+from experiments.harness import Json, argument_parser, judge, pathozero, train
+from experiments.mixing.summary import publish
 
 HERE = Path(__file__).resolve().parent
 DATASETS = HERE.parent.parent / "datasets"
@@ -26,22 +24,7 @@ ARMS = [
     "endgames-val-games",
 ]
 SEEDS = [1, 2, 3]
-NODES = 32
-OPPONENT = "alphabeta:depth=2"
-# Every network meets the same set-ups, which no run has trained on.
-MATCH_SEED = 9000
 CURVE_POINTS = 10
-
-Json = dict[str, Any]
-
-
-def pathozero(options: argparse.Namespace, *arguments: object) -> list[Json]:
-    """Run one command on one thread, and return its lines of JSON."""
-    command = [options.binary, *map(str, arguments), "--threads", "1", "--json"]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        raise SystemExit(f"{' '.join(command)} failed:\n{done.stderr}")
-    return [json.loads(line) for line in done.stdout.splitlines()]
 
 
 def curve(options: argparse.Namespace, run: Path, generations: list[Json]) -> list[Json]:
@@ -59,16 +42,9 @@ def curve(options: argparse.Namespace, run: Path, generations: list[Json]) -> li
 def trial(options: argparse.Namespace, arm: str, seed: int) -> Json:
     """Train one arm from one seed, and judge the result."""
     run = options.out / f"{arm}-{seed}"
-    recipe = run.with_suffix(".toml")
     parts = [HERE / "base.toml", HERE / "recipes" / f"{arm}.toml"]
-    recipe.write_text("".join(part.read_text() for part in parts))
-    limit = ["--cpu-minutes", options.cpu_minutes]
-    (summary,) = pathozero(options, "run", recipe, "--out", run, "--seed", seed, *limit)
-    if summary["generations"] == 0:
-        raise SystemExit(f"{run} finished no generation; raise --cpu-minutes")
-    player = f"net:model={summary['best']},nodes={NODES}"
-    games = ["--pairs", options.pairs, "--seed", MATCH_SEED, "--out", f"{run}-match"]
-    (match,) = pathozero(options, "match", player, OPPONENT, *games)
+    summary = train(options, run, "".join(map(Path.read_text, parts)), seed, options.cpu_minutes)
+    match = judge(options, run, options.pairs)
     (judged,) = pathozero(options, "evaluate", summary["best"], "--data", DATASETS / "puzzles")
 
     events = [json.loads(line) for line in (run / "metrics.jsonl").read_text().splitlines()]
@@ -83,7 +59,7 @@ def trial(options: argparse.Namespace, arm: str, seed: int) -> Json:
         "promoted": sum(each["promoted"] for each in generations),
         "games": summary["games"],
         "endgames": sum(each["endgames"] for each in generations),
-        "match": {key: match[key] for key in ("games", "score", "elo", "elo_low", "elo_high")},
+        "match": match,
         "puzzles": judged["puzzles"],
         "validation": [
             {"cpu_minutes": each["cpu_seconds"] / 60, "loss": one["loss"]} for one, each in kept
@@ -94,12 +70,9 @@ def trial(options: argparse.Namespace, arm: str, seed: int) -> Json:
 
 def main() -> None:
     """Run every trial that is not finished, and summarise them all."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, required=True, help="a folder for the runs")
-    parser.add_argument("--binary", default="pathozero", help="the program to run")
+    parser = argument_parser(__doc__)
     parser.add_argument("--cpu-minutes", type=float, default=5, help="for each run")
     parser.add_argument("--pairs", type=int, default=400, help="to judge each run by")
-    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="runs at once")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
 

@@ -4,13 +4,13 @@ import json
 import math
 from pathlib import Path
 from statistics import mean, variance
-from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
 from scipy.stats import t
 
-Json = dict[str, Any]
+from experiments.harness import Json
+
 Arms = dict[str, list[Json]]
 
 CONTROL = "games"

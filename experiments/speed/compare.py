@@ -16,8 +16,8 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-import rivals
-from rivals import Timer
+from experiments.speed import rivals
+from experiments.speed.rivals import Timer
 
 RECIPE = "[network]\nblocks = 4\nchannels = 32\n"
 # Enough for self-play's games to be about as long, and as wide, as those of a trained network.

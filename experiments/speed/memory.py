@@ -1,6 +1,6 @@
 """Run a command, and print its resident memory as time goes by.
 
-Usage: python experiments/speed/memory.py pathozero run --out DIR --minutes 30
+Usage: python -m experiments.speed.memory pathozero run --out DIR --minutes 30
 """
 
 import argparse
