@@ -26,25 +26,30 @@ const LIMIT_WARNING: f32 = 20.0;
 /// All that is worked out about one side.
 struct View<'a> {
     race: Race<'a>,
-    /// Along any vector.
     outlook: Outlook,
     /// The cells that it can expect to be able to mark.
     reach: Cells,
 }
 
+impl<'a> View<'a> {
+    /// Of the side that is about to take a turn, whose vectors are known.
+    fn now(race: Race<'a>) -> Self {
+        let outlook = Outlook::new(&race, race.position.panel().vectors());
+        Self { race, reach: outlook.best.reach, outlook }
+    }
+
+    /// Of a side whose turn is to come, wherever the tokens then stand.
+    fn later(race: Race<'a>) -> Self {
+        let outlook = Outlook::new(&race, Vectors::ANY);
+        // The panel's cells are just the vectors of up to two steps each way and three in all.
+        Self { race, reach: outlook.along(Vectors::PANEL).reach, outlook }
+    }
+}
+
 pub(crate) fn write_inputs(position: &Position, planes: &mut [f32], globals: &mut [f32]) {
     let race = Race::of_mover(position);
-    let is_playing = position.setup_step().is_none();
-    let views = [(race, is_playing), (race.reversed(), false)].map(|(race, knows_its_vectors)| {
-        // The panel's cells are just the vectors of up to two steps each way and three in all.
-        let (possible, likely) = if knows_its_vectors {
-            (position.panel().vectors(), Vectors::ANY)
-        } else {
-            (Vectors::ANY, Vectors::PANEL)
-        };
-        let outlook = Outlook::new(&race, possible);
-        View { race, reach: outlook.along(likely).reach, outlook }
-    });
+    let mover = if position.setup_step().is_none() { View::now(race) } else { View::later(race) };
+    let views = [mover, View::later(race.reversed())];
 
     let worlds = [World::White, World::Black].map(|world| position.terrain.cells(world));
     for (plane, cells) in views.iter().flat_map(side_planes).chain(worlds).enumerate() {
@@ -95,7 +100,7 @@ impl Globals<'_> {
         self.gauge(position.stacks.settlements(side).len(), SHORT_GAUGE);
         self.gauge(position.stacks.settling_cost(side).div_ceil(3).into(), LONG_GAUGE);
         self.gauge(view.race.costs().own.into(), LONG_GAUGE);
-        self.costs(view.outlook.along(Vectors::ANY).costs);
+        self.costs(view.outlook.best.costs);
     }
 
     /// How far the mover's token can hold back the reply.

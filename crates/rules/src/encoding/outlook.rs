@@ -27,6 +27,8 @@ pub(super) struct Outlook {
     by_vector: [Prospect; Vectors::SLOTS],
     /// What a pass offers.
     idle: Prospect,
+    /// The best of all the routes.
+    pub best: Prospect,
     /// The vectors that have a route.
     pub walkable: Vectors,
     /// The vectors that have a route which wins.
@@ -45,6 +47,7 @@ impl Outlook {
         let mut outlook = Self {
             by_vector: [idle; _],
             idle,
+            best: idle,
             walkable: Vectors::NONE,
             winning: Vectors::NONE,
             advances: [Cells::NONE; _],
@@ -58,11 +61,12 @@ impl Outlook {
                 return;
             }
             // Routes that differ only in their last step come together, and share a trail.
-            if route.trail & open != last.reach {
+            let reach = route.trail & open;
+            if reach != last.reach {
                 let wins = threat.as_ref().and_then(|threat| threat.winning_marks(route.trail));
-                let mut costs = race.after_trail(route.trail);
+                let mut costs = race.after_trail(reach);
                 costs.own = if wins.is_some() { 0 } else { costs.own.max(1) };
-                last = Prospect { reach: route.trail & open, costs };
+                last = Prospect { reach, costs };
             }
             outlook.add(route.vector, last);
         });
@@ -70,8 +74,9 @@ impl Outlook {
     }
 
     fn add(&mut self, vector: Vector, prospect: Prospect) {
-        let best = &mut self.by_vector[vector.slot()];
-        *best = best.or(prospect);
+        for best in [&mut self.by_vector[vector.slot()], &mut self.best] {
+            *best = best.or(prospect);
+        }
         self.walkable = self.walkable | vector;
         if prospect.costs.own == 0 {
             self.winning = self.winning | vector;
@@ -88,7 +93,7 @@ impl Outlook {
 
     /// The trails that win, those that come nearest to it, and those that set the opponent back most.
     pub fn best_trails(&self) -> [Cells; 3] {
-        let Costs { own, opposing } = self.along(self.walkable).costs;
+        let Costs { own, opposing } = self.best.costs;
         [self.advances[0], self.advances[usize::from(own)], self.blocks[usize::from(opposing)]]
     }
 }

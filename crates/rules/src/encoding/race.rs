@@ -68,11 +68,10 @@ impl<'a> Race<'a> {
         self.on(&stacks, marked)
     }
 
-    /// Roughly the best costs that a turn along `trail` could leave. Each open cell gets an even
-    /// share of the markers, rounded up, which favours no cell and so keeps the symmetries.
-    pub fn after_trail(&self, trail: Cells) -> Costs {
+    /// Roughly the best costs that a turn could leave, given its trail's `open` cells. Each gets an
+    /// even share of the markers, rounded up, which favours no cell and so keeps the symmetries.
+    pub fn after_trail(&self, open: Cells) -> Costs {
         let (mut stacks, markers) = (self.position.stacks, self.side.markers_per_turn());
-        let open = trail & stacks.open(self.side);
         for _ in 0..markers.div_ceil(open.len().max(1) as u8) {
             stacks.mark(self.side, open & stacks.open(self.side));
         }
