@@ -6,7 +6,7 @@ use pathozero_inference::PlayerSpec;
 use pathozero_lab::selfplay::{DEFAULT_LAMBDA, SelfPlayJob};
 use serde_json::json;
 
-use crate::options::{BadUsage, Device, Threads, Timeout, values};
+use crate::options::{Device, Threads, Timeout, values};
 use crate::terminal::{Bar, print, print_json};
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub struct Args {
     /// How much of a value target comes from later in the game; 1 gives the plain outcome
     #[arg(long, default_value_t = DEFAULT_LAMBDA, value_parser = values::share)]
     lambda: f64,
-    /// The share of games in which a network with a budget of nodes makes set-up choices
+    /// The share of games in which the player makes set-up choices
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = values::share)]
     setup_share: f64,
     /// Decides the set-ups and the player's random choices
@@ -50,7 +50,6 @@ impl Args {
         let factory = &self.player.load_with(&self.timeout.patience(&bar))?;
         let device = &match factory.gumbel() {
             Some(_) => self.device.open()?,
-            None if self.setup_share > 0.0 => return Err(BadUsage("--setup-share needs a `net` player with a budget of nodes".into()).into()),
             None => self.device.cpu_only("only a `net` player with a budget of nodes, such as `net:nodes=100`, can use a GPU")?,
         };
         let job = SelfPlayJob {

@@ -37,16 +37,16 @@ fn the_games_of_a_pair_share_only_their_terrain_when_the_set_up_is_played() {
 
 #[test]
 fn self_play_makes_samples_of_the_set_up_when_asked_to() {
-    let desk = Desk::new();
-    let setup_samples = |share: &str| {
-        let options = format!("--setup-share {share} --out {share} --sgf {share}-games");
-        let totals = desk.json(&format!("selfplay --player net:nodes=4 --games 6 {options}"));
-        let checked = desk.run(&format!("check {share}-games --json"), 0).0;
-        let games = crate::desk::json_lines(&checked);
+    let setup_samples = |player: &str, share: u8| {
+        let desk = Desk::new();
+        let options = format!("--setup-share {share} --out shards --sgf games");
+        let totals = desk.json(&format!("selfplay --player {player} --games 6 {options}"));
+        let games = crate::desk::json_lines(&desk.run("check games --json", 0).0);
         let turns: u64 = games.iter().map(|game| game["turns"].as_u64().unwrap()).sum();
         totals["samples"].as_u64().unwrap() - turns
     };
-    assert_eq!(setup_samples("0"), 0);
-    assert!((7..=54).contains(&setup_samples("1")));
-    desk.refuses("selfplay --player random --games 1 --out no --setup-share 1", 2, "`net` player");
+    for player in ["net:nodes=4", "alphabeta:depth=1"] {
+        assert_eq!(setup_samples(player, 0), 0);
+        assert!((7..=54).contains(&setup_samples(player, 1)));
+    }
 }

@@ -12,7 +12,7 @@ use super::training::Steps;
 use super::{Bench, BenchError, Clock, Measurement, Speeds, typical_samples};
 use crate::Progress;
 use crate::device::DeviceError;
-use crate::selfplay::{DEFAULT_LAMBDA, SelfPlayer, Series};
+use crate::selfplay::{SelfPlayer, Series};
 
 /// Self-play is timed over whole games, as many as fill this many batches.
 const BATCHES_OF_GAMES: u64 = 4;
@@ -74,7 +74,7 @@ impl Bench<'_> {
             method: gumbel.into(),
             games_at_once: self.batch_size.max(2),
         };
-        let series = Series { player, seed: self.seed, lambda: DEFAULT_LAMBDA as f32 };
+        let series = Series::new(player, self.seed);
         let (lap, mut samples) = (timer.start(), 0);
         series.play(0..games, &Interruption(timer.progress), |_, game| {
             samples += game.len() as u64;

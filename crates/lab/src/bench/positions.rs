@@ -6,7 +6,7 @@ use pathozero_inference::{MctsPlayer, Player, Playout};
 use pathozero_rules::Position;
 
 use crate::Silent;
-use crate::selfplay::{DEFAULT_LAMBDA, SelfPlayError, SelfPlayer, Series};
+use crate::selfplay::{SelfPlayError, SelfPlayer, Series};
 
 const GAMES: u64 = 24;
 
@@ -18,7 +18,7 @@ pub fn typical_samples(seed: u64) -> Result<Vec<Sample<Position>>, SelfPlayError
         Box::new(MctsPlayer::new(Playout::default(), Selection::PUCT, goal))
     };
     let mut samples = Vec::new();
-    let series = Series { player: SelfPlayer::Any(&player), seed, lambda: DEFAULT_LAMBDA as f32 };
+    let series = Series::new(SelfPlayer::Any(&player), seed);
     series.play(0..GAMES, &Silent, |_, game| {
         samples.extend(game);
         Ok(())

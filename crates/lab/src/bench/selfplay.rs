@@ -11,7 +11,7 @@ use pathozero_weights::Weights;
 
 use super::timer::{Lap, Tally, Timer};
 use crate::Progress;
-use crate::selfplay::{DEFAULT_LAMBDA, SelfPlayError, SelfPlayer, Series};
+use crate::selfplay::{SelfPlayError, SelfPlayer, Series};
 
 /// One series of games, of which each lap plays the next few.
 pub(super) struct Games {
@@ -46,7 +46,7 @@ impl Games {
         };
         let method = Gumbel::default().into();
         let player = SelfPlayer::Network { evaluator: &evaluator, method, games_at_once: 1 };
-        let series = Series { player, seed: self.seed, lambda: DEFAULT_LAMBDA as f32 };
+        let series = Series::new(player, self.seed);
         let deadline = Deadline { lap: timer.start(), has_game: AtomicBool::new(false) };
         let mut pace = Pace::default();
         series.play(self.played..u64::MAX, &deadline, |_, samples| {

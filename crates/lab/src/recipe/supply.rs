@@ -47,7 +47,7 @@ impl Default for SelfPlay {
 
 impl SelfPlay {
     pub(crate) const fn method(&self) -> Method {
-        Method { gumbel: self.gumbel(), setup_share: self.setup_share, balance: self.balance }
+        Method { gumbel: self.gumbel(), balance: self.balance }
     }
 
     pub(crate) const fn gumbel(&self) -> Gumbel {

@@ -69,6 +69,7 @@ impl<G: Game> Supplier<'_, G> {
             player: network.player(self.recipe.selfplay.method()),
             seed: Stage::SelfPlay.seed(self.recipe, self.generation),
             lambda: self.recipe.selfplay.lambda as f32,
+            setup_share: self.recipe.selfplay.setup_share,
         };
         Ok(series.play(portion.indices.end..end, progress, |_, game| {
             portion.samples.extend(game);

@@ -3,8 +3,7 @@
 use pathozero_data::SearchTarget;
 use pathozero_inference::mcts::{Goal, Gumbel, Search, Selection};
 use pathozero_inference::{Evaluation, Evaluator, Leaf};
-use pathozero_rules::{Game, History, derive_seed, seeded_rng};
-use rand::RngExt;
+use pathozero_rules::{Game, History};
 
 use super::Searched;
 use crate::ordered::Wanted;
@@ -17,16 +16,14 @@ const LEAVES_BETWEEN_CHECKS: usize = 16;
 pub struct Method {
     /// The search for each move.
     pub gumbel: Gumbel,
-    /// The share of games that begin [in the set-up](Game::start_in_setup).
-    pub setup_share: f64,
-    /// Any other game takes the most even of this many [starts](Game::start).
+    /// A game that does not begin in the set-up takes the most even of this many starts.
     pub balance: u32,
 }
 
 impl From<Gumbel> for Method {
     /// Games from any start that comes.
     fn from(gumbel: Gumbel) -> Self {
-        Self { gumbel, setup_share: 0.0, balance: 1 }
+        Self { gumbel, balance: 1 }
     }
 }
 
@@ -42,21 +39,15 @@ pub(super) struct NetworkGame<G: Game> {
 }
 
 impl<G: Game> NetworkGame<G> {
-    /// The game at `index` in the series of `seed`.
-    pub fn new(method: Method, seed: u64, index: u64) -> Self {
-        let mut rng = seeded_rng(&[seed, index]);
-        let mut starts: Vec<_> = if seeded_rng(&[seed, index, 2]).random_bool(method.setup_share) {
-            vec![G::start_in_setup(&mut rng)]
-        } else {
-            (0..method.balance.max(1)).map(|_| G::start(&mut rng)).collect()
-        };
+    /// A game from the most even of `starts`, which must not be empty.
+    pub fn new(gumbel: Gumbel, mut starts: Vec<G>, seed: u64) -> Self {
         let history = History::new(starts[0].clone());
         if starts.len() == 1 {
             starts.clear();
         }
         let mut game = Self {
-            goal: Goal::Explore(method.gumbel),
-            search: Search::new(Selection::PUCT, derive_seed(&[seed, index, 1])),
+            goal: Goal::Explore(gumbel),
+            search: Search::new(Selection::PUCT, seed),
             starts,
             imbalance: f32::INFINITY,
             history,

@@ -9,7 +9,7 @@ use pathozero_inference::{PlayerFactory, PlayerSpec};
 use pathozero_rules::Position;
 use serde::{Deserialize, Serialize};
 
-use super::{GAMES_PER_SHARD, Method, SelfPlayError, SelfPlayNetwork, SelfPlayer, Series, Totals};
+use super::{GAMES_PER_SHARD, SelfPlayError, SelfPlayNetwork, SelfPlayer, Series, Totals};
 use crate::Progress;
 use crate::device::Device;
 use crate::records::CountedRecords;
@@ -30,7 +30,7 @@ pub struct SelfPlayJob<'a> {
     pub seed: u64,
     /// See [`samples_of_game`](pathozero_data::samples_of_game).
     pub lambda: f64,
-    /// See [`Method::setup_share`]. Only a Gumbel search heeds it.
+    /// See [`Series::setup_share`].
     pub setup_share: f64,
     /// The folder of shards.
     pub out: &'a Path,
@@ -79,12 +79,15 @@ impl SelfPlayJob<'_> {
             .gumbel()
             .map(|(weights, gumbel)| (SelfPlayNetwork::new(weights, self.device), gumbel));
         let player = match &network {
-            Some((network, gumbel)) => {
-                network.player(Method { setup_share: self.setup_share, ..Method::from(*gumbel) })
-            }
+            Some((network, gumbel)) => network.player((*gumbel).into()),
             None => SelfPlayer::Any(&any),
         };
-        let series = Series { player, seed: self.seed, lambda: self.lambda as f32 };
+        let series = Series {
+            player,
+            seed: self.seed,
+            lambda: self.lambda as f32,
+            setup_share: self.setup_share,
+        };
 
         progress.begin("self-play", self.games);
         progress.advance(first);

@@ -12,6 +12,7 @@ use pathozero_data::{Sample, SearchTarget, samples_of_game};
 use pathozero_files::FileError;
 use pathozero_inference::{Evaluator, Player, PlayerError};
 use pathozero_rules::{Game, History, derive_seed, seeded_rng};
+use rand::RngExt;
 
 pub use game::Method;
 pub use job::SelfPlayJob;
@@ -40,6 +41,8 @@ pub struct Series<'a, G: Game> {
     pub seed: u64,
     /// See [`samples_of_game`].
     pub lambda: f32,
+    /// The share of games that begin [in the set-up](Game::start_in_setup).
+    pub setup_share: f64,
 }
 
 /// Who plays a series.
@@ -77,7 +80,12 @@ pub enum SelfPlayError {
     },
 }
 
-impl<G: Game> Series<'_, G> {
+impl<'a, G: Game> Series<'a, G> {
+    /// Games with no set-up choices, and with the usual value targets.
+    pub const fn new(player: SelfPlayer<'a, G>, seed: u64) -> Self {
+        Self { player, seed, lambda: DEFAULT_LAMBDA as f32, setup_share: 0.0 }
+    }
+
     /// Plays games on all threads, and hands them to `take` in order, until they are done or
     /// `progress` is interrupted.
     pub fn play(
@@ -103,16 +111,14 @@ impl<G: Game> Series<'_, G> {
             }
             SelfPlayer::Network { evaluator, method, games_at_once: ..=1 } => {
                 let work = |evaluator: &mut Box<dyn Evaluator<G>>, index, wanted: Wanted<'_>| {
-                    NetworkGame::new(method, self.seed, index)
-                        .play(evaluator.as_mut(), wanted)
-                        .map(Ok)
+                    self.network_game(method, index).play(evaluator.as_mut(), wanted).map(Ok)
                 };
                 in_order(indices, progress, |_| evaluator(), work, take)
             }
             SelfPlayer::Network { evaluator, method, games_at_once } => {
                 let games = indices.end.saturating_sub(indices.start) as usize;
                 let size = games_at_once.min(games.div_ceil(HERDS));
-                let new_game = |index| NetworkGame::new(method, self.seed, index);
+                let new_game = |index| self.network_game(method, index);
                 share_out(indices, progress, take, |orders| {
                     play_in_herds(orders, evaluator, size, &new_game);
                 })
@@ -121,21 +127,38 @@ impl<G: Game> Series<'_, G> {
         flow.break_value().map_or(Ok(()), Err)
     }
 
+    /// One start in the set-up, or else so many to choose from.
+    fn starts(&self, index: u64, choices: u32) -> Vec<G> {
+        let rng = &mut seeded_rng(&[self.seed, index]);
+        if seeded_rng(&[self.seed, index, 2]).random_bool(self.setup_share) {
+            return vec![G::start_in_setup(rng)];
+        }
+        (0..choices.max(1)).map(|_| G::start(rng)).collect()
+    }
+
+    fn player_seed(&self, index: u64) -> u64 {
+        derive_seed(&[self.seed, index, 1])
+    }
+
+    fn network_game(&self, method: Method, index: u64) -> NetworkGame<G> {
+        NetworkGame::new(method.gumbel, self.starts(index, method.balance), self.player_seed(index))
+    }
+
     fn play_one(
         &self,
         player: &mut dyn Player<G>,
         index: u64,
         wanted: Wanted<'_>,
     ) -> Result<Option<Searched<G>>, PlayerError> {
-        let mut game = History::new(G::start(&mut seeded_rng(&[self.seed, index])));
+        let mut game = History::new(self.starts(index, 1).remove(0));
         let mut searches = Vec::new();
-        player.new_game(derive_seed(&[self.seed, index, 1]));
+        player.new_game(self.player_seed(index));
         while game.current().outcome().is_none() {
-            let answer = player.choose(&game);
-            if !wanted() {
-                return Ok(None);
-            }
-            let choice = answer?;
+            let choice = match player.choose(&game) {
+                // A player that was stopped may have failed, or moved in haste.
+                _ if !wanted() => return Ok(None),
+                answer => answer?,
+            };
             game.play_unchecked(choice.chosen);
             searches.push(SearchTarget { policy: choice.policy, value: choice.value });
         }

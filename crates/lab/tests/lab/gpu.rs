@@ -62,10 +62,11 @@ fn play(games_at_once: usize, batches_left: usize) -> Played {
         Box::new(Watched { inner: inner.clone(), largest: Arc::clone(&largest), batches_left })
     };
     let gumbel = Gumbel { simulations: 3, candidates: 2, ..Gumbel::default() };
-    let method = Method { setup_share: 0.3, balance: 2, ..gumbel.into() };
+    let method = Method { gumbel, balance: 2 };
     let player = SelfPlayer::Network { evaluator, method, games_at_once };
     let mut games = Vec::new();
-    let ended = Series { player, seed: 5, lambda: 0.5 }.play(3..33, &Silent, |_, samples| {
+    let series = Series { setup_share: 0.3, ..Series::new(player, 5) };
+    let ended = series.play(3..33, &Silent, |_, samples| {
         games.push(samples);
         Ok(())
     });
