@@ -57,7 +57,12 @@ impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
 impl<G: Game> MctsPlayer<G, CpuEvaluator<G>> {
     /// PUCT with a network.
     pub fn network(weights: &Arc<Weights>, goal: Goal) -> Self {
-        Self::new(CpuEvaluator::new(Arc::clone(weights)), Selection::PUCT, goal)
+        let mut player = Self::new(CpuEvaluator::new(Arc::clone(weights)), Selection::PUCT, goal);
+        // An exploring search keeps no tree for the next move, so it loses nothing by this.
+        if matches!(goal, Goal::Explore(_)) {
+            player.search.postpone_moves();
+        }
+        player
     }
 }
 
