@@ -1,8 +1,7 @@
 //! What search asks of a network, or of anything that stands in for one.
 
+use pathozero_kernels::softmax;
 use pathozero_rules::{Game, MoverValue, PolicyIndices};
-
-use crate::mcts::softmax;
 
 /// A position to be judged, in which the game is not over.
 #[derive(Debug)]

@@ -3,6 +3,7 @@
 //! Lists of moves differ too much in length to be padded into a tensor, so this step is written out.
 
 use pathozero_data::{Example, MoveTarget};
+use pathozero_kernels::softmax;
 
 use crate::OptimiserSettings;
 
@@ -75,7 +76,8 @@ pub(crate) fn differentiate(
 
 /// The loss, and its derivative by each logit.
 fn policy_loss(logits: &[f32], target: &MoveTarget) -> (f32, Vec<f32>) {
-    let (log_total, mut slopes) = softmax(logits.to_vec());
+    let mut slopes = logits.to_vec();
+    let log_total = softmax(&mut slopes);
     let (loss, wanted) = match target {
         MoveTarget::Distribution(shares) => {
             let surprises = logits.iter().map(|logit| log_total - logit);
@@ -83,8 +85,8 @@ fn policy_loss(logits: &[f32], target: &MoveTarget) -> (f32, Vec<f32>) {
         }
         MoveTarget::AnyOf(right) => {
             let only_right = |(&logit, &right)| if right { logit } else { f32::NEG_INFINITY };
-            let (log_right, shares) = softmax(logits.iter().zip(right).map(only_right).collect());
-            (log_total - log_right, shares)
+            let mut shares: Vec<_> = logits.iter().zip(right).map(only_right).collect();
+            (log_total - softmax(&mut shares), shares)
         }
     };
     assert_eq!(wanted.len(), logits.len(), "a target has an entry for each move");
@@ -93,20 +95,6 @@ fn policy_loss(logits: &[f32], target: &MoveTarget) -> (f32, Vec<f32>) {
         *slope = *slope * mass - wanted;
     }
     (loss, slopes)
-}
-
-/// The logarithm of the sum of exponentials, and the probabilities.
-fn softmax(mut logits: Vec<f32>) -> (f32, Vec<f32>) {
-    let largest = logits.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-    let mut total = 0.0;
-    for logit in &mut logits {
-        *logit = (*logit - largest).exp();
-        total += *logit;
-    }
-    for share in &mut logits {
-        *share /= total;
-    }
-    (largest + total.ln(), logits)
 }
 
 /// The binary cross-entropy of `sigmoid(logit)` against `score`, and its derivative by the logit.

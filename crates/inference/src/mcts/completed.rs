@@ -1,8 +1,9 @@
 //! Gumbel's completed Q, and the improved policy that follows from it.
 
+use pathozero_kernels::softmax;
 use pathozero_rules::{Game, MoverValue};
 
-use super::formulas::{Visited, mixed_value, sigma, softmax};
+use super::formulas::{Visited, mixed_value, sigma};
 use super::tree::{Node, ROOT, Tree};
 
 /// A value for every move at the root, visited or not.

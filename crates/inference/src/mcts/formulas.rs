@@ -8,18 +8,6 @@ pub(super) fn argmax(scores: impl IntoIterator<Item = f32>) -> Option<usize> {
     scores.into_iter().enumerate().reduce(better).map(|(place, _)| place)
 }
 
-/// Turns logits into probabilities.
-pub(crate) fn softmax(logits: &mut [f32]) {
-    let largest = logits.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-    for logit in &mut *logits {
-        *logit = (*logit - largest).exp();
-    }
-    let total: f32 = logits.iter().sum();
-    for weight in &mut *logits {
-        *weight /= total;
-    }
-}
-
 /// A mean value, with a loss for each simulation that is still under way, so that threads spread out.
 pub(super) fn with_virtual_losses(value: f32, visits: u32, under_way: u32) -> f32 {
     match under_way {
@@ -78,16 +66,6 @@ mod tests {
 
     fn assert_near(actual: f32, expected: f32) {
         assert!((actual - expected).abs() < 1e-5, "{actual} is not {expected}");
-    }
-
-    #[test]
-    fn softmax_survives_large_logits() {
-        let mut logits = [1000.0, 1000.0 + 3f32.ln(), f32::NEG_INFINITY];
-        softmax(&mut logits);
-        logits
-            .into_iter()
-            .zip([0.25, 0.75, 0.0])
-            .for_each(|(got, wanted)| assert_near(got, wanted));
     }
 
     #[test]

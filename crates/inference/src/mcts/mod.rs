@@ -20,7 +20,6 @@ use std::time::{Duration, Instant};
 use pathozero_rules::{Game, Rng, seeded_rng};
 
 pub use analysis::{Analysis, Candidate};
-pub(crate) use formulas::softmax;
 pub use gumbel::Gumbel;
 pub use selection::Selection;
 pub use tree::Proof;

@@ -1,8 +1,9 @@
 //! Which move a simulation follows.
 
+use pathozero_kernels::softmax;
 use pathozero_rules::Game;
 
-use super::formulas::{argmax, puct_bonus, softmax, ucb_bonus, with_virtual_losses};
+use super::formulas::{argmax, puct_bonus, ucb_bonus, with_virtual_losses};
 use super::tree::{NodeId, ROOT, Tree};
 
 /// A rule for trading the best-looking move against the less explored ones.
