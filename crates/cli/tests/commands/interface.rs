@@ -69,9 +69,28 @@ fn every_released_field_is_still_there() {
     desk.run("setup --sgf starts", 0);
     desk.save_network("tiny", 1);
     for (command, fields) in FIELDS {
-        let result = desk.json(command);
-        for field in fields.split(' ') {
-            assert!(result.pointer(&format!("/{field}")).is_some(), "{command}: {field}");
-        }
+        assert_has_fields(&desk, command, fields);
+    }
+}
+
+#[cfg(feature = "train")]
+#[test]
+fn every_released_field_of_training_is_still_there() {
+    let desk = Desk::new();
+    let learning = "network = { blocks = 1, channels = 4, hidden = 4 }\ntraining.steps = 1";
+    let generating =
+        "selfplay = { games = 2, simulations = 1 }\nendgames.share = 0\nmonitor.pairs = 0";
+    desk.write("run.toml", &format!("{learning}\n{generating}"));
+    desk.write("train.toml", &format!("{learning}\nsources.games.path = 'shards'"));
+    desk.run("selfplay --player random --games 60 --out shards", 0);
+    let run = "run run.toml --generations 1 --out run";
+    assert_has_fields(&desk, run, "generations games seconds best_generation best");
+    assert_has_fields(&desk, "train train.toml --out train", "steps kept_step kept_loss best");
+}
+
+fn assert_has_fields(desk: &Desk, command: &str, fields: &str) {
+    let result = desk.json(command);
+    for field in fields.split(' ') {
+        assert!(result.pointer(&format!("/{field}")).is_some(), "{command}: {field}");
     }
 }
