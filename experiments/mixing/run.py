@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from experiments.harness import Json, argument_parser, judge, pathozero, train
-from experiments.mixing.summary import publish
+from experiments.mixing.summary import CONTROL, publish
 
 HERE = Path(__file__).resolve().parent
 DATASETS = HERE.parent.parent / "datasets"
@@ -73,11 +73,14 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--cpu-minutes", type=float, default=5, help="for each run")
     parser.add_argument("--pairs", type=int, default=400, help="to judge each run by")
+    others = [arm for arm in ARMS if arm != CONTROL]
+    parser.add_argument("--arms", nargs="+", choices=others, default=others, help="to compare")
     options = parser.parse_args()
+    arms = [arm for arm in ARMS if arm == CONTROL or arm in options.arms]
     options.out.mkdir(parents=True, exist_ok=True)
 
     with ThreadPoolExecutor(options.jobs) as pool:
-        pending = [pool.submit(trial, options, arm, seed) for seed in SEEDS for arm in ARMS]
+        pending = [pool.submit(trial, options, arm, seed) for seed in SEEDS for arm in arms]
         try:
             trials = [each.result() for each in pending]
         finally:
