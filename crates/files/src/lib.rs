@@ -6,6 +6,7 @@ mod atomic;
 mod bounded;
 mod error;
 mod folder;
+mod replace;
 
 pub use atomic::{
     write_atomically, write_atomically_unsynced, write_atomically_with, write_if_absent,
@@ -13,3 +14,4 @@ pub use atomic::{
 pub use bounded::read_at_most;
 pub use error::{AtPath, FileError};
 pub use folder::{FolderLock, OwnedFolder, files_in, remove_drafts};
+pub use replace::check_replaceable;

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
-use pathozero_files::AtPath;
+use pathozero_files::{AtPath, check_replaceable};
 use pathozero_inference::PlayerSpec;
 use pathozero_lab::arena::{read_setups, write_setups};
 use pathozero_lab::fairness::{Estimate, Generator, Judge, Method, ScoreRange, Survey};
@@ -140,8 +140,8 @@ impl GenerateArgs {
                 "no number of wins in {games} games is a score from {range}; widen --range or change --games"
             ))
         );
-        ensure!(!out.is_dir(), "{}: is a folder, and a book is one file", out.display());
         // Before the search, so that a bad path does not cost its result.
+        check_replaceable(&out, &["sgf"])?;
         out.parent().map(|folder| std::fs::create_dir_all(folder).at(folder)).transpose()?;
         let generator = Generator { count, range, screen, games, patience: patience.get().into() };
         let bar = Bar::new()?;

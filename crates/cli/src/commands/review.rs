@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use pathozero_files::write_atomically;
+use pathozero_files::{check_replaceable, write_atomically};
 use pathozero_inference::{BUNDLED_NAME, load_network};
 use pathozero_lab::Progress;
 use pathozero_rules::sgf::{self, Transcript};
@@ -46,6 +46,7 @@ impl Args {
                 BadUsage("--out names the record itself; choose another file".into()).into()
             );
         }
+        self.out.iter().try_for_each(|out| check_replaceable(out, &["sgf"]))?;
         let (game, weights) = (self.game()?, load_network(&self.model)?);
         self.threads.install()?;
         let bar = Bar::new()?;

@@ -48,6 +48,8 @@ fn a_range_that_cannot_be_met_says_so_and_keeps_the_old_book() {
     desk.refuses(&line("--range 0.41,0.42 --games 10"), 2, "no number of wins");
     desk.refuses(&line("--range 0.6,0.4"), 2, "LOW <= HIGH");
     desk.refuses(&line("--screen search"), 1, "no value");
+    desk.write("notes.txt", "mine");
+    desk.refuses("fairness generate --count 1 --out notes.txt", 1, "notes.txt: exists");
     desk.refuses("fairness generate --count 1 --out book.sgf/inside", 1, "book.sgf");
     assert_eq!(desk.read("book.sgf"), "old");
 }

@@ -64,6 +64,8 @@ fn bad_input_is_named_and_nothing_is_lost() {
     desk.write("game.sgf", BLUNDER);
     desk.write("illegal.sgf", &BLUNDER.replace("B[hi]", "B[ii]"));
     desk.refuses("review game.sgf --out ./game.sgf", 2, "the record itself");
+    desk.write("notes.txt", "mine");
+    desk.refuses("review game.sgf --out notes.txt", 1, "notes.txt: exists");
     desk.refuses("review illegal.sgf --out game.sgf", 1, "illegal.sgf: game 1, turn 21");
     desk.refuses("review missing.sgf", 1, "missing.sgf");
     desk.refuses("review game.sgf --game 2", 1, "no game 2");

@@ -9,10 +9,9 @@ mod summary;
 mod trends;
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use pathozero_files::{FileError, write_atomically};
+use pathozero_files::{FileError, check_replaceable, write_atomically};
 
 use chart::Chart;
 use run::Run;
@@ -50,13 +49,7 @@ impl Report {
 
     /// Writes the page. It replaces an earlier page, but no other kind of file.
     pub fn write_page(&self, path: &Path) -> Result<(), FileError> {
-        let is_page = path.extension().is_some_and(|end| end == "html" || end == "htm");
-        if !is_page && fs::metadata(path).is_ok_and(|old| !old.is_file() || old.len() > 0) {
-            return Err(FileError::new(
-                path,
-                "exists and is not an .html file; choose another name",
-            ));
-        }
+        check_replaceable(path, &["html", "htm"])?;
         write_atomically(path, page::render(self).into_string())
     }
 

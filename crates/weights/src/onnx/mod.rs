@@ -5,7 +5,7 @@ mod proto;
 
 use std::path::Path;
 
-use pathozero_files::{AtPath, FileError, write_atomically};
+use pathozero_files::{AtPath, FileError, check_replaceable, write_atomically};
 use prost::Message;
 use serde_json::to_string as json;
 
@@ -23,12 +23,9 @@ const CHANNELS_FIRST: [i64; 4] = [0, 3, 1, 2];
 const CHANNELS_LAST: [i64; 4] = [0, 2, 3, 1];
 
 impl Weights {
-    /// Writes an ONNX model, atomically. It replaces no file but one named `*.onnx`, so that a slip
-    /// cannot cost the weights.
+    /// Writes an ONNX model, atomically. It replaces an earlier model, but no other kind of file.
     pub fn save_onnx(&self, path: &Path) -> Result<(), FileError> {
-        if path.exists() && path.extension().is_none_or(|extension| extension != "onnx") {
-            return Err(FileError::new(path, "exists, and is not named `*.onnx`; choose another"));
-        }
+        check_replaceable(path, &["onnx"])?;
         let model = Model {
             ir_version: IR_VERSION,
             producer_name: "pathozero".to_owned(),
