@@ -106,6 +106,10 @@ impl<G: Game> Evaluator<G> for CpuEvaluator<G> {
             evaluation.read(&self.activations.outputs, leaf, &mut self.indices);
         }
     }
+
+    fn gives_outputs(&self) -> bool {
+        true
+    }
 }
 
 impl Network {

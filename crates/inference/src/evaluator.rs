@@ -56,6 +56,11 @@ pub trait Evaluator<G: Game> {
     /// Overwrites each of `evaluations` with the judgement of the leaf at the same place.
     fn evaluate(&mut self, leaves: &[Leaf<'_, G>], evaluations: &mut [Evaluation]);
 
+    /// Whether a leaf with no moves gets [`Evaluation::outputs`].
+    fn gives_outputs(&self) -> bool {
+        false
+    }
+
     /// Why the judgements mean nothing any more, once the device behind them has failed.
     fn fault(&self) -> Option<String> {
         None

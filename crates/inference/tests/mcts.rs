@@ -188,13 +188,30 @@ fn a_stopped_search_still_gives_a_move() {
 fn postponing_moves_changes_no_choice() {
     let mut network = CpuEvaluator::new(bundled_network());
     // The larger search runs out of room for postponed leaves.
-    for (simulations, stride) in [(32, 1), (3000, 20)] {
+    for (simulations, stride) in [(32, 1), (9000, 40)] {
         let goal = Goal::Explore(Gumbel { simulations, ..Gumbel::default() });
         let [mut plain, mut postponing] = [(); 2].map(|()| Search::new(Selection::PUCT, 1));
         postponing.postpone_moves();
         for position in positions::<Position>(2, 0).iter().step_by(stride) {
             let expected = plain.run(position, goal, &mut network);
             assert_eq!(postponing.run(position, goal, &mut network), expected);
+        }
+    }
+}
+
+#[test]
+fn a_search_that_postpones_moves_builds_on_its_last_tree_like_any_other() {
+    let mut network = CpuEvaluator::new(bundled_network());
+    for nodes in [1, 2, 200] {
+        let goal = Goal::Play(Budget::nodes(nodes));
+        let [mut plain, mut postponing] = [(); 2].map(|()| Search::new(Selection::PUCT, 1));
+        postponing.postpone_moves();
+        let mut position = Position::start(&mut seeded_rng(&[nodes.into()]));
+        while position.outcome().is_none() {
+            let expected = plain.run(&position, goal, &mut network);
+            assert_eq!(postponing.run(&position, goal, &mut network), expected);
+            assert_eq!(postponing.analysis(), plain.analysis());
+            position.play_unchecked(expected.chosen);
         }
     }
 }

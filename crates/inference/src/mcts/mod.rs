@@ -94,8 +94,7 @@ impl<G: Game> Search<G> {
 
     /// Forgets the tree, and starts its random numbers afresh.
     pub fn reset(&mut self, seed: u64) {
-        self.tree.clear();
-        self.path.clear();
+        self.forget();
         self.rng = seeded_rng(&[seed]);
     }
 
@@ -105,9 +104,9 @@ impl<G: Game> Search<G> {
     }
 
     /// Asks for the value alone of the leaves below the root, and reads a node's logits from its
-    /// [outputs](Evaluation::outputs) if it ever needs them. The evaluator must be a network.
+    /// [outputs](Evaluation::outputs) if it ever needs them. The evaluator must [give them](Evaluator::gives_outputs).
     ///
-    /// A search finds the same, sooner. But it cannot build on the last one's tree.
+    /// A search finds the same, sooner.
     pub fn postpone_moves(&mut self) {
         self.postponed.get_or_insert_with(Postponed::new);
     }
@@ -131,13 +130,11 @@ impl<G: Game> Search<G> {
     /// Turns to a position in which the game is not over.
     pub fn begin(&mut self, position: &G, goal: Goal) {
         (self.goal, self.halving, self.started, self.spent) = (goal, None, Instant::now(), 0);
-        let is_whole = self.path.is_empty() && self.postponed.is_none();
-        match goal {
-            Goal::Play(_) if is_whole => self.tree.keep_subtree(position),
-            _ => self.tree.clear(),
+        if matches!(goal, Goal::Play(_)) && self.path.is_empty() {
+            self.keep_subtree(position);
+        } else {
+            self.forget();
         }
-        self.postponed.iter_mut().for_each(Postponed::clear);
-        self.path.clear();
         if self.tree.is_empty() {
             self.tree.add(position.clone());
             self.path.extend(self.tree[ROOT].proof.is_none().then_some(ROOT));
@@ -192,6 +189,22 @@ impl<G: Game> Search<G> {
                 Choice { chosen: halving.winner(&self.tree), policy, value: Some(value) }
             }
             _ => decision::by_visits(&self.tree, self.selection()),
+        }
+    }
+
+    fn forget(&mut self) {
+        self.tree.clear();
+        self.path.clear();
+        self.postponed.iter_mut().for_each(Postponed::clear);
+    }
+
+    fn keep_subtree(&mut self, position: &G) {
+        let kept = self.tree.keep_subtree(position);
+        if let Some(postponed) = &mut self.postponed {
+            postponed.follow(&kept);
+            if !kept.is_empty() {
+                postponed.catch_up(&mut self.tree, ROOT, self.play_selection);
+            }
         }
     }
 

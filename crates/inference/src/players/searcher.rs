@@ -25,8 +25,12 @@ pub struct MctsPlayer<G: Game, E> {
 impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
     /// A player that searches with any evaluator.
     pub fn new(evaluator: E, selection: Selection, goal: Goal) -> Self {
+        let mut search = Search::new(selection, 0);
+        if evaluator.gives_outputs() {
+            search.postpone_moves();
+        }
         Self {
-            search: Search::new(selection, 0),
+            search,
             evaluators: vec![evaluator],
             goal,
             temperature: 0.0,
@@ -57,12 +61,7 @@ impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
 impl<G: Game> MctsPlayer<G, CpuEvaluator<G>> {
     /// PUCT with a network.
     pub fn network(weights: &Arc<Weights>, goal: Goal) -> Self {
-        let mut player = Self::new(CpuEvaluator::new(Arc::clone(weights)), Selection::PUCT, goal);
-        // An exploring search keeps no tree for the next move, so it loses nothing by this.
-        if matches!(goal, Goal::Explore(_)) {
-            player.search.postpone_moves();
-        }
-        player
+        Self::new(CpuEvaluator::new(Arc::clone(weights)), Selection::PUCT, goal)
     }
 }
 

@@ -9,6 +9,13 @@ use pathozero_rules::{FirstSeatValue, Game, MoverValue, Outcome, Seat};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct NodeId(u32);
 
+/// A node's ids before and after the tree was cut down.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Renumbered {
+    pub was: NodeId,
+    pub now: NodeId,
+}
+
 /// The result of perfect play, and the moves that it takes along the line that was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -197,28 +204,32 @@ impl<G: Game> Tree<G> {
         }
     }
 
-    /// Keeps just what is known from `position` on, which may be nothing.
-    pub fn keep_subtree(&mut self, position: &G) {
+    /// Keeps just what is known from `position` on, which may be nothing. Gives each kept node
+    /// with the id that it had, in order.
+    pub fn keep_subtree(&mut self, position: &G) -> Vec<Renumbered> {
         let old = std::mem::take(self);
-        let found = old
-            .nodes
-            .iter()
-            .filter(|node| node.position == *position)
-            .max_by_key(|node| node.visits);
-        self.nodes.extend(found.cloned());
+        let mut kept = Vec::new();
+        let mut keep = |nodes: &mut Vec<_>, was: NodeId| {
+            let now = NodeId(nodes.len() as u32);
+            nodes.push(old[was].clone());
+            kept.push(Renumbered { was, now });
+            now
+        };
+        let same = (0..old.len() as u32).map(NodeId).filter(|&id| old[id].position == *position);
+        if let Some(root) = same.max_by_key(|&id| old[id].visits) {
+            keep(&mut self.nodes, root);
+        }
         let mut next = 0;
         while let Some(node) = self.nodes.get_mut(next) {
             let Range { start, end } = node.edges;
             node.edges = self.edges.len() as u32..self.edges.len() as u32 + end - start;
             for edge in &old.edges[start as usize..end as usize] {
-                let child = edge.child.map(|child| {
-                    self.nodes.push(old[child].clone());
-                    NodeId(self.nodes.len() as u32 - 1)
-                });
+                let child = edge.child.map(|child| keep(&mut self.nodes, child));
                 self.edges.push(Edge { child, ..*edge });
             }
             next += 1;
         }
+        kept
     }
 
     fn node_mut(&mut self, id: NodeId) -> &mut Node<G> {
