@@ -1,12 +1,14 @@
 //! Results go to standard output, and progress to standard error.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use pathozero_lab::Progress;
+use serde::Serialize;
 
 /// Prints a line of results. Unlike `println!`, it does not panic when the reader has gone.
 pub fn print(line: impl std::fmt::Display) -> io::Result<()> {
@@ -15,8 +17,20 @@ pub fn print(line: impl std::fmt::Display) -> io::Result<()> {
 }
 
 /// Prints a result as one line of JSON.
-pub fn print_json(result: &impl serde::Serialize) -> anyhow::Result<()> {
+pub fn print_json(result: &impl Serialize) -> anyhow::Result<()> {
     Ok(print(serde_json::to_string(result)?)?)
+}
+
+/// Prints a result as one line of JSON that also says which game of which file it is about.
+pub fn print_json_for_game(file: &Path, game: usize, result: impl Serialize) -> anyhow::Result<()> {
+    #[derive(Serialize)]
+    struct Line<T> {
+        #[serde(flatten)]
+        result: T,
+        file: String,
+        game: usize,
+    }
+    print_json(&Line { result, file: file.display().to_string(), game })
 }
 
 /// Prints a line of progress, which is not worth failing a job for.

@@ -39,12 +39,16 @@ impl Args {
         let mut report = |file: &Path, game: usize, line: Line| {
             lines += 1;
             errors += usize::from(line.error.is_some());
-            if self.json { terminal::print_json(&line) } else { line.print(file, game) }
+            if self.json {
+                terminal::print_json_for_game(file, game, line)
+            } else {
+                line.print(file, game)
+            }
         };
         for path in &self.paths {
             let files = sgf::files_in(path).or_else(|error| {
                 let error = Error { code: None, message: error.to_string() };
-                report(path, 0, Line { turns: 0, winner: None, error: Some(error) })
+                report(path, 1, Line { turns: 0, winner: None, error: Some(error) })
                     .map(|()| vec![])
             })?;
             for file in files {

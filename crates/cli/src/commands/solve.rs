@@ -1,6 +1,6 @@
 //! `pathozero solve`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pathozero_lab::endgames::Verdict;
 use pathozero_rules::sgf;
@@ -32,7 +32,9 @@ impl Args {
         for file in self.files.iter().flat_map(within) {
             for (number, record) in (1..).zip(sgf::read_file(&file, self.rules.rules())) {
                 match record.map(|record| Verdict::of(record.game.current(), self.depth)) {
-                    Ok(verdict) if self.json => terminal::print_json(&verdict)?,
+                    Ok(verdict) if self.json => {
+                        terminal::print_json_for_game(&file, number, verdict)?
+                    }
                     Ok(verdict) => {
                         terminal::print(format_args!(
                             "{}: game {number}: {verdict}",
@@ -41,7 +43,7 @@ impl Args {
                     }
                     Err(error) => {
                         failures += 1;
-                        self.report(&error)?;
+                        self.report(&file, number, &error)?;
                     }
                 }
             }
@@ -50,12 +52,12 @@ impl Args {
         Ok(())
     }
 
-    fn report(&self, error: &sgf::ReadError) -> anyhow::Result<()> {
+    fn report(&self, file: &Path, game: usize, error: &sgf::ReadError) -> anyhow::Result<()> {
         terminal::note(format_args!("error: {error}"));
         if self.json {
             let error = json!({"code": error.code(), "message": error.to_string()});
             let line = json!({"successors": null, "proof": null, "depth": null, "error": error});
-            terminal::print_json(&line)?;
+            terminal::print_json_for_game(file, game, line)?;
         }
         Ok(())
     }

@@ -60,6 +60,8 @@ fn solve_reports_a_bad_game_and_goes_on() {
         [null, null, null, null]
     ]);
     assert_eq!(lines.iter().map(fields).collect::<Value>(), expected);
+    assert_eq!([&lines[2]["file"], &lines[2]["game"]], [&json!("games.sgf"), &json!(3)]);
+    assert_eq!(lines[3]["file"], "missing.sgf");
     assert!(errors.contains("games.sgf: game 1") && errors.contains("missing.sgf"));
     assert!(desk.run("solve games.sgf", 1).0.contains("game 3: the set-up is unfinished"));
 }

@@ -29,9 +29,9 @@ fn a_generated_book_is_seeded_and_serves_matches_and_estimates() {
 #[test]
 fn a_networks_games_against_itself_vary() {
     let desk = Desk::new();
-    desk.save_network("net", 1);
+    desk.save_network("tiny", 1);
     desk.run("match random random --pairs 1 --sgf games", 0);
-    let line = "games/game-00001.sgf --player net:model=net,nodes=2 --games 20";
+    let line = "games/game-00001.sgf --player net:model=tiny,nodes=2 --games 20";
     assert_eq!(lines(&desk, line)[0]["distinct_games"], 20);
 }
 

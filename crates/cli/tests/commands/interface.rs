@@ -21,8 +21,11 @@ fn every_released_flag_is_still_there() {
 
 /// Commands in an order in which they can run, each with the paths to its fields.
 const FIELDS: [(&str, &str); 10] = [
-    ("check starts", "turns winner error"),
-    ("solve starts --depth 1", "successors proof depth mover stage winning_turns main_line"),
+    ("check starts", "turns winner error file game"),
+    (
+        "solve starts --depth 1",
+        "successors proof depth mover stage winning_turns main_line file game",
+    ),
     ("selfplay --player random --games 1 --out shards", "games samples plague_score"),
     (
         "data stats shards",

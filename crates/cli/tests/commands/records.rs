@@ -20,13 +20,16 @@ fn check_gives_a_line_for_each_game_whatever_is_wrong_with_the_others() {
     let message = |line: usize| lines[line]["error"]["message"].as_str().unwrap();
     let error = |line, code: Value| json!({"code": code, "message": message(line)});
     let expected = [
-        json!({"turns": 0, "winner": null, "error": error(0, Value::Null)}),
-        json!({"turns": 5, "winner": "plague", "error": null}),
-        json!({"turns": 1, "winner": null, "error": error(2, "Ex28".into())}),
-        json!({"turns": 0, "winner": null, "error": null}),
-        json!({"turns": 0, "winner": null, "error": error(4, Value::Null)}),
+        json!(["missing.sgf", 1, 0, null, error(0, Value::Null)]),
+        json!(["./a.sgf", 1, 5, "plague", null]),
+        json!(["./a.sgf", 2, 1, null, error(2, "Ex28".into())]),
+        json!(["./a.sgf", 3, 0, null, null]),
+        json!(["./b.sgf", 1, 0, null, error(4, Value::Null)]),
     ];
-    assert_eq!(lines, expected);
+    let fields = |line: &Value| {
+        json!(["file", "game", "turns", "winner", "error"].map(|field| &line[field]))
+    };
+    assert_eq!(lines.iter().map(fields).collect::<Vec<_>>(), expected);
     assert!(message(0).starts_with("missing.sgf: "));
     assert!(message(2).contains("a.sgf: game 2, turn 2, decision 1 (ih): Ex28 a side"));
     assert!(message(4).ends_with("b.sgf: no SGF game found"));

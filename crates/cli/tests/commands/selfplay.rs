@@ -8,9 +8,9 @@ use crate::desk::{Desk, json_lines};
 #[test]
 fn each_game_gives_a_legal_record_and_a_sample_for_each_turn() {
     let desk = Desk::new();
-    desk.save_network("net", 1);
+    desk.save_network("tiny", 1);
     let totals =
-        desk.json("selfplay --player net:model=net,nodes=8 --games 6 --out shards --sgf records");
+        desk.json("selfplay --player net:model=tiny,nodes=8 --games 6 --out shards --sgf records");
 
     let checked = json_lines(&desk.run("check records --json", 0).0);
     assert_eq!((checked.len(), desk.contents("records").len()), (6, 6));

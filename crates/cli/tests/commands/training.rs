@@ -68,7 +68,6 @@ fn a_run_refuses_what_would_lose_or_mix_up_work() {
     let desk = desk_with_recipe();
     desk.write("typo.toml", "[training]\nstep = 3");
     desk.write("mine/notes.txt", "keep");
-    desk.save_network("net", 1);
     desk.run("run tiny.toml --out out --generations 1", 0);
 
     desk.refuses("run typo.toml --out new", 1, "typo.toml: TOML parse error at line 2");

@@ -46,8 +46,11 @@ function scenario(name, visit, options = {}) {
 }
 
 /** @param {string} file */
-const check = (file) =>
-  JSON.parse(execFileSync(PROGRAM, ["check", file, "--json"], { encoding: "utf8" }));
+function check(file) {
+  const line = execFileSync(PROGRAM, ["check", file, "--json"], { encoding: "utf8" });
+  const { turns, winner, error } = JSON.parse(line);
+  return { turns, winner, error };
+}
 
 scenario(
   "a whole game by clicks, with a lockdown and an undo, saved, reloaded and reviewed",
