@@ -33,7 +33,7 @@ impl Args {
             for (number, record) in (1..).zip(sgf::read_file(&file, self.rules.rules())) {
                 match record.map(|record| Verdict::of(record.game.current(), self.depth)) {
                     Ok(verdict) if self.json => {
-                        terminal::print_json_for_game(&file, number, verdict)?
+                        terminal::print_json_for_game(&file, number, verdict)?;
                     }
                     Ok(verdict) => {
                         terminal::print(format_args!(
