@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use pathozero_lab::Progress;
+use pathozero_jobs::Progress;
 use serde::Serialize;
 
 /// Prints a line of results. Unlike `println!`, it does not panic when the reader has gone.

@@ -3,6 +3,7 @@
 //! This crate is internal to Pathozero, and its API may change in any release.
 
 mod cache;
+pub mod dataset;
 mod example;
 mod flaw;
 mod mixing;

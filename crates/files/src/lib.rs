@@ -6,7 +6,9 @@ mod atomic;
 mod bounded;
 mod error;
 mod folder;
+mod job;
 mod replace;
+mod versioned;
 
 pub use atomic::{
     write_atomically, write_atomically_unsynced, write_atomically_with, write_if_absent,
@@ -14,4 +16,6 @@ pub use atomic::{
 pub use bounded::read_at_most;
 pub use error::{AtPath, FileError};
 pub use folder::{FolderLock, OwnedFolder, files_in, remove_drafts};
+pub use job::{JobFolder, JobKind, SAVE_INTERVAL};
 pub use replace::check_replaceable;
+pub use versioned::{ParseError, Version};

@@ -15,5 +15,7 @@ pub mod solver;
 pub use bundled::{BUNDLED_NAME, bundled_network, load_network};
 pub use cpu::CpuEvaluator;
 pub use evaluator::{Evaluation, Evaluator, Leaf};
-pub use players::{Choice, Level, MctsPlayer, Player, PlayerError, PlayerFactory, PlayerSpec};
+pub use players::{
+    Choice, Level, MctsPlayer, NewPlayer, Player, PlayerError, PlayerFactory, PlayerSpec,
+};
 pub use playouts::Playout;

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use pathozero_lab::stats::EloEstimate;
-use pathozero_lab::{Silent, arena};
+use pathozero_arena::matches as arena;
+use pathozero_arena::stats::EloEstimate;
+use pathozero_jobs::Silent;
 
 use crate::{Game, Player};
 
@@ -61,7 +62,8 @@ impl Match {
     /// Plays the match, with fresh copies of the players.
     pub fn play<G: Game>(&self, player: &Player<G>, opponent: &Player<G>) -> MatchResult {
         let Self { pairs, seed } = *self;
-        let players: [arena::NewPlayer<'_, G>; 2] = [&player.another, &opponent.another];
+        let players: [pathozero_inference::NewPlayer<'_, G>; 2] =
+            [&player.another, &opponent.another];
         let tally = arena::Match { players, pairs, seed, book: None, sprt: None }.play(&Silent);
         let results = tally.pentanomial();
         let EloEstimate { elo, low, high } = results.elo();

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use pathozero_data::{SearchTarget, samples_of_game};
 use pathozero_files::OwnedFolder;
-use pathozero_lab::selfplay::DEFAULT_LAMBDA;
+use pathozero_selfplay::DEFAULT_LAMBDA;
 
 use crate::error::OfKind;
 use crate::{Choice, Error, ErrorKind, Game, History, Position};

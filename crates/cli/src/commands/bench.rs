@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pathozero_bench::{Bench, Clock, Measurement, Speeds};
 use pathozero_inference::load_network;
-use pathozero_lab::bench::{Bench, Clock, Measurement, Speeds};
 use pathozero_rules::Position;
 use pathozero_weights::{Architecture, Weights};
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use pathozero_inference::{Player, PlayerSpec};
-use pathozero_lab::Progress;
+use pathozero_jobs::Progress;
 use pathozero_rules::{Outcome, Position, Side, derive_seed};
 use pathozero_serve::coord::client::Client;
 use pathozero_serve::coord::server::{Archive, Entrant, Event, Openings, Port, Server};

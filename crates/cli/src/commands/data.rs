@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use pathozero_data::Split;
-use pathozero_lab::dataset::{self, Amount, Dataset, Grouping, Import, Imported, Statistics};
+use pathozero_data::dataset::{self, Amount, Dataset, Grouping, Import, Imported, Statistics};
 use pathozero_rules::Position;
 
 use super::export::Arrays;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use pathozero_inference::PlayerSpec;
-use pathozero_lab::endgames::{Job, Origin, Quotas};
 use pathozero_rules::Rules;
+use pathozero_selfplay::endgames::{Job, Origin, Quotas};
 
 use crate::options::{BadUsage, RuleOptions, Threads, Timeout, values};
 use crate::terminal::{self, Bar};

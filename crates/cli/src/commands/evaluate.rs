@@ -4,10 +4,10 @@ use std::fmt::Display;
 use std::io;
 use std::path::PathBuf;
 
-use pathozero_lab::dataset::{Dataset, Grouping};
-use pathozero_lab::evaluation::{
+use pathozero_arena::evaluation::{
     Assessment, Measurement, Model, PuzzleScore, PuzzleSearch, assess,
 };
+use pathozero_data::dataset::{Dataset, Grouping};
 
 use crate::options::{Device, Threads, values};
 use crate::terminal::{Bar, print, print_json};

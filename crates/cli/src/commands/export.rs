@@ -3,8 +3,8 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use pathozero_arena::evaluation::{Exported, export};
 use pathozero_inference::load_network;
-use pathozero_lab::dataset::{self, Exported};
 use pathozero_rules::Position;
 
 use super::data::Shards;
@@ -57,7 +57,7 @@ impl Arrays {
         let data = self.shards.open()?;
         let model = self.model.as_deref().map(load_network).transpose()?;
         let Exported { parts, samples } =
-            dataset::export::<Position>(&data, model, self.part_samples, &self.out, &Bar::new()?)?;
+            export::<Position>(&data, model, self.part_samples, &self.out, &Bar::new()?)?;
         Ok(print(format!("{}: {samples} samples; parts: {parts}", self.out.display()))?)
     }
 }

@@ -4,10 +4,10 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
+use pathozero_arena::fairness::{Estimate, Generator, Judge, Method, ScoreRange, Survey};
+use pathozero_arena::matches::{read_setups, write_setups};
 use pathozero_files::{AtPath, check_replaceable};
 use pathozero_inference::PlayerSpec;
-use pathozero_lab::arena::{read_setups, write_setups};
-use pathozero_lab::fairness::{Estimate, Generator, Judge, Method, ScoreRange, Survey};
 use pathozero_rules::Position;
 
 use crate::options::{BadUsage, Threads, Timeout};

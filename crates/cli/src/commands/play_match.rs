@@ -3,9 +3,9 @@
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
+use pathozero_arena::matches::{Entrant, RecordedMatch};
+use pathozero_arena::stats::Sprt;
 use pathozero_inference::PlayerSpec;
-use pathozero_lab::arena::{Entrant, RecordedMatch};
-use pathozero_lab::stats::Sprt;
 
 use crate::options::{BadUsage, Contest};
 use crate::terminal::{self, Bar};

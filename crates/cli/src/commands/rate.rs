@@ -3,9 +3,9 @@
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
+use pathozero_arena::matches::Entrant;
+use pathozero_arena::rating::{Checkpoints, Competitor, RateError, Schedule, Table, Tournament};
 use pathozero_inference::PlayerSpec;
-use pathozero_lab::arena::Entrant;
-use pathozero_lab::rating::{Checkpoints, Competitor, RateError, Schedule, Table, Tournament};
 
 use crate::options::{BadUsage, Contest, values};
 use crate::terminal::{self, Bar};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pathozero_lab::report::Report;
+use pathozero_report::html::Report;
 
 use crate::terminal;
 

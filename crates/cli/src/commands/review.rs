@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use pathozero_files::{check_replaceable, write_atomically};
 use pathozero_inference::{BUNDLED_NAME, load_network};
-use pathozero_lab::Progress;
+use pathozero_jobs::Progress;
 use pathozero_rules::sgf::{self, Transcript};
 use pathozero_serve::review::Reviewer;
 

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use pathozero_lab::endgames::hasty_player;
-use pathozero_lab::recipe::{Recipe, RunRecipe};
-use pathozero_lab::run::{Executor, Limits, Run, RunSummary, stored_recipe};
+use pathozero_selfplay::endgames::hasty_player;
+use pathozero_training::recipe::{Recipe, RunRecipe};
+use pathozero_training::run::{Executor, Limits, Run, RunSummary, stored_recipe};
 
 use crate::options::Training;
 use crate::terminal::{Bar, print, print_json};

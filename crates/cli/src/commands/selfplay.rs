@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pathozero_inference::PlayerSpec;
-use pathozero_lab::selfplay::{DEFAULT_LAMBDA, SelfPlayJob};
+use pathozero_selfplay::{DEFAULT_LAMBDA, SelfPlayJob};
 use serde_json::json;
 
 use crate::options::{Device, Threads, Timeout, values};

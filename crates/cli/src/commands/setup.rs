@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use pathozero_arena::KeptRecords;
+use pathozero_arena::matches::play_setup;
 use pathozero_inference::PlayerSpec;
-use pathozero_lab::arena::play_setup;
-use pathozero_lab::records::KeptRecords;
 use pathozero_rules::{
     Action, Rules, SetupGenerator, Terrain, derive_seed, finish_setup, seeded_rng, sgf,
 };

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use pathozero_lab::endgames::Verdict;
 use pathozero_rules::sgf;
+use pathozero_selfplay::endgames::Verdict;
 use serde_json::json;
 
 use crate::options::RuleOptions;

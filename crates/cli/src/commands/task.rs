@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use pathozero_lab::endgames::hasty_player;
-use pathozero_lab::run::Task;
+use pathozero_selfplay::endgames::hasty_player;
+use pathozero_training::run::Task;
 
 use crate::options::{Device, Threads, values};
 use crate::terminal::{Bar, print};

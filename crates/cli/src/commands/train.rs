@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use pathozero_lab::recipe::{Recipe, TrainRecipe};
-use pathozero_lab::training::{TrainJob, TrainSummary};
 use pathozero_rules::Position;
+use pathozero_training::recipe::{Recipe, TrainRecipe};
+use pathozero_training::train::{TrainJob, TrainSummary};
 
 use crate::options::Training;
 use crate::terminal::{Bar, print, print_json};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pathozero_lab::arena::Book;
+use pathozero_arena::matches::Book;
 use pathozero_rules::Position;
 
 use super::{Threads, Timeout};

@@ -1,6 +1,6 @@
 //! `--device`
 
-use pathozero_lab::device::{self, DeviceChoice};
+use pathozero_device::{self as device, DeviceChoice};
 
 use super::BadUsage;
 use crate::terminal::note;

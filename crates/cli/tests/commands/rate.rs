@@ -1,5 +1,5 @@
+use pathozero_arena::rating::Ratings;
 use pathozero_files::OwnedFolder;
-use pathozero_lab::metrics::Ratings;
 
 use crate::desk::Desk;
 

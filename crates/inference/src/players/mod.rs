@@ -72,3 +72,14 @@ impl<M> Choice<M> {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct PlayerError(pub String);
+
+/// Makes a player for each thread that needs one.
+pub type NewPlayer<'a, G> = &'a (dyn Fn() -> Box<dyn Player<G>> + Sync);
+
+impl<G: Game> dyn Player<G> {
+    /// This player, which gives up its search once `signal` is set.
+    pub fn stopped_by(mut self: Box<Self>, signal: Arc<AtomicBool>) -> Box<Self> {
+        self.stop_when(signal);
+        self
+    }
+}

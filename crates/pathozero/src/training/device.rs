@@ -2,8 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use pathozero_lab::Progress;
-use pathozero_lab::device::{self, DeviceChoice};
+use pathozero_device::{self as device, DeviceChoice};
+use pathozero_jobs::Progress;
 
 use crate::error::OfKind;
 use crate::{Error, ErrorKind};

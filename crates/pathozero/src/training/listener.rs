@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use pathozero_lab::Progress;
+use pathozero_jobs::Progress;
 
 type Log = Box<dyn Fn(&str) + Send + Sync>;
 

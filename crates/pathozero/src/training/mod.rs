@@ -11,10 +11,10 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use pathozero_inference::alphabeta::{Hasty, PlayoutValue};
-use pathozero_lab::endgames::hasty_player;
-use pathozero_lab::recipe::{Recipe, RunRecipe, TrainRecipe};
-use pathozero_lab::run::{Executor, Limits, Run, stored_recipe};
-use pathozero_lab::training::{TrainJob, TrainingError};
+use pathozero_selfplay::endgames::hasty_player;
+use pathozero_training::recipe::{Recipe, RunRecipe, TrainRecipe};
+use pathozero_training::run::{Executor, Limits, Run, stored_recipe};
+use pathozero_training::train::{TrainJob, TrainingError};
 use pathozero_weights::Weights;
 
 pub use device::Device;

@@ -49,7 +49,7 @@ impl Game for DotsAndBoxes {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        (self.turns_played() == EDGES.into()).then(|| match self.boxes[0].cmp(&self.boxes[1]) {
+        (self.turns_played() == u32::from(EDGES)).then(|| match self.boxes[0].cmp(&self.boxes[1]) {
             Ordering::Greater => Outcome::Win(Seat::First),
             Ordering::Less => Outcome::Win(Seat::Second),
             Ordering::Equal => Outcome::Draw,

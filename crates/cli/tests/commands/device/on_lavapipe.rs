@@ -1,7 +1,7 @@
 //! The `gpu` feature on Mesa's software Vulkan driver, against the CPU.
 
 use pathozero_data::{Sample, read_shard};
-use pathozero_lab::metrics::{self, Event};
+use pathozero_report::metrics::{self, Event};
 use pathozero_rules::Position;
 use pathozero_weights::Weights;
 

@@ -1,0 +1,134 @@
+//! Networks measured on a whole data set, group by group.
+
+use std::collections::BTreeMap;
+
+use pathozero_data::dataset::{Dataset, DatasetError, Grouping, Stage, stop_if_asked};
+use pathozero_data::{Proved, Sample};
+use pathozero_device::{Device, DeviceError};
+use pathozero_files::AtPath;
+use pathozero_jobs::Progress;
+use pathozero_rules::Game;
+use serde::Serialize;
+
+use super::judgement::{Predictor, SAMPLES_AT_ONCE};
+use super::measurement::Tally;
+use super::{Measurement, Model, PuzzleScore, PuzzleSearch};
+
+/// How one network did on a data set.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Assessment {
+    /// The network's file.
+    pub model: String,
+    /// The generations of self-play behind it.
+    pub generation: u32,
+    /// The training steps behind it.
+    pub steps: u64,
+    /// On all samples.
+    pub overall: Measurement,
+    /// By the side to move.
+    pub by_side: BTreeMap<&'static str, Measurement>,
+    /// By stage of the game.
+    pub by_stage: BTreeMap<Stage, Measurement>,
+    /// On the proved samples, by result and depth.
+    pub puzzles: Vec<PuzzleScore>,
+}
+
+/// Why there is no assessment.
+#[derive(Debug, thiserror::Error)]
+pub enum AssessError {
+    /// The data could not be read to its end.
+    #[error(transparent)]
+    Dataset(#[from] DatasetError),
+    /// The GPU failed.
+    #[error(transparent)]
+    Device(#[from] DeviceError),
+}
+
+/// Assesses each model, in one pass over the data. The puzzles' search is always on the CPU.
+pub fn assess<G: Game>(
+    models: &[Model],
+    data: &Dataset,
+    grouping: &Grouping<G>,
+    search: Option<PuzzleSearch>,
+    device: &Device,
+    progress: &dyn Progress,
+) -> Result<Vec<Assessment>, AssessError> {
+    let mut examinations: Vec<_> =
+        models.iter().map(|model| Examination::new(model, device)).collect();
+    data.try_each_shard("Evaluating", progress, |_, samples| {
+        for examination in &mut examinations {
+            for samples in samples.chunks(SAMPLES_AT_ONCE) {
+                stop_if_asked(progress)?;
+                examination.add(samples, grouping, search)?;
+            }
+        }
+        Ok::<_, AssessError>(())
+    })?;
+    Ok(examinations.into_iter().map(Examination::finish).collect())
+}
+
+/// An assessment that is under way.
+struct Examination<'a, G: Game> {
+    model: &'a Model,
+    predictor: Predictor<G>,
+    overall: Tally,
+    by_side: BTreeMap<&'static str, Tally>,
+    by_stage: BTreeMap<Stage, Tally>,
+    puzzles: BTreeMap<Proved, PuzzleScore>,
+}
+
+impl<'a, G: Game> Examination<'a, G> {
+    fn new(model: &'a Model, device: &Device) -> Self {
+        Self {
+            model,
+            predictor: Predictor::new(&model.weights, device),
+            overall: Tally::default(),
+            by_side: BTreeMap::new(),
+            by_stage: BTreeMap::new(),
+            puzzles: BTreeMap::new(),
+        }
+    }
+
+    fn add(
+        &mut self,
+        samples: &[Sample<G>],
+        grouping: &Grouping<G>,
+        search: Option<PuzzleSearch>,
+    ) -> Result<(), AssessError> {
+        let by_search = match search {
+            Some(search) => {
+                let tried = search.try_all(&self.model.weights, samples);
+                tried.at(&self.model.path).map_err(DatasetError::File)?
+            }
+            None => vec![None; samples.len()],
+        };
+        let judged = self.predictor.judge_all(samples)?.into_iter().zip(by_search);
+        for (sample, (judgement, by_search)) in samples.iter().zip(judged) {
+            self.overall.add(judgement);
+            self.by_side.entry(grouping.side(sample.position.mover())).or_default().add(judgement);
+            self.by_stage.entry(grouping.stage(&sample.position)).or_default().add(judgement);
+            if let Some(proved) = sample.proved {
+                let score = self.puzzles.entry(proved).or_insert_with(|| PuzzleScore::new(proved));
+                score.add(proved, judgement, by_search);
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Assessment {
+        let provenance = &self.model.weights.provenance;
+        Assessment {
+            model: self.model.path.display().to_string(),
+            generation: provenance.generation,
+            steps: provenance.steps,
+            overall: self.overall.measurement(),
+            by_side: measurements(self.by_side),
+            by_stage: measurements(self.by_stage),
+            puzzles: self.puzzles.into_values().collect(),
+        }
+    }
+}
+
+fn measurements<Group: Ord>(tallies: BTreeMap<Group, Tally>) -> BTreeMap<Group, Measurement> {
+    tallies.into_iter().map(|(group, tally)| (group, tally.measurement())).collect()
+}

@@ -1,0 +1,154 @@
+//! Judgements, summed up.
+
+use std::sync::Arc;
+
+use pathozero_data::{Heads, Sample};
+use pathozero_device::{Device, DeviceError};
+use pathozero_jobs::Progress;
+use pathozero_rules::Game;
+use pathozero_weights::Weights;
+use serde::{Deserialize, Serialize};
+
+use super::judgement::{Judgement, Predictor, SAMPLES_AT_ONCE};
+
+const CALIBRATION_BINS: usize = 10;
+
+/// How well a network predicts some samples. A mean over no samples is `None`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Measurement {
+    /// How many samples there are.
+    pub samples: u64,
+    /// How many of them have a policy target.
+    pub policy_samples: u64,
+    /// The mean losses, against the targets.
+    pub losses: HeadLosses,
+    /// How often the top move is a right answer, or the target's likeliest.
+    pub policy_accuracy: Option<f32>,
+    /// The mean gap between predicted and observed score in the bins, weighted by their counts.
+    pub calibration_error: Option<f32>,
+    /// Predictions against outcomes, by tenths of the predicted score. Empty bins are left out.
+    pub calibration: Vec<CalibrationBin>,
+}
+
+/// The mean loss of each head, where the source trains or validates it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct HeadLosses {
+    /// Cross-entropy of the moves, in nats.
+    pub policy: Option<f32>,
+    /// Cross-entropy of the expected score, in nats.
+    pub value: Option<f32>,
+}
+
+/// The positions whose predicted score fell in one range.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CalibrationBin {
+    /// Their mean predicted score for the mover, from 0 to 1.
+    pub predicted: f32,
+    /// The mean score that the mover got.
+    pub observed: f32,
+    /// How many there are.
+    pub count: u64,
+}
+
+/// Measures a network on the samples as they are stored, with the same result on any number of threads.
+/// `None` if it was interrupted.
+///
+/// # Panics
+/// If the weights are for another game.
+pub fn measure<G: Game>(
+    weights: &Arc<Weights>,
+    samples: &[Sample<G>],
+    device: &Device,
+    progress: &dyn Progress,
+) -> Result<Option<Measurement>, DeviceError> {
+    let (mut predictor, mut tally) = (Predictor::new(weights, device), Tally::default());
+    for samples in samples.chunks(SAMPLES_AT_ONCE) {
+        if progress.interrupted() {
+            return Ok(None);
+        }
+        predictor.judge_all(samples)?.into_iter().for_each(|judgement| tally.add(judgement));
+    }
+    Ok(Some(tally.measurement()))
+}
+
+impl HeadLosses {
+    /// The name and loss of each head that has one.
+    pub fn by_head(self) -> impl Iterator<Item = (&'static str, f32)> {
+        let heads = [("policy", self.policy), ("value", self.value)];
+        heads.into_iter().filter_map(|(head, loss)| Some((head, loss?)))
+    }
+}
+
+impl Measurement {
+    /// The losses of the heads that the mask leaves.
+    pub fn losses_of(&self, heads: Heads) -> HeadLosses {
+        HeadLosses {
+            policy: self.losses.policy.filter(|_| heads.policy),
+            value: self.losses.value.filter(|_| heads.value),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tally {
+    samples: u64,
+    value_loss: f64,
+    policy_samples: u64,
+    policy_loss: f64,
+    right_moves: u64,
+    bins: [BinTally; CALIBRATION_BINS],
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct BinTally {
+    count: u64,
+    predicted: f64,
+    observed: f64,
+}
+
+impl Tally {
+    pub fn add(&mut self, judgement: Judgement) {
+        self.samples += 1;
+        self.value_loss += judgement.value_loss;
+        if let Some(policy) = judgement.policy {
+            self.policy_samples += 1;
+            self.policy_loss += policy.loss;
+            self.right_moves += u64::from(policy.top_move_is_right);
+        }
+        let predicted = f64::from(judgement.predicted.score());
+        let tenth = (predicted * CALIBRATION_BINS as f64) as usize;
+        let bin = &mut self.bins[tenth.min(CALIBRATION_BINS - 1)];
+        bin.count += 1;
+        bin.predicted += predicted;
+        bin.observed += f64::from(judgement.observed);
+    }
+
+    pub fn measurement(&self) -> Measurement {
+        let gaps = self.bins.iter().map(|bin| (bin.predicted - bin.observed).abs());
+        Measurement {
+            samples: self.samples,
+            policy_samples: self.policy_samples,
+            losses: HeadLosses {
+                policy: mean(self.policy_loss, self.policy_samples),
+                value: mean(self.value_loss, self.samples),
+            },
+            policy_accuracy: mean(self.right_moves as f64, self.policy_samples),
+            calibration_error: mean(gaps.sum(), self.samples),
+            calibration: self.bins.iter().filter_map(BinTally::means).collect(),
+        }
+    }
+}
+
+impl BinTally {
+    fn means(&self) -> Option<CalibrationBin> {
+        Some(CalibrationBin {
+            predicted: mean(self.predicted, self.count)?,
+            observed: mean(self.observed, self.count)?,
+            count: self.count,
+        })
+    }
+}
+
+fn mean(sum: f64, count: u64) -> Option<f32> {
+    (count > 0).then(|| (sum / count as f64) as f32)
+}

@@ -1,0 +1,14 @@
+//! How well a network predicts stored samples.
+
+mod assessment;
+mod export;
+mod judgement;
+mod measurement;
+mod model;
+mod puzzles;
+
+pub use assessment::{AssessError, Assessment, assess};
+pub use export::{Exported, export};
+pub use measurement::{CalibrationBin, HeadLosses, Measurement, measure};
+pub use model::Model;
+pub use puzzles::{PuzzleScore, PuzzleSearch};

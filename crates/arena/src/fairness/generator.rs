@@ -1,0 +1,178 @@
+//! Finding starts whose score is in a range.
+//!
+//! Most random starts are lopsided, so a cheap screen goes first. Those that pass it are partly
+//! just lucky, so it counts for nothing afterwards: fresh games alone decide.
+
+use std::fmt;
+use std::num::NonZeroU32;
+use std::ops::ControlFlow;
+
+use pathozero_jobs::{Progress, Wanted, in_order};
+use pathozero_rules::{Game, Rng, seeded_rng};
+
+use super::judge::{Deputy, Purpose};
+use super::sample::Sample;
+use super::{Judge, JudgeError, Method, ScoreRange};
+
+/// A search among the starts of [`Game::start`].
+#[derive(Clone, Copy, Debug)]
+pub struct Generator {
+    /// How many starts to find.
+    pub count: NonZeroU32,
+    /// Where the first seat's score must lie.
+    pub range: ScoreRange,
+    /// The cheap first look.
+    pub screen: Method,
+    /// The games that confirm a start.
+    pub games: NonZeroU32,
+    /// After so many games without a find, the range is taken to be out of reach.
+    pub patience: u64,
+}
+
+/// What a [`Generator`] found, and the work that it took.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Harvest<G> {
+    /// The confirmed starts. They are too few if the search was interrupted or gave up.
+    pub starts: Vec<G>,
+    /// How many starts were screened.
+    pub candidates: u64,
+    /// How many of them passed the screen.
+    pub shortlisted: u64,
+    /// How many were in range, but on games that mostly repeated one another.
+    pub repetitive: u64,
+    /// How many games were played.
+    pub games: u64,
+}
+
+/// A screen by search keeps the most promising of so many starts, for the cost of a few games.
+/// It ranks, since a value that is poorly calibrated may never be in the range at all.
+const POOL: u64 = 60;
+
+enum Fate<G> {
+    ScreenedOut,
+    Unconfirmed,
+    Repetitive,
+    Confirmed(G),
+}
+
+/// One attempt at a find, and the work that it has taken.
+struct Trial<'a, 'b, G: Game> {
+    deputy: &'a mut Deputy<'b, G>,
+    wanted: Wanted<'a>,
+    rng: Rng,
+    candidates: u64,
+    games: u64,
+}
+
+impl Generator {
+    /// Examines candidates in parallel. What it finds follows from the judge and its seed alone.
+    pub fn run<G: Game>(
+        &self,
+        judge: &Judge<'_, G>,
+        progress: &dyn Progress,
+    ) -> Result<Harvest<G>, JudgeError> {
+        progress.begin("set-ups", self.count.get().into());
+        let mut harvest =
+            Harvest { starts: Vec::new(), candidates: 0, shortlisted: 0, repetitive: 0, games: 0 };
+        let mut games_at_last_find = 0;
+        let flow = in_order(
+            0..u64::MAX,
+            progress,
+            |_| Deputy::new(judge),
+            |deputy, index, wanted| {
+                let rng = seeded_rng(&[judge.seed, Purpose::Propose as u64, index]);
+                let mut trial = Trial { deputy, wanted, rng, candidates: 0, games: 0 };
+                let fate = self.examine(&mut trial);
+                wanted().then_some((fate, trial.candidates, trial.games))
+            },
+            |(fate, candidates, games)| {
+                harvest.candidates += candidates;
+                harvest.games += games;
+                harvest.shortlisted += u64::from(!matches!(fate, Ok(Fate::ScreenedOut)));
+                match fate {
+                    Err(error) => return ControlFlow::Break(Err(error)),
+                    Ok(Fate::ScreenedOut | Fate::Unconfirmed) => {}
+                    Ok(Fate::Repetitive) => harvest.repetitive += 1,
+                    Ok(Fate::Confirmed(start)) => {
+                        harvest.starts.push(start);
+                        games_at_last_find = harvest.games;
+                        progress.advance(1);
+                    }
+                }
+                let done = harvest.starts.len() == self.count.get() as usize
+                    || harvest.games - games_at_last_find >= self.patience;
+                if done { ControlFlow::Break(Ok(())) } else { ControlFlow::Continue(()) }
+            },
+        );
+        flow.break_value().transpose().map(|_| harvest)
+    }
+
+    fn examine<G: Game>(&self, trial: &mut Trial<'_, '_, G>) -> Result<Fate<G>, JudgeError> {
+        let shortlisted = match self.screen {
+            Method::Search => trial.nearest_in_pool(self.range.middle())?,
+            Method::Games(games) => {
+                // Half a game's leeway, so that some score of a few games is always in range.
+                let range = self.range.widened(0.5 / f64::from(games.get()));
+                let start = trial.propose();
+                trial.score_within(&start, range, games, Purpose::Screen)?.map(|_| start)
+            }
+        };
+        let Some(start) = shortlisted else { return Ok(Fate::ScreenedOut) };
+        Ok(match trial.score_within(&start, self.range, self.games, Purpose::Confirm)? {
+            None => Fate::Unconfirmed,
+            Some(sample) if sample.is_varied() => Fate::Confirmed(start),
+            Some(_) => Fate::Repetitive,
+        })
+    }
+}
+
+impl<G: Game> Trial<'_, '_, G> {
+    fn propose(&mut self) -> G {
+        self.candidates += 1;
+        G::start(&mut self.rng)
+    }
+
+    /// Of [`POOL`] new starts, the one whose search value is nearest to the score `aim`.
+    fn nearest_in_pool(&mut self, aim: f64) -> Result<Option<G>, JudgeError> {
+        let mut pool = Vec::new();
+        while self.candidates < POOL && (self.wanted)() {
+            let start = self.propose();
+            pool.push(((self.deputy.search(&start, Purpose::Screen)? - aim).abs(), start));
+        }
+        Ok(pool.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, start)| start))
+    }
+
+    /// The sample of `games` games if its score is in `range`. It stops as soon as that is unlikely.
+    fn score_within(
+        &mut self,
+        start: &G,
+        range: ScoreRange,
+        games: NonZeroU32,
+        purpose: Purpose,
+    ) -> Result<Option<Sample>, JudgeError> {
+        let mut sample = Sample::default();
+        for number in 0..games.get().into() {
+            let Some(ending) = self.deputy.play(start, purpose, number, self.wanted) else {
+                return Ok(None);
+            };
+            sample.add(ending?);
+            self.games += 1;
+            if !sample.may_reach(range, games.get()) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(sample))
+    }
+}
+
+impl<G> fmt::Display for Harvest<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { starts, candidates, shortlisted, repetitive, games } = self;
+        write!(f, "{candidates} set-ups screened, {shortlisted} passed, ")?;
+        write!(f, "{} confirmed, in {games} games", starts.len())?;
+        if *repetitive > 0 {
+            write!(f, "; {repetitive} more failed only because the player repeats its games")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,13 @@
+//! Whatever judges a player: matches, statistics, ratings, fairness and `evaluate`.
+//!
+//! This crate is internal to Pathozero, and its API may change in any release.
+
+pub mod evaluation;
+pub mod fairness;
+pub mod layout;
+pub mod matches;
+pub mod rating;
+mod records;
+pub mod stats;
+
+pub use records::KeptRecords;

@@ -1,0 +1,64 @@
+//! Opening books: the starts from which pairs of games are played.
+
+use pathozero_jobs::Progress;
+use pathozero_rules::{Game, Rng, derive_seed, seeded_rng};
+use rand::seq::SliceRandom;
+use rustc_hash::FxHashSet;
+
+/// Positions in which the game is not over.
+#[derive(Clone, Debug)]
+pub struct Book<G>(Starts<G>);
+
+#[derive(Clone, Debug)]
+enum Starts<G> {
+    /// One or more, all different.
+    Listed(Vec<G>),
+    Generated(fn(&mut Rng) -> G),
+}
+
+impl<G: Game> Book<G> {
+    /// Leaves out repeats and finished games, and is `None` if nothing else is there.
+    pub fn new(mut starts: Vec<G>) -> Option<Self> {
+        let mut seen = FxHashSet::default();
+        starts.retain(|start| start.outcome().is_none() && seen.insert(start.key()));
+        (!starts.is_empty()).then_some(Self(Starts::Listed(starts)))
+    }
+
+    /// A book that never runs out.
+    pub(super) fn generated(start: fn(&mut Rng) -> G) -> Self {
+        Self(Starts::Generated(start))
+    }
+
+    /// A hash of the positions and their order.
+    pub fn fingerprint(&self) -> u64 {
+        match &self.0 {
+            Starts::Listed(starts) => derive_seed(&starts.iter().map(G::key).collect::<Vec<_>>()),
+            Starts::Generated(start) => start(&mut seeded_rng(&[])).key(),
+        }
+    }
+
+    /// Warns if a match of this many pairs has to play a start twice.
+    pub(crate) fn warn_if_short(&self, pairs: u32, progress: &dyn Progress) {
+        if let Starts::Listed(starts) = &self.0
+            && starts.len() < pairs as usize
+        {
+            progress.note(&format!(
+                "warning: the book has {} openings for {pairs} pairs, so openings repeat, \
+                 and games too unless the players vary; repeats make an interval too narrow",
+                starts.len()
+            ));
+        }
+    }
+
+    /// The start of each pair in a match with this seed.
+    pub(super) fn starts(&self, seed: u64) -> impl Fn(u64) -> G + Sync + use<G> {
+        let mut starts = self.0.clone();
+        if let Starts::Listed(listed) = &mut starts {
+            listed.shuffle(&mut seeded_rng(&[seed]));
+        }
+        move |pair| match &starts {
+            Starts::Listed(listed) => listed[pair as usize % listed.len()].clone(),
+            Starts::Generated(start) => start(&mut seeded_rng(&[seed, pair])),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! A match's state on disk: a line of JSON with its terms, and then one for each pair, in order.
+//!
+//! Lines are only appended, so a kill can cost no more than an unfinished last line.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use pathozero_files::{AtPath, FileError, ParseError, Version, write_atomically};
+use serde::{Deserialize, Serialize};
+
+use super::GameResult;
+use super::entrant::Identity;
+
+const VERSION: Version = Version(1);
+/// A pair of the longest games takes about 15 KB.
+const LONGEST_LINE: u64 = 1 << 20;
+
+/// All that decides the games of a match.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Terms {
+    pub(super) players: [Identity; 2],
+    pub(super) seed: u64,
+    /// The book's fingerprint.
+    pub(super) book: Option<u64>,
+}
+
+/// The first line.
+#[derive(Serialize, Deserialize)]
+struct Header<T> {
+    terms: T,
+}
+
+/// One pair of games.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Entry {
+    /// Its number, from 1.
+    pub(super) pair: u64,
+    pub(super) results: [GameResult; 2],
+    /// The games as SGF.
+    pub(super) records: [String; 2],
+}
+
+/// Read to its end with [`next_entry`](Self::next_entry), and only then appended to.
+pub(super) struct Journal {
+    path: PathBuf,
+    file: BufReader<File>,
+    lines_read: u64,
+}
+
+impl Journal {
+    /// Opens the journal of a match on these terms, or begins one.
+    pub(super) fn open(path: &Path, terms: &Terms) -> Result<Self, FileError> {
+        if !path.try_exists().at(path)? {
+            let header = serde_json::to_string(&VERSION.stamp(&Header { terms })).at(path)?;
+            write_atomically(path, header + "\n")?;
+        }
+        let file = File::options().read(true).append(true).open(path).at(path)?;
+        let mut journal = Self { path: path.to_owned(), file: BufReader::new(file), lines_read: 0 };
+        let differences = journal.read_terms()?.differences_from(terms);
+        if differences.is_empty() {
+            return Ok(journal);
+        }
+        let cause = format!("holds another match: {}; choose a new folder", differences.join("; "));
+        Err(FileError::new(path, cause))
+    }
+
+    /// The next pair, until there are no more.
+    pub(super) fn next_entry(&mut self) -> Result<Option<Entry>, FileError> {
+        let line = self.read_line()?;
+        if !line.ends_with(b"\n") {
+            let end = self.file.stream_position().at(&self.path)?;
+            self.file.get_ref().set_len(end - line.len() as u64).at(&self.path)?;
+            return Ok(None);
+        }
+        let entry: Entry = serde_json::from_slice(&line).map_err(|cause| self.damaged(cause))?;
+        if entry.pair != self.lines_read - 1 {
+            return Err(self.damaged(format!("pair {} is out of place", entry.pair)));
+        }
+        Ok(Some(entry))
+    }
+
+    pub(super) fn append(&mut self, entry: &Entry) -> Result<(), FileError> {
+        let line = serde_json::to_string(entry).at(&self.path)? + "\n";
+        self.file.get_mut().write_all(line.as_bytes()).at(&self.path)
+    }
+
+    fn read_terms(&mut self) -> Result<Terms, FileError> {
+        let line = self.read_line()?;
+        match VERSION.parse(str::from_utf8(&line).map_err(|cause| self.damaged(cause))?) {
+            Ok(Header { terms }) if line.ends_with(b"\n") => Ok(terms),
+            Ok(_) => Err(self.damaged("it is cut short")),
+            Err(ParseError::Json(cause)) => Err(self.damaged(cause)),
+            Err(newer) => Err(FileError::new(&self.path, newer)),
+        }
+    }
+
+    fn read_line(&mut self) -> Result<Vec<u8>, FileError> {
+        let mut line = Vec::new();
+        let read = (&mut self.file).take(LONGEST_LINE).read_until(b'\n', &mut line);
+        self.lines_read += 1;
+        if read.at(&self.path)? as u64 == LONGEST_LINE {
+            return Err(self.damaged("it is too long"));
+        }
+        Ok(line)
+    }
+
+    fn damaged(&self, cause: impl std::fmt::Display) -> FileError {
+        let line = self.lines_read;
+        let advice = if line == 1 { "the file" } else { "it and the lines after it" };
+        FileError::new(
+            &self.path,
+            format!("line {line} is damaged ({cause}); delete {advice} to play those games again"),
+        )
+    }
+}
+
+impl Terms {
+    /// How a stored match differs from the one that is `wanted`.
+    fn differences_from(&self, wanted: &Self) -> Vec<String> {
+        let mut differences = Vec::new();
+        for (index, place) in ["first", "second"].into_iter().enumerate() {
+            let (was, is) = (&self.players[index], &wanted.players[index]);
+            if was.player != is.player {
+                differences
+                    .push(format!("its {place} player is `{}`, not `{}`", was.player, is.player));
+            } else if was.weights != is.weights {
+                differences.push(format!("its {place} player had other weights"));
+            }
+        }
+        if self.seed != wanted.seed {
+            differences.push(format!("its seed is {}, not {}", self.seed, wanted.seed));
+        }
+        match (self.book, wanted.book) {
+            (was, is) if was == is => {}
+            (None, _) => differences.push("it has no book".into()),
+            (_, None) => differences.push("it has a book".into()),
+            _ => differences.push("it has another book".into()),
+        }
+        differences
+    }
+}

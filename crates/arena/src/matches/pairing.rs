@@ -1,0 +1,101 @@
+//! Which games a match consists of, and when it is over.
+
+use std::convert::Infallible;
+use std::ops::ControlFlow;
+
+use pathozero_inference::NewPlayer;
+use pathozero_jobs::{Progress, in_order};
+use pathozero_rules::{Game, derive_seed};
+
+use super::game::referee;
+use super::{Book, PlayedGame, Tally};
+use crate::stats::Sprt;
+
+/// Pairs of games between two players. The first player has the first seat in a pair's first game.
+///
+/// A game follows from the seed and its number alone, whatever the threads or the length of the match.
+///
+/// ```
+/// use pathozero_inference::{Player, players::RandomPlayer};
+/// use pathozero_arena::matches::Match;
+/// use pathozero_jobs::Silent;
+/// use pathozero_rules::Position;
+///
+/// let random = || Box::new(RandomPlayer::default()) as Box<dyn Player<Position>>;
+/// let games = Match { players: [&random, &random], pairs: 5, seed: 1, book: None, sprt: None };
+/// assert_eq!(games.play(&Silent).strength("random").games, 10);
+/// ```
+#[derive(Clone, Copy)]
+pub struct Match<'a, G: Game> {
+    /// The player whose results are counted, and its opponent.
+    pub players: [NewPlayer<'a, G>; 2],
+    /// How many pairs to play at most.
+    pub pairs: u32,
+    /// Decides the starts, and seeds the players.
+    pub seed: u64,
+    /// Where pairs start, in place of [`Game::start`]. A book that runs out begins again.
+    pub book: Option<&'a Book<G>>,
+    /// A test whose verdict ends the match.
+    pub sprt: Option<Sprt>,
+}
+
+impl<G: Game> Match<'_, G> {
+    /// Plays the match, or as much of it as comes before an interruption.
+    ///
+    /// It advances `progress` by one for each pair, in a stage that the caller has begun.
+    pub fn play(&self, progress: &dyn Progress) -> Tally {
+        let mut tally = Tally::default();
+        let Ok(()) = self.resume(&mut tally, progress, |_, _| Ok::<_, Infallible>(()));
+        tally
+    }
+
+    /// Whether `tally` holds all the pairs that the match needs.
+    pub fn is_over(&self, tally: &Tally) -> bool {
+        tally.pairs() >= self.pairs.into()
+            || self.sprt.is_some_and(|sprt| sprt.verdict(&tally.pentanomial()).is_some())
+    }
+
+    /// Plays the pairs that follow those in `tally`. Each in turn is counted, and then shown to
+    /// `keep` with the new totals.
+    pub fn resume<E: Send>(
+        &self,
+        tally: &mut Tally,
+        progress: &dyn Progress,
+        mut keep: impl FnMut(&Tally, &[PlayedGame<G>; 2]) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        if self.is_over(tally) {
+            return Ok(());
+        }
+        let start = self.book.unwrap_or(&Book::generated(G::start)).starts(self.seed);
+        let mut first_of_pair = None;
+        let flow = in_order(
+            tally.games()..2 * u64::from(self.pairs),
+            progress,
+            |stop| self.players.map(|new_player| new_player().stopped_by(stop.signal())),
+            |players, game, wanted| {
+                let (pair, swaps) = (game / 2, game % 2);
+                let mut seated = players.each_mut();
+                seated.rotate_left(swaps as usize);
+                referee(start(pair), &mut seated, derive_seed(&[self.seed, pair, swaps]), wanted)
+            },
+            |game| {
+                let Some(first) = first_of_pair.take() else {
+                    first_of_pair = Some(game);
+                    return ControlFlow::Continue(());
+                };
+                let pair = [first, game];
+                tally.add(pair.each_ref().map(|game| &game.result));
+                if let Err(error) = keep(tally, &pair) {
+                    return ControlFlow::Break(Err(error));
+                }
+                progress.advance(1);
+                if self.is_over(tally) {
+                    ControlFlow::Break(Ok(()))
+                } else {
+                    ControlFlow::Continue(())
+                }
+            },
+        );
+        flow.break_value().unwrap_or(Ok(()))
+    }
+}

@@ -1,0 +1,26 @@
+//! Ratings for people to read.
+
+use std::fmt;
+
+use crate::rating::{Rating, Ratings};
+
+/// Displays ratings as a table, the strongest first.
+pub struct Table<'a>(pub &'a Ratings);
+
+impl fmt::Display for Table<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut ratings: Vec<&Rating> = self.0.ratings.iter().collect();
+        ratings.sort_by(|a, b| b.elo.total_cmp(&a.elo));
+        write!(f, "{:>6}  {:^16}  {:>6}  Player", "Elo", "95% interval", "Games")?;
+        for Rating { player, elo, elo_low, elo_high, games, .. } in ratings {
+            let [elo, low, high] = [elo, elo_low, elo_high].map(|elo| elo.round() as i64);
+            let interval = if *player == self.0.anchor {
+                "anchor".to_owned()
+            } else {
+                format!("{low:+5} to {high:+5}")
+            };
+            write!(f, "\n{elo:+6}  {interval:^16}  {games:>6}  {player}")?;
+        }
+        Ok(())
+    }
+}

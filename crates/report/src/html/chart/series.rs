@@ -1,0 +1,72 @@
+//! The data that is drawn in one style.
+
+use pathozero_arena::stats::EloEstimate;
+
+use super::{Fill, Point, Style};
+
+pub struct Series {
+    pub(super) style: Style,
+    /// Its name in the legend, if it needs one.
+    pub(super) label: Option<String>,
+    /// A number to show after the label.
+    pub figure: Option<String>,
+    /// Stretches that are not joined to each other.
+    pub(super) lines: Vec<Vec<Point>>,
+    pub(super) marks: Vec<(Point, Fill)>,
+    /// The lower and upper end at each place. An open end is infinite.
+    pub(super) band: Vec<(f64, [f64; 2])>,
+}
+
+impl Series {
+    pub fn new(style: Style, label: Option<String>) -> Self {
+        Self { style, label, figure: None, lines: Vec::new(), marks: Vec::new(), band: Vec::new() }
+    }
+
+    pub fn line(&mut self, points: impl Iterator<Item = Point>) {
+        let line: Vec<_> = points.filter(|&point| is_drawable(point)).collect();
+        if !line.is_empty() {
+            self.lines.push(line);
+        }
+    }
+
+    pub fn mark(&mut self, point: Point, fill: Fill) {
+        if is_drawable(point) {
+            self.marks.push((point, fill));
+        }
+    }
+
+    pub fn marked_line(&mut self, marks: impl Iterator<Item = (Point, Fill)>) {
+        let marks: Vec<_> = marks.filter(|&(point, _)| is_drawable(point)).collect();
+        self.line(marks.iter().map(|&(point, _)| point));
+        self.marks.extend(marks);
+    }
+
+    /// A marked line inside the band of its intervals.
+    pub fn estimates(&mut self, estimates: impl Iterator<Item = (f64, EloEstimate, Fill)>) {
+        let estimates: Vec<_> = estimates.filter(|(x, it, _)| is_drawable((*x, it.elo))).collect();
+        let open = |end: f64| {
+            let is_open = end.abs().total_cmp(&EloEstimate::LIMIT).is_eq();
+            if is_open { end * f64::INFINITY } else { end }
+        };
+        self.band.extend(estimates.iter().map(|(x, it, _)| (*x, [it.low, it.high].map(open))));
+        self.marked_line(estimates.into_iter().map(|(x, it, fill)| ((x, it.elo), fill)));
+    }
+
+    pub(super) fn points(&self) -> impl Iterator<Item = Point> {
+        let band = self.band.iter().flat_map(|&(x, ends)| ends.map(|y| (x, y)));
+        let marks = self.marks.iter().map(|&(point, _)| point);
+        self.lines
+            .iter()
+            .flatten()
+            .copied()
+            .chain(marks)
+            .chain(band)
+            .filter(|&point| is_drawable(point))
+    }
+}
+
+/// A file may hold any number, and an axis needs a length that it can divide.
+pub(super) fn is_drawable((x, y): Point) -> bool {
+    const LARGEST: f64 = 1e15;
+    x.abs() < LARGEST && y.abs() < LARGEST
+}

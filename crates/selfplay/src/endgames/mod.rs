@@ -1,0 +1,63 @@
+//! Proved wins and losses, mined from games.
+//!
+//! What is found depends on the games and the quotas alone, and never on the threads.
+
+mod collection;
+mod folder;
+mod job;
+mod kind;
+mod quotas;
+mod seam;
+mod source;
+mod verdict;
+
+use pathozero_data::Sample;
+use pathozero_inference::Player;
+use pathozero_inference::alphabeta::{Hasty, StaticValue};
+use pathozero_rules::{Game, Position};
+
+use collection::Collection;
+pub use collection::EndgameError;
+pub use job::{Job, Origin};
+pub use kind::Census;
+use kind::Kind;
+use pathozero_inference::NewPlayer;
+use pathozero_jobs::Progress;
+pub use quotas::{QuotaError, Quotas};
+use source::Source;
+pub use verdict::Verdict;
+
+/// `count` endgames from new games that `player` plays against itself, or fewer if interrupted.
+///
+/// ```
+/// use pathozero_jobs::Silent;
+/// use crate::endgames::{Quotas, fresh, hasty_player};
+///
+/// let samples = fresh(&hasty_player, &Quotas::default(), 20, 1, &Silent).unwrap();
+/// assert_eq!(samples.len(), 20);
+/// ```
+pub fn fresh<G: Game>(
+    player: NewPlayer<'_, G>,
+    quotas: &Quotas,
+    count: usize,
+    seed: u64,
+    progress: &dyn Progress,
+) -> Result<Vec<Sample<G>>, EndgameError> {
+    let mut samples = Vec::new();
+    Collection::default().fill(
+        &Source::Played { player, seed },
+        quotas,
+        count,
+        progress,
+        |seam| {
+            samples.extend(seam.endgames.into_iter().map(|endgame| endgame.sample));
+            Ok(())
+        },
+    )?;
+    Ok(samples)
+}
+
+/// The player of Pathogen's source games, unless the user names another.
+pub fn hasty_player() -> Box<dyn Player<Position>> {
+    Box::new(Hasty::new(StaticValue))
+}

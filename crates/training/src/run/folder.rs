@@ -1,0 +1,171 @@
+//! A run on disk, and the order of writes that lets it be killed at any moment.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use pathozero_arena::layout::{BEST, NETWORKS, network_path};
+use pathozero_arena::matches::Strength;
+use pathozero_files::{
+    AtPath, FileError, JobFolder, JobKind, OwnedFolder, remove_drafts, write_atomically,
+};
+use pathozero_jobs::Progress;
+use pathozero_model::Learner;
+use pathozero_report::metrics::{self, Event};
+use pathozero_rules::Game;
+use pathozero_weights::Weights;
+use serde::{Deserialize, Serialize};
+
+use super::clock::Spent;
+use super::generation::Finished;
+use super::pruning::prune;
+use super::replay::{Stock, Stocks};
+use super::unfinished;
+use crate::recipe::{Monitor, Recipe, RunRecipe, Slurm, Storage};
+use crate::train::{Checkpoints, Origin};
+
+const JOB: JobKind = JobKind::new("run", 1);
+const RECIPE: &str = "recipe.toml";
+/// Where tasks write their shards before they publish them. Resuming a run leaves it alone.
+pub(super) const TASK_DRAFTS: &str = ".tasks";
+
+/// The recipe of the run in a folder, if there is one.
+pub fn stored_recipe(folder: &Path) -> Result<Option<RunRecipe>, FileError> {
+    let is_a_run = OwnedFolder::belongs_to(folder, JOB.name);
+    let path = folder.join(RECIPE);
+    (is_a_run && path.exists()).then(|| RunRecipe::read(&path)).transpose()
+}
+
+/// What the run in a folder committed last, for a process that does not own the folder.
+pub(super) fn committed(folder: &Path) -> Result<(RunRecipe, State), FileError> {
+    let is_a_run = OwnedFolder::belongs_to(folder, JOB.name);
+    let saved = if is_a_run { JobFolder::peek(folder, JOB)? } else { None };
+    let (Settings(recipe), state) =
+        saved.ok_or_else(|| FileError::new(folder, "is not the folder of a run"))?;
+    recipe.validate().at(folder)?;
+    Ok((recipe, state))
+}
+
+/// A recipe less the keys that may change when a run resumes, since they do not decide what it learns.
+#[derive(Serialize, Deserialize)]
+#[serde(from = "RunRecipe")]
+struct Settings(RunRecipe);
+
+impl From<RunRecipe> for Settings {
+    fn from(mut recipe: RunRecipe) -> Self {
+        recipe.training.skip_bad_shards = false;
+        let (monitor, storage, slurm) = (Monitor::default(), Storage::default(), Slurm::default());
+        Self(RunRecipe { monitor, storage, slurm, ..recipe })
+    }
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct State {
+    /// The last one that was finished.
+    pub generation: u32,
+    pub best_generation: u32,
+    pub step: u64,
+    pub games: u64,
+    pub spent: Spent,
+    origin: Origin,
+    events: usize,
+}
+
+pub(super) struct RunFolder<'a> {
+    recipe: &'a RunRecipe,
+    job: JobFolder<Settings>,
+    checkpoints: Checkpoints,
+    events: Vec<Event>,
+    pub state: State,
+    /// The checkpoint that the last generation kept, which the next one trains.
+    pub learner: Learner,
+    /// The network that was promoted last, which plays the next one's games.
+    pub best: Arc<Weights>,
+}
+
+impl<'a> RunFolder<'a> {
+    pub fn open<G: Game>(
+        path: &Path,
+        recipe: &'a RunRecipe,
+        init: Option<&Weights>,
+        progress: &dyn Progress,
+    ) -> Result<Self, FileError> {
+        let (job, state) = JobFolder::claim::<State>(path, JOB, recipe.clone().into())?;
+        // Not every folder within: `rate` may be at work in one of its own.
+        for name in Stock::ALL.map(Stock::folder).into_iter().chain([NETWORKS]) {
+            let written = job.join(name);
+            written.exists().then(|| remove_drafts(&written)).transpose()?;
+        }
+        let checkpoints = Checkpoints::within(path);
+        let mut state = if let Some(state) = state {
+            state
+        } else {
+            let first =
+                init.cloned().unwrap_or_else(|| Weights::random::<G>(recipe.network, recipe.seed));
+            first.save(&network_path(path, 0))?;
+            checkpoints.save(0, &Learner::new(&first))?;
+            State { origin: Origin::of(init), ..State::default() }
+        };
+        state.origin.check(init, path)?;
+        let learner = checkpoints.load::<G>(state.step)?;
+        let best = Arc::new(Weights::load::<G>(&network_path(path, state.best_generation))?);
+        let events = metrics::recall(path, state.events, progress)?;
+        state.events = events.len();
+        write_atomically(&job.join(RECIPE), recipe.to_toml())?;
+        job.commit(&state)?;
+        metrics::write(path, &events)?;
+        let folder = Self { recipe, job, checkpoints, events, state, learner, best };
+        folder.follow_up()?;
+        Ok(folder)
+    }
+
+    /// The newest generations' matches against the fixed opponent, newest first.
+    pub fn strengths(&self) -> impl Iterator<Item = &Strength> {
+        self.events.iter().rev().filter_map(|event| match event {
+            Event::Generation(summary) => summary.strength.as_ref(),
+            _ => None,
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.job.path()
+    }
+
+    pub fn commit(&mut self, finished: Finished) -> Result<(), FileError> {
+        let Finished { learner, network, points, kept, summary } = finished;
+        network.save(&network_path(self.path(), summary.generation))?;
+        self.checkpoints.save(summary.step, &learner)?;
+        self.learner = learner;
+        if summary.promoted {
+            (self.best, self.state.best_generation) = (network, summary.generation);
+        }
+        (self.state.generation, self.state.step) = (summary.generation, summary.step);
+        self.state.games += summary.games;
+        self.state.spent = Spent { seconds: summary.seconds, cpu_seconds: summary.cpu_seconds };
+        self.events.extend(points.into_iter().map(Event::Validation).chain(kept.map(Event::Kept)));
+        self.events.push(Event::Generation(summary));
+        self.state.events = self.events.len();
+        metrics::write(self.path(), &self.events)?;
+        // This generation has all its shards, and the next cannot have begun, so no draft is wanted.
+        // One that a late task holds open can go next time.
+        let _ = fs::remove_dir_all(self.job.join(TASK_DRAFTS));
+        unfinished::discard(self.path())?;
+
+        self.job.commit(&self.state)?;
+
+        self.follow_up()
+    }
+
+    /// What comes after a commit, and is done again on resuming in case it was cut short.
+    fn follow_up(&self) -> Result<(), FileError> {
+        self.best.save(&self.job.join(BEST))?;
+        self.checkpoints.retain(&[self.state.step])?;
+        prune(Stocks { recipe: self.recipe, folder: self.path() }, &self.state)
+    }
+
+    /// Counts the time of a generation that was cut short.
+    pub fn record_time(&mut self, spent: Spent) -> Result<(), FileError> {
+        self.state.spent = spent;
+        self.job.commit(&self.state)
+    }
+}

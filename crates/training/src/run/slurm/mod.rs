@@ -1,0 +1,119 @@
+//! A generation's shards as a job array. Slurm does the scheduling, and the run only watches.
+
+mod array;
+mod call;
+mod error;
+mod queue;
+mod roster;
+mod watch;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use pathozero_files::{AtPath, FileError, write_atomically};
+
+pub use error::SlurmError;
+
+use super::replay::Lot;
+use crate::recipe::Slurm;
+use array::Arrays;
+use pathozero_jobs::Progress;
+use queue::{PROGRAMS, Queue};
+use watch::Watch;
+
+/// The run's folder for the tasks' script and logs.
+const FOLDER: &str = "slurm";
+/// A file in it that holds the jobs' name, for as long as any of them may be in the queue.
+const JOB_NAME: &str = "job-name";
+
+/// Fails unless Slurm's commands are installed.
+pub(super) fn check_installed() -> Result<(), SlurmError> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let is_missing =
+        |name: &&str| env::split_paths(&path).all(|folder| !folder.join(name).is_file());
+    PROGRAMS.into_iter().find(is_missing).map_or(Ok(()), |name| Err(SlurmError::Missing(name)))
+}
+
+/// Cancels the jobs that a killed process left, for a run that goes on without the cluster.
+pub(super) fn leave(run: &Path, progress: &dyn Progress) -> Result<(), FileError> {
+    let marker = run.join(FOLDER).join(JOB_NAME);
+    if marker.exists() {
+        cancel_jobs(&Queue::of(&run.canonicalize().at(run)?), progress);
+        fs::remove_file(&marker).at(&marker)?;
+    }
+    Ok(())
+}
+
+/// A run's use of Slurm. Dropping it cancels the run's jobs, so it must not outlive the folder's lock.
+pub(super) struct Cluster<'a> {
+    settings: &'a Slurm,
+    progress: &'a dyn Progress,
+    queue: Queue,
+    arrays: Arrays<'a>,
+    /// The logs of the newest generation's tasks that succeeded.
+    good_logs: Vec<PathBuf>,
+    /// The reasons for a wait that the user has been told.
+    obstacles: HashSet<String>,
+}
+
+impl<'a> Cluster<'a> {
+    /// Cancels any jobs that a killed process left, since `settings` may have changed.
+    pub fn join(
+        run: &Path,
+        settings: &'a Slurm,
+        progress: &'a dyn Progress,
+    ) -> Result<Self, FileError> {
+        let run = run.canonicalize().at(run)?;
+        let queue = Queue::of(&run);
+        let arrays = Arrays::prepare(settings, run)?;
+        write_atomically(&arrays.folder().join(JOB_NAME), format!("{}\n", queue.job_name))?;
+        progress.note(&format!("this run's Slurm jobs are named {}", queue.job_name));
+        cancel_jobs(&queue, progress);
+        Ok(Self {
+            settings,
+            progress,
+            queue,
+            arrays,
+            good_logs: Vec::new(),
+            obstacles: HashSet::new(),
+        })
+    }
+
+    /// Runs tasks until `accept` has found each lot's shard whole, or the run is interrupted.
+    pub fn make(
+        &mut self,
+        generation: u32,
+        lots: &[Lot],
+        accept: impl FnMut(&Lot) -> bool,
+    ) -> Result<(), SlurmError> {
+        for log in self.good_logs.drain(..) {
+            // A log that stays does no harm.
+            let _ = fs::remove_file(log);
+        }
+        Watch::new(self, generation, lots).run(accept)
+    }
+}
+
+impl Drop for Cluster<'_> {
+    fn drop(&mut self) {
+        if cancel_jobs(&self.queue, self.progress) {
+            // If it stays, the next process only looks at the queue for nothing.
+            let _ = fs::remove_file(self.arrays.folder().join(JOB_NAME));
+        }
+    }
+}
+
+/// Whether it could. Jobs that stay waste time but do no harm, so a failure is only noted.
+fn cancel_jobs(queue: &Queue, progress: &dyn Progress) -> bool {
+    let cleared = queue.clear();
+    match &cleared {
+        Ok(0) => {}
+        Ok(count) => progress.note(&format!("cancelled {count} of this run's tasks")),
+        Err(error) => progress.note(&format!(
+            "{error}; if jobs are left, cancel them with `scancel --name={}`",
+            queue.job_name
+        )),
+    }
+    cleared.is_ok()
+}

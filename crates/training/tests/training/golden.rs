@@ -1,0 +1,132 @@
+//! Folders as version 1 left them, which every later release must be able to go on with.
+//!
+//! A test whose folder under `tests/golden/v1` is missing makes it, and fails. So to make them anew,
+//! delete them and run `cargo test --release golden` twice. Never do so for a released version.
+
+use std::fs;
+use std::path::Path;
+
+use pathozero_device::Device;
+use pathozero_inference::PlayerSpec;
+use pathozero_inference::players::Patience;
+use pathozero_jobs::{Progress, Silent};
+use pathozero_report::metrics;
+use pathozero_rules::toys::TicTacToe;
+use pathozero_selfplay::SelfPlayJob;
+use pathozero_selfplay::endgames::{self, Origin};
+use pathozero_training::recipe::{Recipe, TrainRecipe};
+use pathozero_training::run::stored_recipe;
+use pathozero_training::train::TrainJob;
+use tempfile::TempDir;
+
+use super::run::run;
+use super::{StopAfter, Witness};
+
+const LEARNING: &str = "
+seed = 3
+network = { blocks = 1, channels = 2, hidden = 2 }
+training = { steps = 4, batch_size = 8 }
+validation = { share = 0.5, every = 2, patience = 0 }
+";
+
+/// A copy of the golden folder of this name, which `make` once filled.
+fn golden(name: &str, make: impl FnOnce(&Path)) -> TempDir {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/v1").join(name);
+    let folder = tempfile::tempdir().unwrap();
+    if !stored.exists() {
+        make(folder.path());
+        copy(folder.path(), &stored);
+        panic!("{} was missing, and has been made", stored.display());
+    }
+    copy(&stored, folder.path());
+    folder
+}
+
+/// It leaves out TensorBoard's files, which are derived.
+fn copy(from: &Path, to: &Path) {
+    if from.is_file() {
+        fs::copy(from, to).unwrap();
+    } else if !from.ends_with("tensorboard") {
+        fs::create_dir_all(to).unwrap();
+        for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+            copy(&entry.path(), &to.join(entry.file_name()));
+        }
+    }
+}
+
+#[test]
+fn a_run_goes_on_from_the_middle_of_a_generation() {
+    let out = golden("run", |out| {
+        let rest =
+            "selfplay = { games = 8, simulations = 2 }\nendgames.share = 0\nmonitor.pairs = 0";
+        let stop = StopAfter::new((8 + 4) + (8 + 3));
+        run::<TicTacToe>(&format!("{LEARNING}{rest}"), 2, out, &stop).unwrap();
+    });
+    let recipe = stored_recipe(out.path()).unwrap().unwrap();
+    assert_eq!((recipe.version, recipe.seed, recipe.selfplay.games), (1, 3, 8));
+    let (events, witness) = (metrics::read(out.path()).unwrap(), Witness::default());
+
+    let summary = run::<TicTacToe>(&recipe.to_toml(), 3, out.path(), &witness).unwrap();
+
+    assert_eq!((summary.generations, summary.games), (3, 24));
+    assert_eq!(witness.head_starts(), [8, 3, 0, 0]);
+    assert!(!events.is_empty() && metrics::read(out.path()).unwrap().starts_with(&events));
+}
+
+#[test]
+fn a_training_goes_on_from_between_two_validations() {
+    let train = |recipe: &TrainRecipe, base: &Path, progress: &dyn Progress| {
+        let job =
+            TrainJob { recipe, base, init: None, out: &base.join("out"), device: Device::CPU };
+        job.run::<TicTacToe>(progress).unwrap().steps
+    };
+    let base = golden("train", |base| {
+        let played = tempfile::tempdir().unwrap();
+        let rest = "selfplay = { games = 8, simulations = 2 }\nendgames.share = 0";
+        run::<TicTacToe>(&format!("{LEARNING}{rest}"), 1, played.path(), &Silent).unwrap();
+        copy(&played.path().join("games"), &base.join("games"));
+        let recipe = TrainRecipe::parse(&format!("{LEARNING}sources.games.path = 'games'"));
+        train(&recipe.unwrap(), base, &StopAfter::new(3));
+    });
+    let recipe = TrainRecipe::read(&base.path().join("out/recipe.toml")).unwrap();
+    let witness = Witness::default();
+    assert_eq!(train(&recipe, base.path(), &witness), 4);
+    assert_eq!(witness.head_starts(), [3]);
+}
+
+#[test]
+fn self_play_is_extended() {
+    let play = |games, base: &Path, progress: &dyn Progress| {
+        let (spec, out, sgf) = (&PlayerSpec::Random, &base.join("out"), base.join("records"));
+        let (factory, sgf, device) = (&spec.load().unwrap(), Some(sgf.as_path()), Device::CPU);
+        SelfPlayJob {
+            spec,
+            factory,
+            games,
+            seed: 3,
+            lambda: 1.0,
+            setup_share: 0.0,
+            out,
+            sgf,
+            device,
+        }
+        .run(progress)
+        .unwrap()
+        .games
+    };
+    let base = golden("selfplay", |base| assert_eq!(play(1, base, &Silent), 1));
+    let witness = Witness::default();
+    assert_eq!(play(2, base.path(), &witness), 2);
+    assert_eq!(witness.head_starts(), [1]);
+}
+
+#[test]
+fn endgames_are_extended() {
+    let mine = |count, base: &Path| {
+        let (quotas, out) = ("win1=1,loss1=1".parse().unwrap(), base.join("out"));
+        let job = endgames::Job { origin: Origin::Hasty, quotas, count, seed: 3, out, sgf: None };
+        job.run(&Patience::default(), &Silent).unwrap().total()
+    };
+    let base = golden("endgames", |base| assert_eq!(mine(4, base), 4));
+    assert_eq!([1, 8].map(|count| mine(count, base.path())), [4, 8]);
+}

@@ -1,0 +1,114 @@
+use std::path::Path;
+
+use pathozero_training::recipe::{Recipe, RunRecipe, TrainRecipe};
+
+#[test]
+fn missing_keys_keep_the_defaults_of_their_own_kind_of_recipe() {
+    assert_eq!(RunRecipe::parse("").unwrap(), RunRecipe::default());
+    let recipe = TrainRecipe::parse("training.batch_size = 8\nsources.a.path = 'a'").unwrap();
+    assert_eq!(recipe.training.batch_size, 8);
+    assert_eq!(recipe.training.steps, TrainRecipe::default().training.steps);
+    assert_eq!(TrainRecipe::parse(&recipe.to_toml()).unwrap(), recipe);
+}
+
+#[test]
+fn a_mistake_is_named() {
+    for (text, hint) in [
+        ("[selfplay]\ngamse = 3", "did you mean `games`?"),
+        ("version = 2\n[annealing]", "format version 2, which is newer"),
+        ("[netwrok]", "did you mean `network`?"),
+        ("selfplay.sims = 3", "did you mean `simulations`?"),
+        ("games = 3", "`games` belongs in [selfplay]"),
+        ("[network]\nseed = 3", "`seed` belongs at the top"),
+        ("\r\n\rseed = 'one'", "line 3"),
+        ("\n\nseed = 'one'", "line 3"),
+        ("validation.keep = 'minimun'", "did you mean `minimum`?"),
+        ("endgames.share = 0\nvalidation.follow = 'endgames'", "`validation.follow` is `endgames`"),
+        ("selfplay.lambda = nan", "`selfplay.lambda` must be from 0 to 1"),
+        ("training.batch_size = 0", "`training.batch_size` must be from 1"),
+        ("endgames.share = [[1, 0.5], [2, 1.5]]", "`endgames.share` must be from 0 to 1"),
+        ("selfplay.per_shard = 0", "`selfplay.per_shard` must be from 1"),
+        ("slurm.poll_seconds = nan", "`slurm.poll_seconds` must be from"),
+        ("slurm.sbatch = ['--job-name=mine']", "the run must decide"),
+        ("slurm.sbatch = ['--qos', 'long']", "has `long`, which is not one option"),
+        ("network.blocks = 99", "in [network], `blocks`"),
+    ] {
+        let message = RunRecipe::parse(text).unwrap_err().to_string();
+        assert!(message.contains(hint), "{text}: {message}");
+    }
+    assert!(TrainRecipe::parse("").unwrap_err().to_string().contains("nothing to train on"));
+    let fades_out = TrainRecipe::parse("sources.a = { path = 'a', weight = [[0, 1], [15, 0]] }");
+    assert!(fades_out.unwrap_err().to_string().contains("`weight` at step 15"));
+}
+
+#[test]
+fn a_recipe_loads_as_any_editor_saves_it() {
+    let text = "\u{feff}# 疫途\r\nseed = 7\r\n";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let folder = tempfile::tempdir().unwrap();
+    for bytes in [text.as_bytes(), &utf16, b"# caf\xe9\nseed = 7", b"# Mac\rseed = 7\r"] {
+        let path = folder.path().join("recipe.toml");
+        std::fs::write(&path, bytes).unwrap();
+        assert_eq!(RunRecipe::read(&path).unwrap().seed, 7);
+    }
+}
+
+#[test]
+fn a_path_in_another_character_set_is_refused_and_not_garbled() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, b"sources.a.path = 'caf\xe9'").unwrap();
+    assert!(TrainRecipe::read(file.path()).unwrap_err().cause.contains("save it as UTF-8"));
+}
+
+/// Each key with its dotted name and its value.
+fn keys_of(table: toml::Table) -> Vec<(String, toml::Value)> {
+    let keys = table.into_iter().flat_map(|(name, value)| match value {
+        toml::Value::Table(inner) => keys_of(inner)
+            .into_iter()
+            .map(|(key, value)| (format!("{name}.{key}"), value))
+            .collect(),
+        value => vec![(name, value)],
+    });
+    keys.collect()
+}
+
+#[test]
+fn every_key_is_suggested_when_misspelt_and_every_number_has_a_range() {
+    let keys = keys_of(RunRecipe::default().to_toml().parse().unwrap());
+    assert!(keys.len() > 40);
+    for (key, value) in keys {
+        let refusal = |text: String| RunRecipe::parse(&text).expect_err(&text).to_string();
+        let name = key.rsplit('.').next().unwrap();
+        let message = refusal(format!("{key}_ = {value}"));
+        assert!(message.contains(&format!("did you mean `{name}`")), "{message}");
+
+        let wrong: &[_] = match value {
+            toml::Value::Integer(_) if key == "seed" => &["-1"],
+            toml::Value::Integer(_) => &["-1", "1_000_000_000_000"],
+            toml::Value::Float(_) => &["-1.0", "nan", "inf"],
+            _ => &[],
+        };
+        for number in wrong {
+            let message = refusal(format!("{key} = {number}"));
+            assert!(message.contains(name), "{message}");
+        }
+    }
+}
+
+#[test]
+fn the_gpu_s_recipe_loads_and_fills_its_batches() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../recipes/gpu.toml");
+    let RunRecipe { network, selfplay, .. } = RunRecipe::read(&path).unwrap();
+    assert!(network.channels > RunRecipe::default().network.channels);
+    assert!(selfplay.games.min(selfplay.per_shard) >= 4096);
+}
+
+#[test]
+fn the_experiment_s_recipes_load() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../experiments/mixing/recipes");
+    let recipes = pathozero_files::files_in(&folder).unwrap();
+    assert!(recipes.len() >= 8);
+    for path in recipes {
+        RunRecipe::read(&path).unwrap();
+    }
+}

@@ -1,0 +1,238 @@
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use pathozero_device::Device;
+use pathozero_inference::mcts::{Budget, Goal};
+use pathozero_inference::{MctsPlayer, Player};
+use pathozero_jobs::{Progress, Silent};
+use pathozero_report::metrics::{self, Event, GenerationSummary};
+use pathozero_rules::toys::TicTacToe;
+use pathozero_rules::{Game, History, Outcome, Position, Seat};
+use pathozero_selfplay::endgames::hasty_player;
+use pathozero_training::recipe::{Recipe, RunRecipe};
+use pathozero_training::run::{Executor, Limits, Run, RunSummary, Task};
+use pathozero_training::train::TrainingError;
+use pathozero_weights::Weights;
+
+use super::{StopAfter, Witness, on_threads};
+
+const TINY: &str = "
+network = { blocks = 1, channels = 8, hidden = 8 }
+selfplay = { games = 12, simulations = 4, candidates = 2 }
+endgames = { share = 0 }
+training = { steps = 10, batch_size = 40 }
+validation = { share = 0.3, every = 5 }
+monitor = { pairs = 1, nodes = 2, opponent_nodes = 2 }
+";
+
+pub(super) fn run<G: Game>(
+    recipe: &str,
+    generations: u32,
+    out: &Path,
+    progress: &dyn Progress,
+) -> Result<RunSummary, TrainingError> {
+    let quick_player = || Box::new(MctsPlayer::rollout(Budget::nodes(10))) as Box<dyn Player<G>>;
+    let limits = Limits { generations: Some(generations), ..Limits::default() };
+    let recipe = &RunRecipe::parse(recipe).unwrap();
+    Run { recipe, init: None, limits, executor: Executor::Local, out, device: Device::CPU }
+        .run(&quick_player, progress)
+}
+
+fn summaries(out: &Path) -> Vec<GenerationSummary> {
+    let summary = |event| if let Event::Generation(summary) = event { Some(summary) } else { None };
+    metrics::read(out).unwrap().into_iter().filter_map(summary).collect()
+}
+
+/// How many of all the games that an opponent could play the player loses from `seat`.
+fn losses(player: &mut impl Player<TicTacToe>, seat: Seat, game: &History<TicTacToe>) -> usize {
+    let position = game.current();
+    let moves = match position.outcome() {
+        Some(outcome) => return (outcome == Outcome::Win(seat.opponent())).into(),
+        None if position.mover() == seat => {
+            player.new_game(0);
+            vec![player.choose(game).unwrap().chosen]
+        }
+        None => position.legal_moves(),
+    };
+    let after = |cell| {
+        let mut game = game.clone();
+        game.play_unchecked(cell);
+        losses(player, seat, &game)
+    };
+    moves.into_iter().map(after).sum()
+}
+
+#[test]
+fn the_loop_learns_tic_tac_toe_and_never_loses_to_any_opponent() {
+    // The game is so small that training has nearly every position, so none is held out.
+    let recipe = "
+        network = { blocks = 1, channels = 16, hidden = 32 }
+        selfplay = { games = 300, simulations = 32, candidates = 9, value_scale = 0.01 }
+        training = { steps = 300, learning_rate = 0.005 }
+        endgames.share = 0
+        replay.window = 1
+        validation.share = 0
+        monitor.pairs = 0
+    ";
+    let out = tempfile::tempdir().unwrap();
+    let best = run::<TicTacToe>(recipe, 6, out.path(), &Silent).unwrap().best;
+
+    let lost_games = |file: &Path| {
+        let weights = Arc::new(Weights::load::<TicTacToe>(file).unwrap());
+        let mut player = MctsPlayer::network(&weights, Goal::Play(Budget::nodes(32)));
+        Seat::BOTH.map(|seat| losses(&mut player, seat, &History::new(TicTacToe::default())))
+    };
+    assert_eq!(lost_games(&best), [0, 0]);
+    // So little search is not enough without the training.
+    assert_ne!(lost_games(&out.path().join("networks/generation-0000.safetensors")), [0, 0]);
+}
+
+#[test]
+fn a_seed_gives_the_same_weights_on_any_threads_and_through_interruptions() {
+    let recipe = TINY.replace("{ share = 0 }", "{ share = 0.25, count = 80, simulations = 2 }");
+    let [whole, pieces, other] = [(); 3].map(|()| tempfile::tempdir().unwrap());
+    let expected = on_threads(1, || run::<Position>(&recipe, 3, whole.path(), &Silent)).unwrap();
+    assert!(expected.best_generation > 0);
+
+    let mut interruptions = 0;
+    while on_threads(3, || {
+        run::<Position>(&recipe, 3, pieces.path(), &StopAfter::new(5 + 7 * interruptions))
+    })
+    .unwrap()
+    .generations
+        < 3
+    {
+        interruptions += 1;
+    }
+    assert!(interruptions > 5);
+    for file in
+        ["best.safetensors", "checkpoints/step-00000030.checkpoint", "games/0003-0000.shard"]
+    {
+        assert!(
+            fs::read(whole.path().join(file)).unwrap()
+                == fs::read(pieces.path().join(file)).unwrap(),
+            "{file}"
+        );
+    }
+    assert_eq!(
+        metrics::read(pieces.path()).unwrap().len(),
+        metrics::read(whole.path()).unwrap().len()
+    );
+
+    let reseeded =
+        run::<Position>(&format!("seed = 1\n{recipe}"), 3, other.path(), &Silent).unwrap();
+    let [one, another] =
+        [expected, reseeded].map(|run| Weights::load::<Position>(&run.best).unwrap());
+    assert!(one.parameters() != another.parameters());
+}
+
+#[test]
+fn an_interrupted_generation_keeps_its_games_and_its_steps() {
+    let whole = tempfile::tempdir().unwrap();
+    let expected = run::<TicTacToe>(TINY, 1, whole.path(), &Silent).unwrap();
+    let points = |out: &Path| {
+        let events = metrics::read(out).unwrap().into_iter();
+        events.filter(|event| !matches!(event, Event::Generation(_))).collect::<Vec<_>>()
+    };
+    // In self-play, between validations, as one begins, and as the last begins.
+    for (games, steps) in [(5, 0), (12, 3), (12, 5), (12, 10)] {
+        let (out, witness) = (tempfile::tempdir().unwrap(), Witness::default());
+        let stop = StopAfter::new(games + steps);
+        let stopped = on_threads(1, || run::<TicTacToe>(TINY, 1, out.path(), &stop)).unwrap();
+        assert_eq!(stopped.generations, 0);
+
+        let resumed = run::<TicTacToe>(TINY, 1, out.path(), &witness).unwrap();
+        assert_eq!(witness.head_starts()[..2], [games, steps]);
+        assert!(fs::read(resumed.best).unwrap() == fs::read(&expected.best).unwrap());
+        assert_eq!(points(out.path()), points(whole.path()));
+        assert!(!out.path().join(".unfinished").exists());
+    }
+}
+
+#[test]
+fn a_task_that_outlives_its_run_leaves_nothing_in_the_next_one() {
+    /// Puts another run in the folder as the task sets to work.
+    struct Usurper<'a>(&'a Path);
+    impl Progress for Usurper<'_> {
+        fn begin(&self, _: &str, _: u64) {
+            fs::remove_dir_all(self.0).unwrap();
+            run::<Position>(&format!("seed = 1\n{TINY}"), 0, self.0, &Silent).unwrap();
+        }
+    }
+    let out = tempfile::tempdir().unwrap();
+    run::<Position>(TINY, 0, out.path(), &Silent).unwrap();
+    let task = Task {
+        run: out.path(),
+        generation: 1,
+        index: 0,
+        wait: Duration::ZERO,
+        device: Device::CPU,
+    };
+    let error = task.run(&hasty_player, &Usurper(out.path())).unwrap_err();
+    assert!(error.to_string().contains("no longer holds the run"), "{error}");
+    assert!(!out.path().join("games").exists());
+}
+
+#[test]
+fn a_changed_recipe_is_reported_key_by_key() {
+    let out = tempfile::tempdir().unwrap();
+    run::<Position>(TINY, 1, out.path(), &Silent).unwrap();
+    let changed = format!("seed = 4\n{}", TINY.replace("games = 12", "games = 13"));
+    let message = run::<Position>(&changed, 2, out.path(), &Silent).unwrap_err().to_string();
+    assert!(message.contains("seed was 0, and is now 4"), "{message}");
+    assert!(message.contains("selfplay.games was 12, and is now 13"), "{message}");
+    assert_eq!(run::<Position>(TINY, 2, out.path(), &Silent).unwrap().generations, 2);
+}
+
+#[test]
+fn a_generation_that_learns_nothing_keeps_its_starting_weights() {
+    let out = tempfile::tempdir().unwrap();
+    let recipe =
+        TINY.replace("steps = 10", "steps = 10, learning_rate = 0") + "optimiser.average_decay = 0";
+    assert_eq!(run::<Position>(&recipe, 1, out.path(), &Silent).unwrap().best_generation, 0);
+    let kept_its_start =
+        |event: &Event| matches!(event, Event::Kept(kept) if !kept.improved && kept.step == 0);
+    assert!(metrics::read(out.path()).unwrap().iter().any(kept_its_start));
+}
+
+#[test]
+fn a_run_goes_on_when_all_of_a_generation_s_games_are_held_out() {
+    let out = tempfile::tempdir().unwrap();
+    let recipe = TINY.replace("games = 12", "games = 1").replace("share = 0.3", "share = 0.9");
+    assert_eq!(run::<Position>(&recipe, 4, out.path(), &Silent).unwrap().generations, 4);
+}
+
+#[test]
+fn the_gate_decides_promotion() {
+    for (needed, promoted) in [(0.0, true), (1.0, false)] {
+        let out = tempfile::tempdir().unwrap();
+        // A generation that keeps its starting weights would never reach the gate.
+        let tiny = TINY.replace("every = 5", "every = 5, keep = 'last'");
+        let recipe = format!("{tiny}gate = {{ pairs = 8, nodes = 2, score = {needed:?} }}");
+        let summary = run::<Position>(&recipe, 1, out.path(), &Silent).unwrap();
+        assert_eq!(summaries(out.path())[0].gate.as_ref().unwrap().games, 16);
+        assert_eq!(summary.best_generation, u32::from(promoted));
+        assert_eq!(
+            Weights::load::<Position>(&summary.best).unwrap().provenance.generation,
+            u32::from(promoted)
+        );
+    }
+}
+
+#[test]
+fn each_generation_makes_the_data_that_its_mix_needs() {
+    let out = tempfile::tempdir().unwrap();
+    let recipe = TINY.replace("{ share = 0 }", "{ share = [[1, 1], [3, 0]], count = 40 }");
+    run::<Position>(&recipe, 3, out.path(), &Silent).unwrap();
+    let made: Vec<_> =
+        summaries(out.path()).iter().map(|summary| (summary.games, summary.endgames)).collect();
+    assert_eq!(made, [(0, 40), (6, 20), (12, 0)]);
+
+    let Event::Validation(point) = &metrics::read(out.path()).unwrap()[1] else {
+        panic!("no validation")
+    };
+    assert_eq!(point.training.keys().collect::<Vec<_>>(), ["endgames"]);
+    assert!(point.validation.contains_key("games"));
+}
