@@ -10,8 +10,8 @@ use criterion::Criterion;
 use pathozero_bench::typical_samples;
 use pathozero_data::{Heads, Sample};
 use pathozero_inference::mcts::{Goal, Gumbel, Search, Selection};
-use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator};
-use pathozero_rules::{Game, Move, PolicyIndices, Position, seeded_rng};
+use pathozero_inference::{Evaluation, Evaluator, Network};
+use pathozero_rules::{Game, Move, PackedInputs, PolicyIndices, Position, seeded_rng};
 use pathozero_weights::{Architecture, Weights};
 
 struct Suite {
@@ -41,14 +41,9 @@ fn rules(suite: &mut Suite) {
 }
 
 fn encoding(suite: &mut Suite) {
-    let mut planes = vec![0.0; Position::ENCODING.planes_len()];
-    let mut globals = vec![0.0; Position::ENCODING.globals];
+    let mut inputs = PackedInputs::new(Position::ENCODING);
     let mut indices = PolicyIndices::default();
-    suite.time("encoding/inputs", |sample, _| {
-        planes.fill(0.0);
-        globals.fill(0.0);
-        sample.position.encode(black_box(&mut planes), black_box(&mut globals));
-    });
+    suite.time("encoding/inputs", |sample, _| black_box(&mut inputs).encode(&sample.position));
     suite.time("encoding/moves", |sample, moves| {
         indices.clear();
         sample.position.index_moves(moves, black_box(&mut indices));
@@ -57,15 +52,12 @@ fn encoding(suite: &mut Suite) {
 }
 
 fn search(suite: &mut Suite, weights: &Arc<Weights>) {
-    let mut evaluator = CpuEvaluator::<Position>::new(Arc::clone(weights));
+    let mut evaluator = Network::new(Arc::clone(weights));
     let (mut evaluation, mut search) = (Evaluation::default(), Search::new(Selection::PUCT, 1));
-    suite.time("network/forward pass", |_, _| {
-        black_box(evaluator.outputs(|_, _| ()));
-    });
+    suite.time("network/outputs", |sample, _| evaluator.outputs(&sample.position).value());
     suite.time("network/evaluation", |sample, moves| {
-        evaluator.evaluate_one(&sample.position, moves, black_box(&mut evaluation));
+        evaluator.evaluate(&sample.position, moves, black_box(&mut evaluation));
     });
-    search.postpone_moves();
     suite.time("search/self-play move", |sample, _| {
         search.run(&sample.position, Goal::Explore(Gumbel::default()), &mut evaluator)
     });

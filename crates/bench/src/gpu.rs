@@ -1,24 +1,22 @@
 //! A GPU's rates, with all threads feeding it, by the wall clock.
 
-use std::iter::successors;
+use std::ops::ControlFlow;
 
-use pathozero_device::DeviceError;
-use pathozero_inference::mcts::Gumbel;
-use pathozero_inference::{Evaluation, Leaf};
-use pathozero_jobs::Progress;
-use pathozero_model::Gpu;
-use pathozero_rules::{Game, Position};
-use pathozero_selfplay::{SelfPlayer, Series};
+use pathozero_inference::{Backend, Cpu, DeviceError, Driver, Evaluation};
+use pathozero_jobs::Silent;
+use pathozero_model::{Gpu, Traffic};
+use pathozero_rules::{Game, PolicyIndices};
+use pathozero_weights::Outputs;
 
+use super::selfplay::{games_of, play};
 use super::timer::{Tally, Timer};
-use super::training::Steps;
+use super::training::Training;
 use super::{Bench, BenchError, Clock, Measurement, Speeds, typical_samples};
 
-/// Self-play is timed over whole games, as many as fill this many batches.
-const BATCHES_OF_GAMES: u64 = 4;
-/// On a slow device they are fewer: as many as need about this many times the bench's duration.
-const MOST_DURATIONS: f64 = 10.0;
-const TYPICAL_TURNS: u32 = 25;
+/// The batches that each thread sends between two looks at the clock.
+const BATCHES_AT_ONCE: usize = 8;
+/// The whole games from which the leaves of a game are known.
+const TYPICAL_GAMES: u64 = 20;
 
 impl Bench<'_> {
     pub(super) fn measure_on(
@@ -29,68 +27,81 @@ impl Bench<'_> {
         speeds: &mut Speeds,
     ) -> Result<(), BenchError> {
         let wall = Timer { clock: Clock::Wall, ..timer };
+        let gpu = &self.batch_size.map_or_else(|| gpu.clone(), |size| gpu.with_batch_size(size));
         match measurement {
-            Measurement::Random => speeds.random_games_per_s = self.random_games(timer).rate(),
-            Measurement::Evals => speeds.evals_per_s = self.batches(self.batch_size, wall)?.rate(),
+            Measurement::Evals => speeds.evals_per_s = self.evaluations(gpu, wall)?.rate(),
             Measurement::Train => {
-                speeds.train_samples_per_s = Steps::new(self)?.take_on(gpu, wall)?.rate();
+                let mut training = Training::new(self, Some(gpu))?;
+                // What it takes to begin and to end is the same for any number of steps.
+                let one = traffic(gpu, || training.take_steps(1, wall))?.1;
+                let three = traffic(gpu, || training.take_steps(3, wall))?.1;
+                if let Some((one, three)) = one.zip(three) {
+                    speeds.launches_per_step = Some((three.launches - one.launches) as f64 / 2.0);
+                    let samples = 2.0 * training.batch_size as f64;
+                    speeds.bytes_per_sample =
+                        Some((three.bytes_sent - one.bytes_sent) as f64 / samples);
+                }
+                speeds.train_samples_per_s = training.take(wall)?.rate();
             }
-            Measurement::Selfplay => self.batched_selfplay(wall, speeds)?,
-            Measurement::Threads => {}
+            Measurement::Selfplay => {
+                // The kernel is compiled before the clock starts.
+                self.evaluations(&gpu.with_batch_size(1), wall.shared(u32::MAX))?;
+                let games = games_of(self.weights, 0);
+                let (pace, used) = traffic(gpu, || Ok(play(games, self.seed, gpu, wall, 0)?))?;
+                speeds.leaves_per_s = pace.leaves.rate();
+                speeds.launches_per_batch =
+                    used.map(|used| used.launches as f64 / pace.usage.batches.max(1) as f64);
+                // Most games are still going, so their rate follows from what a game takes on the CPU.
+                let typical = play(
+                    games_of(self.weights, 0),
+                    self.seed,
+                    &Cpu,
+                    wall.shared(4),
+                    TYPICAL_GAMES,
+                )?;
+                let scaled =
+                    |tally: Tally| Some(tally.rate()? * pace.leaves.against(typical.leaves)?);
+                speeds.selfplay_games_per_s = scaled(typical.games);
+                speeds.selfplay_samples_per_s = scaled(typical.samples);
+            }
+            Measurement::Random | Measurement::Host | Measurement::Threads => {}
         }
         Ok(())
     }
 
-    /// Counts the leaves that are judged, `size` at a time.
-    fn batches(&self, size: usize, timer: Timer<'_>) -> Result<Tally, BenchError> {
+    /// From a position and its moves to the value and the moves' logits.
+    fn evaluations(&self, gpu: &Gpu, timer: Timer<'_>) -> Result<Tally, BenchError> {
         let samples = typical_samples(self.seed)?;
-        let positions = samples.iter().map(|sample| &sample.position);
-        let moves: Vec<_> = positions.clone().map(Game::legal_moves).collect();
-        let leaves = positions.zip(&moves).map(|(position, moves)| Leaf { position, moves });
-        let leaves: Vec<_> = leaves.cycle().take(size).collect();
-        let mut evaluator = self.device.evaluator::<Position>(self.weights);
-        let mut evaluations = vec![Evaluation::default(); size];
-        timer.repeat(|| {
-            evaluator.evaluate(&leaves, &mut evaluations);
-            DeviceError::check(evaluator.as_ref())?;
-            Ok(size as u64)
-        })
-    }
-
-    fn batched_selfplay(&self, timer: Timer<'_>, speeds: &mut Speeds) -> Result<(), BenchError> {
-        // Batches shrink as the last games end, and each size may need kernels of its own.
-        let mut best_rate = 0.0_f64;
-        for size in successors(Some(self.batch_size), |&size| (size > 1).then_some(size / 4 + 1)) {
-            let rate = self.batches(size, timer.shared(u32::MAX))?.rate();
-            best_rate = best_rate.max(rate.unwrap_or_default());
-        }
-        let gumbel = Gumbel::default();
-        let leaves = best_rate * MOST_DURATIONS * timer.duration.as_secs_f64();
-        let affordable = leaves as u64 / u64::from(TYPICAL_TURNS * gumbel.simulations);
-        let games = affordable.clamp(1, BATCHES_OF_GAMES * self.batch_size as u64);
-
-        let player = SelfPlayer::Network {
-            evaluator: &|| self.device.evaluator::<Position>(self.weights),
-            method: gumbel.into(),
-            games_at_once: self.batch_size.max(2),
-        };
-        let series = Series::new(player, self.seed);
-        let (lap, mut samples) = (timer.start(), 0);
-        series.play(0..games, &Interruption(timer.progress), |_, game| {
-            samples += game.len() as u64;
-            Ok(())
-        })?;
-        speeds.selfplay_games_per_s = lap.tally(games).rate();
-        speeds.selfplay_samples_per_s = lap.tally(samples).rate();
-        Ok(())
+        let leaves: Vec<_> =
+            samples.iter().map(|it| (&it.position, it.position.legal_moves())).collect();
+        let batches = if gpu.is_software() { 2 } else { BATCHES_AT_ONCE };
+        let count = batches * gpu.batch_size() * rayon::current_num_threads();
+        Ok(timer.repeat(|| {
+            let _: ControlFlow<()> = Driver::new(gpu).in_order(
+                leaves.iter().cycle().take(count),
+                &Silent,
+                |_| (Evaluation::default(), PolicyIndices::default()),
+                async |(evaluation, indices), (position, moves), batcher| {
+                    let row = batcher.evaluate(self.weights, *position).await;
+                    evaluation.read(Outputs(&row), *position, moves, indices);
+                    Some(())
+                },
+                ControlFlow::Continue,
+            )?;
+            Ok::<_, DeviceError>(count as u64)
+        })?)
     }
 }
 
-/// Passes on nothing but an interruption.
-struct Interruption<'a>(&'a dyn Progress);
-
-impl Progress for Interruption<'_> {
-    fn interrupted(&self) -> bool {
-        self.0.interrupted()
-    }
+/// What our kernels asked of the device for some work, if they run there.
+fn traffic<T>(
+    gpu: &Gpu,
+    work: impl FnOnce() -> Result<T, BenchError>,
+) -> Result<(T, Option<Traffic>), BenchError> {
+    let (before, result) = (gpu.traffic(), work()?);
+    let used = gpu.traffic().zip(before).map(|(after, before)| Traffic {
+        launches: after.launches - before.launches,
+        bytes_sent: after.bytes_sent - before.bytes_sent,
+    });
+    Ok((result, used))
 }

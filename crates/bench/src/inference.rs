@@ -2,10 +2,12 @@
 
 use std::convert::Infallible;
 use std::hint::black_box;
+use std::sync::Arc;
 
-use pathozero_data::{Heads, Sample};
-use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator};
+use pathozero_data::Sample;
+use pathozero_inference::{Backend, Batch, Cpu, Evaluation, Evaluator, Network};
 use pathozero_rules::{Game, Position};
+use pathozero_weights::Weights;
 
 use super::timer::{Tally, Timer};
 
@@ -14,7 +16,7 @@ const READY_INPUTS: usize = 8;
 
 /// From a position and its moves to the value and the moves' logits.
 pub(super) fn evals(
-    mut evaluator: CpuEvaluator<Position>,
+    mut evaluator: Network,
     samples: &[Sample<Position>],
     timer: Timer<'_>,
 ) -> Tally {
@@ -22,23 +24,25 @@ pub(super) fn evals(
     let leaves: Vec<_> = positions.map(|position| (position, position.legal_moves())).collect();
     let mut evaluation = Evaluation::default();
     cycle(&leaves, timer, |(position, moves)| {
-        evaluator.evaluate_one(position, moves, black_box(&mut evaluation));
+        evaluator.evaluate(*position, moves, black_box(&mut evaluation));
     })
 }
 
-/// From input tensors to output tensors.
+/// From packed inputs to outputs.
 pub(super) fn forward_passes(
-    mut evaluator: CpuEvaluator<Position>,
+    weights: &Arc<Weights>,
     samples: &[Sample<Position>],
     timer: Timer<'_>,
 ) -> Tally {
     let chosen = samples.iter().step_by(samples.len().div_ceil(READY_INPUTS));
-    let examples: Vec<_> = chosen.map(|sample| sample.example(0, Heads::BOTH)).collect();
-    cycle(&examples, timer, |example| {
-        black_box(evaluator.outputs(|planes, globals| {
-            planes.copy_from_slice(&example.planes);
-            globals.copy_from_slice(&example.globals);
-        }));
+    let batch_of = |sample: &Sample<Position>| {
+        let mut batch = Batch::default();
+        batch.push(weights, &sample.position);
+        batch
+    };
+    let mut evaluator = Cpu.evaluator();
+    cycle(&chosen.map(batch_of).collect::<Vec<_>>(), timer, |batch| {
+        drop(black_box(evaluator.submit(batch)));
     })
 }
 

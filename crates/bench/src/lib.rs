@@ -2,6 +2,7 @@
 
 #[cfg(feature = "train")]
 mod gpu;
+mod host;
 mod inference;
 mod measurement;
 mod positions;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pathozero_files::FileError;
-use pathozero_inference::CpuEvaluator;
+use pathozero_inference::{Cpu, DeviceError, GPU_BATCH_SIZE, Network, bundled_network};
 use pathozero_rules::{Game, Position, seeded_rng};
 use pathozero_weights::Weights;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
@@ -26,9 +27,10 @@ pub use measurement::{Measurement, Speeds};
 pub use positions::typical_samples;
 pub use timer::Clock;
 
-use pathozero_device::{Device, DeviceError};
+use pathozero_device::Device;
 use pathozero_jobs::Progress;
 use pathozero_selfplay::SelfPlayError;
+use selfplay::{games_of, play};
 use timer::{Tally, Timer};
 
 /// Two rates that are compared take turns this often, so that a drift in the machine hits both.
@@ -41,14 +43,16 @@ pub struct Bench<'a> {
     pub only: Option<Measurement>,
     /// The network.
     pub weights: &'a Arc<Weights>,
+    /// Whether it has been trained. If not, the bundled one gives [`Measurement::Host`] its answers.
+    pub is_trained: bool,
     /// The wall-clock time that each rate is measured for.
     pub duration: Duration,
     /// What the rates on one thread are divided by.
     pub clock: Clock,
     /// The threads to compare with one.
     pub threads: usize,
-    /// Samples in a training step. On a GPU, also the leaves in a batch.
-    pub batch_size: usize,
+    /// Samples in a training step, and leaves in a batch, unless each is to be what `run` has.
+    pub batch_size: Option<usize>,
     /// Shards to train on, in place of a few generated games.
     pub data: Option<&'a Path>,
     /// Decides the games.
@@ -89,7 +93,12 @@ impl Bench<'_> {
         for measurement in wanted.take_while(|_| !progress.interrupted()) {
             match measurement {
                 #[cfg(feature = "train")]
-                _ if let Some(gpu) = self.device.gpu() => {
+                Measurement::Evals
+                | Measurement::Train
+                | Measurement::Selfplay
+                | Measurement::Threads
+                    if let Some(gpu) = self.device.gpu() =>
+                {
                     self.measure_on(gpu, measurement, timer, &mut speeds)?;
                 }
                 _ => alone.install(|| self.measure(measurement, timer, &mut speeds))?,
@@ -105,26 +114,35 @@ impl Bench<'_> {
         timer: Timer<'_>,
         speeds: &mut Speeds,
     ) -> Result<(), BenchError> {
-        let evaluator = || CpuEvaluator::new(Arc::clone(self.weights));
         match measurement {
             Measurement::Random => speeds.random_games_per_s = self.random_games(timer).rate(),
             Measurement::Evals => {
                 let samples = typical_samples(self.seed)?;
-                speeds.evals_per_s = inference::evals(evaluator(), &samples, timer).rate();
+                let network = Network::new(Arc::clone(self.weights));
+                speeds.evals_per_s = inference::evals(network, &samples, timer).rate();
                 speeds.forward_passes_per_s =
-                    inference::forward_passes(evaluator(), &samples, timer).rate();
+                    inference::forward_passes(self.weights, &samples, timer).rate();
             }
             #[cfg(feature = "train")]
             Measurement::Train => {
-                speeds.train_samples_per_s = training::Steps::new(self)?.take(timer)?.rate();
+                speeds.train_samples_per_s =
+                    training::Training::new(self, None)?.take(timer)?.rate();
             }
             #[cfg(not(feature = "train"))]
             Measurement::Train => {}
             Measurement::Selfplay => {
-                let pace = selfplay::Games::new(self.weights, self.seed).play(timer)?;
+                let pace = play(games_of(self.weights, 0), self.seed, &Cpu, timer, 1)?;
                 speeds.selfplay_games_per_s = pace.games.rate();
                 speeds.selfplay_samples_per_s = pace.samples.rate();
                 speeds.selfplay_network_share = Some(pace.network_share);
+            }
+            Measurement::Host => {
+                let network =
+                    if self.is_trained { Arc::clone(self.weights) } else { bundled_network() };
+                let size = self.batch_size.unwrap_or(GPU_BATCH_SIZE);
+                let pace = host::measure(&network, self.seed, size, timer)?;
+                (speeds.host_leaves_per_s, speeds.batch_fill) =
+                    (pace.leaves.rate(), pace.usage.batch_fill);
             }
             Measurement::Threads => self.speedups(timer, speeds)?,
         }
@@ -147,11 +165,15 @@ impl Bench<'_> {
         if self.threads == 1 {
             return Ok(());
         }
-        let mut games = selfplay::Games::new(self.weights, self.seed);
-        speeds.selfplay_speedup = self.speedup(timer, |timer| Ok(games.play(timer)?.leaves))?;
+        let mut played = 0;
+        speeds.selfplay_speedup = self.speedup(timer, |timer| {
+            let pace = play(games_of(self.weights, played), self.seed, &Cpu, timer, 1)?;
+            played += pace.games.units;
+            Ok(pace.leaves)
+        })?;
         #[cfg(feature = "train")]
         {
-            let mut steps = training::Steps::new(self)?;
+            let mut steps = training::Training::new(self, None)?;
             speeds.train_speedup = self.speedup(timer, |timer| steps.take(timer))?;
         }
         Ok(())

@@ -13,14 +13,16 @@ pub enum Measurement {
     Train,
     /// Self-play, and the network's share of it.
     Selfplay,
+    /// Batched self-play on one thread, against a device that costs nothing.
+    Host,
     /// Self-play and training on several threads, against one.
     Threads,
 }
 
 impl Measurement {
     /// Each one, in the order in which they are made.
-    pub const ALL: [Self; 5] =
-        [Self::Random, Self::Evals, Self::Train, Self::Selfplay, Self::Threads];
+    pub const ALL: [Self; 6] =
+        [Self::Random, Self::Evals, Self::Train, Self::Selfplay, Self::Host, Self::Threads];
 
     /// What the command line calls it.
     pub const fn name(self) -> &'static str {
@@ -29,6 +31,7 @@ impl Measurement {
             Self::Evals => "evals",
             Self::Train => "train",
             Self::Selfplay => "selfplay",
+            Self::Host => "host",
             Self::Threads => "threads",
         }
     }
@@ -51,6 +54,18 @@ pub struct Speeds {
     pub selfplay_samples_per_s: Option<f64>,
     /// The share of self-play's time that its forward passes take.
     pub selfplay_network_share: Option<f64>,
+    /// The leaves that self-play has a GPU judge.
+    pub leaves_per_s: Option<f64>,
+    /// The kernels that a GPU launches for a batch of those.
+    pub launches_per_batch: Option<f64>,
+    /// Those that it launches for a training step.
+    pub launches_per_step: Option<f64>,
+    /// What is copied to it for a training sample, with the targets.
+    pub bytes_per_sample: Option<f64>,
+    /// The leaves that one thread sends to a device that costs nothing.
+    pub host_leaves_per_s: Option<f64>,
+    /// Their mean batch, as a share of a full one.
+    pub batch_fill: Option<f64>,
     /// Self-play on several threads, as a multiple of one.
     pub selfplay_speedup: Option<f64>,
     /// The same for training.

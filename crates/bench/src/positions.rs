@@ -2,10 +2,10 @@
 
 use pathozero_data::Sample;
 use pathozero_inference::mcts::{Goal, Gumbel, Selection};
-use pathozero_inference::{MctsPlayer, Player, Playout};
+use pathozero_inference::{Driver, MctsPlayer, Player, Playout};
 use pathozero_jobs::Silent;
 use pathozero_rules::Position;
-use pathozero_selfplay::{SelfPlayError, SelfPlayer, Series};
+use pathozero_selfplay::{SelfPlayError, Series};
 
 const GAMES: u64 = 24;
 
@@ -17,8 +17,7 @@ pub fn typical_samples(seed: u64) -> Result<Vec<Sample<Position>>, SelfPlayError
         Box::new(MctsPlayer::new(Playout::default(), Selection::PUCT, goal))
     };
     let mut samples = Vec::new();
-    let series = Series::new(SelfPlayer::Any(&player), seed);
-    series.play(0..GAMES, &Silent, |_, game| {
+    Series::new(seed).play(&player, Driver::CPU, 0..GAMES, &Silent, |_, game| {
         samples.extend(game);
         Ok(())
     })?;

@@ -2,7 +2,7 @@
 
 use pathozero_data::{Heads, Mixer, Schedule, Source, Split, shards_in, write_shard};
 use pathozero_files::AtPath;
-use pathozero_model::{BatchError, Gpu, Learner, OptimiserSettings, Trainer};
+use pathozero_model::{BatchError, Gpu, Learner, OptimiserSettings, Steps, Trainer};
 use pathozero_rules::Position;
 use tempfile::TempDir;
 
@@ -15,15 +15,16 @@ const LEARNING_RATE: f64 = 1e-4;
 const MOST_STEPS_AT_ONCE: u64 = 256;
 
 /// One training, of which each lap takes the next few steps.
-pub(super) struct Steps {
+pub(super) struct Training<'a> {
+    gpu: Option<&'a Gpu>,
     trainer: Trainer,
     mixer: Mixer<Position>,
-    batch_size: u64,
+    pub batch_size: usize,
     _scratch: TempDir,
 }
 
-impl Steps {
-    pub fn new(bench: &Bench<'_>) -> Result<Self, BenchError> {
+impl<'a> Training<'a> {
+    pub fn new(bench: &Bench<'_>, gpu: Option<&'a Gpu>) -> Result<Self, BenchError> {
         let scratch = tempfile::tempdir().at(std::env::temp_dir())?;
         if bench.data.is_none() {
             write_shard(&scratch.path().join("typical.shard"), &typical_samples(bench.seed)?)?;
@@ -37,34 +38,36 @@ impl Steps {
             whole: true,
         };
         let split = Split { validation_share: 0.0 };
-        let mixer = Mixer::new(vec![source], split, bench.seed, bench.batch_size)
-            .map_err(BatchError::from)?;
+        let batch_size = bench.batch_size.unwrap_or(if gpu.is_some() { 512 } else { 64 });
+        let mixer =
+            Mixer::new(vec![source], split, bench.seed, batch_size).map_err(BatchError::from)?;
         Ok(Self {
             trainer: Trainer::new(Learner::new(bench.weights), 0),
             mixer,
-            batch_size: bench.batch_size as u64,
+            gpu,
+            batch_size,
             _scratch: scratch,
         })
     }
 
-    /// Counts the samples that are learnt from, on all threads.
+    /// Counts the samples that are learnt from.
     pub fn take(&mut self, timer: Timer<'_>) -> Result<Tally, BenchError> {
-        let settings = OptimiserSettings::default();
+        let (mut count, most) = (1, if self.gpu.is_some() { MOST_STEPS_AT_ONCE } else { 4 });
         timer.repeat(|| {
-            Ok(self.trainer.step(&mut self.mixer, LEARNING_RATE, &settings)?.len() as u64)
+            count = most.min(2 * count);
+            self.take_steps(count, timer)
         })
     }
 
-    /// Counts the samples that a GPU learns from.
-    pub fn take_on(&mut self, gpu: &Gpu, timer: Timer<'_>) -> Result<Tally, BenchError> {
-        let (settings, rate) = (OptimiserSettings::default(), Schedule::Constant(LEARNING_RATE));
-        let Self { trainer, mixer, batch_size, .. } = self;
-        let mut count = 1;
-        timer.repeat(|| {
-            count = MOST_STEPS_AT_ONCE.min(2 * count);
-            trainer
-                .steps_on(gpu, mixer, count, &rate, &settings, || !timer.progress.interrupted())?;
-            Ok(count * *batch_size)
-        })
+    /// Gives the number of their samples.
+    pub fn take_steps(&mut self, count: u64, timer: Timer<'_>) -> Result<u64, BenchError> {
+        let first = self.trainer.standing.step;
+        let steps = Steps {
+            numbers: first..first + count,
+            learning_rate: &Schedule::Constant(LEARNING_RATE),
+            settings: &OptimiserSettings::default(),
+        };
+        let go_on = || !timer.progress.interrupted();
+        Ok(self.trainer.learn(self.gpu, &mut self.mixer, &steps, go_on)?.len() as u64)
     }
 }

@@ -1,6 +1,7 @@
 //! A sample as a network sees it.
 
-use pathozero_rules::{Game, MoverValue, PolicyIndices};
+use pathozero_rules::{Game, MoverValue, PackedInputs, PolicyIndices};
+use pathozero_weights::Head;
 use serde::{Deserialize, Serialize};
 
 use crate::{Policy, Sample};
@@ -18,6 +19,14 @@ pub struct Heads {
 impl Heads {
     /// Masks nothing.
     pub const BOTH: Self = Self { policy: true, value: true };
+
+    /// Whether a head learns. The forecasts are masked with the value.
+    pub const fn trains(self, head: Head) -> bool {
+        match head {
+            Head::Policy => self.policy,
+            Head::Value | Head::Forecast => self.value,
+        }
+    }
 }
 
 impl Default for Heads {
@@ -29,10 +38,8 @@ impl Default for Heads {
 /// One position's inputs and targets.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Example {
-    /// The inputs for each cell, indexed `[cell][plane]`.
-    pub planes: Vec<f32>,
-    /// The inputs that belong to no cell.
-    pub globals: Vec<f32>,
+    /// The planes and the globals.
+    pub inputs: PackedInputs,
     /// Every legal move's places in the policy vector.
     pub moves: PolicyIndices,
     /// The policy target, unless there is none or it is masked.
@@ -61,9 +68,7 @@ impl<G: Game> Sample<G> {
         let policy = heads.policy.then(|| self.move_target(&legal)).flatten();
 
         let position = self.position.transformed(symmetry);
-        let mut planes = vec![0.0; G::ENCODING.planes_len()];
-        let mut globals = vec![0.0; G::ENCODING.globals];
-        position.encode(&mut planes, &mut globals);
+        let inputs = PackedInputs::of(&position);
 
         for original in &mut legal {
             *original = G::transformed_move(*original, symmetry);
@@ -76,7 +81,7 @@ impl<G: Game> Sample<G> {
             position.append_forecasts(&end.transformed(symmetry), &mut forecasts);
         }
         let value = heads.value.then_some(self.value);
-        Example { planes, globals, moves, policy, value, forecasts }
+        Example { inputs, moves, policy, value, forecasts }
     }
 
     /// The policy target over the position's `legal` moves, unless it names none of them.

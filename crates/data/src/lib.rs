@@ -6,6 +6,7 @@ mod cache;
 pub mod dataset;
 mod example;
 mod flaw;
+mod loss;
 mod mixing;
 mod npz;
 mod sample;

@@ -53,9 +53,10 @@ struct Archive<'a>(NpzWriter<BufWriter<&'a mut File>>);
 impl Archive<'_> {
     fn add_inputs<G: Game>(&mut self, examples: &[Example]) -> io::Result<()> {
         let (count, encoding) = (examples.len(), G::ENCODING);
-        let planes = examples.iter().flat_map(|example| &example.planes).copied();
+        let inputs = || examples.iter().map(|example| example.inputs.unpacked());
+        let planes = inputs().flat_map(|(planes, _)| planes);
         self.array("planes", &[count, encoding.height, encoding.width, encoding.planes], planes)?;
-        let globals = examples.iter().flat_map(|example| &example.globals).copied();
+        let globals = inputs().flat_map(|(_, globals)| globals);
         self.array("globals", &[count, encoding.globals], globals)
     }
 

@@ -1,13 +1,10 @@
 //! Where networks run. Without a GPU feature, and so without Burn, that is always the CPU.
 
 use std::fmt;
-use std::sync::Arc;
 
-use pathozero_inference::{CpuEvaluator, Evaluator};
+use pathozero_inference::{Backend, Cpu, DeviceError};
 #[cfg(feature = "train")]
-use pathozero_model::{Gpu, GpuEvaluator};
-use pathozero_rules::Game;
-use pathozero_weights::Weights;
+use pathozero_model::Gpu;
 
 /// The device that a user asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,11 +26,6 @@ pub struct Device {
     /// Why [`DeviceChoice::Auto`] came to the CPU, in a build that could have used a GPU.
     excuse: Option<String>,
 }
-
-/// A GPU is absent, or has failed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct DeviceError(String);
 
 impl Device {
     /// The CPU.
@@ -76,7 +68,7 @@ impl Device {
         self.gpu.as_ref()
     }
 
-    /// Whether an [evaluator](Self::evaluator) wants hundreds of leaves at once.
+    /// Whether it is a GPU.
     pub const fn is_gpu(&self) -> bool {
         cfg_select! {
             feature = "train" => { self.gpu.is_some() }
@@ -84,13 +76,13 @@ impl Device {
         }
     }
 
-    /// The network on this device.
-    pub fn evaluator<G: Game>(&self, weights: &Arc<Weights>) -> Box<dyn Evaluator<G>> {
+    /// What evaluates networks on it.
+    pub fn backend(&self) -> &dyn Backend {
         #[cfg(feature = "train")]
         if let Some(gpu) = &self.gpu {
-            return Box::new(GpuEvaluator::new(gpu, weights));
+            return gpu;
         }
-        Box::new(CpuEvaluator::new(Arc::clone(weights)))
+        &Cpu
     }
 }
 
@@ -111,12 +103,5 @@ impl fmt::Display for Device {
             Some(excuse) => write!(formatter, "CPU, since {excuse}"),
             None => write!(formatter, "CPU"),
         }
-    }
-}
-
-impl DeviceError {
-    /// Fails if the evaluator's judgements so far cannot be trusted.
-    pub fn check<G: Game>(evaluator: &dyn Evaluator<G>) -> Result<(), Self> {
-        evaluator.fault().map_or(Ok(()), |fault| Err(Self(fault)))
     }
 }

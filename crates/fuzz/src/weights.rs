@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator};
+use pathozero_inference::{Evaluation, Evaluator, Network};
 use pathozero_rules::Game;
 use pathozero_rules::toys::TicTacToe;
 use pathozero_weights::{Architecture, Weights};
@@ -35,7 +35,7 @@ fn feed(header: &[u8]) -> bool {
         return false;
     };
     let (start, mut judged) = (TicTacToe::default(), Evaluation::default());
-    CpuEvaluator::new(Arc::new(weights)).evaluate_one(&start, &start.legal_moves(), &mut judged);
+    Network::new(Arc::new(weights)).evaluate(&start, &start.legal_moves(), &mut judged);
     assert!(judged.value.0.is_finite());
     true
 }

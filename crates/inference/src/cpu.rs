@@ -1,190 +1,157 @@
-//! The network's forward pass, on our own kernels.
+//! A network's layers, run on our own SIMD kernels.
 
-use std::marker::PhantomData;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use pathozero_kernels::{
     Convolution, ConvolutionShape, Dense, DenseShape, Finish, Workspace, pool,
 };
-use pathozero_rules::{Game, PolicyIndices};
-use pathozero_weights::{Layers, Slot, Weights};
+use pathozero_rules::PackedInputs;
+use pathozero_weights::{Bias, Graph, Layer, LayerId, Operation, Outputs, Weights};
 
-use crate::{Evaluation, Evaluator, Leaf};
+use crate::{Backend, Batch, BatchEvaluator, DeviceError};
 
-/// Judges positions with a network, on the calling thread.
-///
-/// A leaf's judgement does not depend on the batch that it comes in. Clones share the weights.
-#[derive(Clone, Debug)]
-pub struct CpuEvaluator<G> {
-    network: Arc<Network>,
-    activations: Activations,
-    workspace: Workspace,
-    indices: PolicyIndices,
-    network_time: Option<Duration>,
-    game: PhantomData<fn(G)>,
+/// The networks that a thread keeps ready: the two of a match.
+const KEPT_NETWORKS: usize = 2;
+
+/// Runs networks on the calling thread. Its kernels gain nothing by batches.
+#[derive(Clone, Copy, Debug)]
+pub struct Cpu;
+
+impl Backend for Cpu {
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    fn evaluator(&self) -> Box<dyn BatchEvaluator + '_> {
+        Box::new(CpuEvaluator::default())
+    }
 }
 
-/// The weights, and each layer's form of them.
-#[derive(Debug)]
-struct Network {
-    weights: Arc<Weights>,
-    layout: Layers<Slot>,
-    stem: Convolution,
-    stem_bias: Dense,
-    blocks: Vec<[Convolution; 2]>,
-    policy: Dense,
-    hidden: Dense,
-    output: Dense,
-}
-
-/// One position's values at each stage of the network.
-#[derive(Clone, Debug)]
-struct Activations {
-    planes: Vec<f32>,
-    stem_bias: Vec<f32>,
-    trunk: Vec<f32>,
-    inner: Vec<f32>,
-    next_trunk: Vec<f32>,
-    /// The channels' means and maxima, and then the globals.
-    summary: Vec<f32>,
-    hidden: Vec<f32>,
-    /// The policy vector, and then the value's logit.
+#[derive(Default)]
+struct CpuEvaluator {
+    /// The newest is last.
+    passes: Vec<Pass>,
     outputs: Vec<f32>,
+    width: usize,
 }
 
-impl<G: Game> CpuEvaluator<G> {
-    /// Prepares the weights for the kernels, which costs about as much as a few evaluations.
-    ///
-    /// # Panics
-    /// If they are for another game.
-    pub fn new(weights: Arc<Weights>) -> Self {
-        assert_eq!((weights.game(), weights.encoding()), (G::NAME, G::ENCODING));
-        let workspace = Workspace::default();
-        Self {
-            activations: Activations::new(&weights),
-            network: Arc::new(Network::new(weights, &workspace)),
-            workspace,
-            indices: PolicyIndices::default(),
-            network_time: None,
-            game: PhantomData,
+impl BatchEvaluator for CpuEvaluator {
+    fn submit(&mut self, batch: &Batch) -> Result<(), DeviceError> {
+        self.outputs.clear();
+        for (network, inputs) in batch.positions() {
+            let weights = &batch.networks()[*network];
+            let is_ready = |pass: &Pass| Arc::ptr_eq(&pass.network.weights, weights);
+            let place = self.passes.iter().position(is_ready).unwrap_or_else(|| {
+                self.passes.drain(..self.passes.len().saturating_sub(KEPT_NETWORKS - 1));
+                self.passes.push(Pass::new(Prepared::new(weights)));
+                self.passes.len() - 1
+            });
+            let Outputs(row) = self.passes[place].run(inputs);
+            self.outputs.extend_from_slice(row);
+            self.width = row.len();
         }
+        Ok(())
     }
 
-    /// The same, but keeping count of its [`network_time`](Self::network_time).
-    pub fn timed(self) -> Self {
-        Self { network_time: Some(Duration::ZERO), ..self }
+    fn outputs(&self, place: usize) -> Outputs<'_> {
+        Outputs(&self.outputs[place * self.width..][..self.width])
+    }
+}
+
+/// Weights in the form that the kernels take. Making it costs about as much as a few evaluations.
+#[derive(Debug)]
+pub(crate) struct Prepared {
+    weights: Arc<Weights>,
+    graph: Graph,
+    kernels: Vec<Kernel>,
+    buffers: Vec<LayerId>,
+}
+
+#[derive(Debug)]
+enum Kernel {
+    Convolution(Convolution),
+    Dense(Dense),
+    None,
+}
+
+impl Prepared {
+    pub fn new(weights: &Arc<Weights>) -> Arc<Self> {
+        let (graph, encoding, workspace) =
+            (weights.graph(), weights.encoding(), Workspace::default());
+        let kernel = |layer: &Layer| match &layer.operation {
+            Operation::Convolution { weight, .. } => {
+                let (height, width, inputs) = (encoding.height, encoding.width, weight.shape[0]);
+                let shape = ConvolutionShape { height, width, inputs, outputs: layer.channels };
+                Kernel::Convolution(Convolution::new(&workspace, shape, weights.values(weight)))
+            }
+            Operation::Dense { weight, .. } => {
+                let [inputs, outputs] = weight.matrix();
+                Kernel::Dense(Dense::new(DenseShape { inputs, outputs }, weights.values(weight)))
+            }
+            _ => Kernel::None,
+        };
+        let (kernels, buffers) =
+            (graph.layers().iter().map(kernel).collect(), graph.shared_buffers());
+        Arc::new(Self { weights: Arc::clone(weights), graph, kernels, buffers })
+    }
+}
+
+/// A network, and the memory for one position's way through it.
+#[derive(Clone, Debug)]
+pub(crate) struct Pass {
+    network: Arc<Prepared>,
+    buffers: Vec<Vec<f32>>,
+    workspace: Workspace,
+}
+
+impl Pass {
+    pub fn new(network: Arc<Prepared>) -> Self {
+        let layers = network.graph.layers().iter().zip(&network.buffers).enumerate();
+        let buffers =
+            layers.map(|(id, (layer, &own))| vec![0.0; if own == id { layer.size() } else { 0 }]);
+        Self { buffers: buffers.collect(), workspace: Workspace::default(), network }
     }
 
-    /// The time that has passed within the network's layers, if it is [`timed`](Self::timed).
-    pub fn network_time(&self) -> Duration {
-        self.network_time.unwrap_or_default()
-    }
-
-    /// The policy vector and the value's logit, for inputs that `encode` writes into zeroed planes
-    /// and globals. The logit's sigmoid is the mover's expected score.
-    pub fn outputs(&mut self, encode: impl FnOnce(&mut [f32], &mut [f32])) -> (&[f32], f32) {
-        let Activations { planes, summary, stem_bias, .. } = &mut self.activations;
-        let globals = &mut summary[2 * stem_bias.len()..];
+    pub fn run(&mut self, inputs: &PackedInputs) -> Outputs<'_> {
+        let Prepared { weights, graph, kernels, buffers: shared } = &*self.network;
+        let [planes, globals] = self
+            .buffers
+            .get_disjoint_mut([Graph::PLANES, Graph::GLOBALS])
+            .expect("the inputs differ");
         planes.fill(0.0);
         globals.fill(0.0);
-        encode(planes, globals);
-        let timing = self.network_time.as_mut().map(|total| (total, Instant::now()));
-        self.network.forward(&mut self.workspace, &mut self.activations);
-        if let Some((total, started)) = timing {
-            *total += started.elapsed();
+        inputs.unpack(planes, globals);
+
+        for ((layer, kernel), &place) in graph.layers().iter().zip(kernels).zip(shared) {
+            let mut output = std::mem::take(&mut self.buffers[place]);
+            let given = |id: &LayerId| &self.buffers[shared[*id]][..];
+            match (&layer.operation, kernel) {
+                (Operation::Convolution { input, bias, skip, .. }, Kernel::Convolution(kernel)) => {
+                    let bias = match bias {
+                        Bias::Own(slot) => weights.values(slot),
+                        Bias::From(layer) => given(layer),
+                    };
+                    let finish =
+                        Finish { bias: Some(bias), skip: skip.as_ref().map(given), relu: true };
+                    kernel.forward(&mut self.workspace, given(input), finish, &mut output);
+                }
+                (Operation::Dense { input, bias, relu, .. }, Kernel::Dense(kernel)) => {
+                    let finish =
+                        Finish { bias: Some(weights.values(bias)), skip: None, relu: *relu };
+                    kernel.forward(&mut self.workspace, given(input), finish, &mut output);
+                }
+                (Operation::Pool { input }, _) => pool(given(input), &mut output),
+                (Operation::Join { inputs }, _) => {
+                    output.clear();
+                    for input in inputs {
+                        output.extend_from_slice(given(input));
+                    }
+                }
+                // The inputs are already in place.
+                _ => {}
+            }
+            self.buffers[place] = output;
         }
-        let (policy, value) = self.activations.outputs.split_at(G::ENCODING.policy_len());
-        (policy, value[0])
-    }
-}
-
-impl<G: Game> Evaluator<G> for CpuEvaluator<G> {
-    fn evaluate(&mut self, leaves: &[Leaf<'_, G>], evaluations: &mut [Evaluation]) {
-        for (leaf, evaluation) in leaves.iter().zip(evaluations) {
-            self.outputs(|planes, globals| leaf.position.encode(planes, globals));
-            evaluation.read(&self.activations.outputs, leaf, &mut self.indices);
-        }
-    }
-
-    fn gives_outputs(&self) -> bool {
-        true
-    }
-}
-
-impl Network {
-    fn new(weights: Arc<Weights>, workspace: &Workspace) -> Self {
-        let (layout, encoding) = (weights.layout(), weights.encoding());
-        let convolution = |slot: &Slot| {
-            let (height, width) = (encoding.height, encoding.width);
-            let shape =
-                ConvolutionShape { height, width, inputs: slot.shape[0], outputs: slot.shape[3] };
-            Convolution::new(workspace, shape, weights.values(slot))
-        };
-        let dense = |slot: &Slot| {
-            Dense::new(
-                DenseShape { inputs: slot.shape[0], outputs: slot.shape[1] },
-                weights.values(slot),
-            )
-        };
-        let blocks = layout.blocks.iter();
-        Self {
-            stem: convolution(&layout.stem),
-            stem_bias: dense(&layout.stem_bias.weight),
-            blocks: blocks
-                .map(|block| block.each_ref().map(|half| convolution(&half.weight)))
-                .collect(),
-            policy: dense(&layout.policy.weight),
-            hidden: dense(&layout.hidden.weight),
-            output: dense(&layout.output.weight),
-            layout,
-            weights,
-        }
-    }
-
-    fn forward(&self, workspace: &mut Workspace, activations: &mut Activations) {
-        let Activations { planes, stem_bias, trunk, inner, next_trunk, summary, hidden, outputs } =
-            activations;
-        let (layout, encoding) = (&self.layout, self.weights.encoding());
-        let linear = |bias| Finish { bias: Some(self.weights.values(bias)), ..Finish::default() };
-        let rectified = |bias| Finish { relu: true, ..linear(bias) };
-
-        let (pooled, globals) = summary.split_at_mut(2 * stem_bias.len());
-        self.stem_bias.forward(workspace, globals, linear(&layout.stem_bias.bias), stem_bias);
-        self.stem.forward(
-            workspace,
-            planes,
-            Finish { bias: Some(stem_bias), skip: None, relu: true },
-            trunk,
-        );
-        for ([first, second], slots) in self.blocks.iter().zip(&layout.blocks) {
-            first.forward(workspace, trunk, rectified(&slots[0].bias), inner);
-            let rejoin = Finish { skip: Some(trunk), ..rectified(&slots[1].bias) };
-            second.forward(workspace, inner, rejoin, next_trunk);
-            std::mem::swap(trunk, next_trunk);
-        }
-
-        let (of_cells, global) = outputs.split_at_mut(encoding.cells() * encoding.cell_outputs);
-        self.policy.forward(workspace, trunk, linear(&layout.policy.bias), of_cells);
-        pool(trunk, pooled);
-        self.hidden.forward(workspace, summary, rectified(&layout.hidden.bias), hidden);
-        self.output.forward(workspace, hidden, linear(&layout.output.bias), global);
-    }
-}
-
-impl Activations {
-    fn new(weights: &Weights) -> Self {
-        let (architecture, encoding) = (weights.architecture(), weights.encoding());
-        let board = vec![0.0; encoding.cells() * architecture.channels];
-        Self {
-            planes: vec![0.0; encoding.planes_len()],
-            stem_bias: vec![0.0; architecture.channels],
-            trunk: board.clone(),
-            inner: board.clone(),
-            next_trunk: board,
-            summary: vec![0.0; 2 * architecture.channels + encoding.globals],
-            hidden: vec![0.0; architecture.hidden],
-            outputs: vec![0.0; encoding.policy_len() + 1],
-        }
+        Outputs(&self.buffers[shared[shared.len() - 1]])
     }
 }

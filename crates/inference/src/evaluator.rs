@@ -1,26 +1,20 @@
 //! What search asks of a network, or of anything that stands in for one.
 
+use std::sync::{Arc, OnceLock};
+
 use pathozero_kernels::softmax;
-use pathozero_rules::{Game, MoverValue, PolicyIndices};
+use pathozero_rules::{Game, MoverValue, PackedInputs, PolicyIndices};
+use pathozero_weights::{Outputs, Weights};
 
-/// A position to be judged, in which the game is not over.
-#[derive(Debug)]
-pub struct Leaf<'a, G: Game> {
-    /// The position.
-    pub position: &'a G,
-    /// The moves that need a logit: all legal ones, or none if only the value is wanted.
-    pub moves: &'a [G::Move],
-}
+use crate::cpu::{Pass, Prepared};
 
-/// A judgement of one [`Leaf`].
+/// A judgement of one position, in which the game is not over.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Evaluation {
     /// The mover's expected result.
     pub value: MoverValue,
-    /// One logit for each of the leaf's moves.
+    /// One logit for each move that was asked about.
     pub logits: Vec<f32>,
-    /// If a network was asked for the value alone, what to [`read`](Self::read) the logits from later.
-    pub outputs: Vec<f32>,
 }
 
 impl Evaluation {
@@ -31,46 +25,93 @@ impl Evaluation {
         probabilities
     }
 
-    /// Takes the judgement of a leaf from a network's outputs: the policy vector, and then the
-    /// value's logit. `indices` is only room to work in.
+    /// Takes the judgement from a network's outputs. `indices` is only room to work in.
     pub fn read<G: Game>(
         &mut self,
-        outputs: &[f32],
-        leaf: &Leaf<'_, G>,
+        outputs: Outputs<'_>,
+        position: &G,
+        moves: &[G::Move],
         indices: &mut PolicyIndices,
     ) {
-        self.value = MoverValue((outputs[G::ENCODING.policy_len()] / 2.0).tanh());
-        self.logits.clear();
-        self.outputs.clear();
-        if leaf.moves.is_empty() {
-            return self.outputs.extend_from_slice(&outputs[..=G::ENCODING.policy_len()]);
-        }
         indices.clear();
-        leaf.position.index_moves(leaf.moves, indices);
-        self.logits.extend(indices.logits(outputs));
+        if !moves.is_empty() {
+            position.index_moves(moves, indices);
+        }
+        self.value = outputs.value();
+        self.logits.clear();
+        self.logits.extend(indices.logits(outputs.policy()));
     }
 }
 
 /// Judges positions.
 pub trait Evaluator<G: Game> {
-    /// Overwrites each of `evaluations` with the judgement of the leaf at the same place.
-    fn evaluate(&mut self, leaves: &[Leaf<'_, G>], evaluations: &mut [Evaluation]);
+    /// Overwrites `evaluation`. The `moves` are all legal ones, or none if only the value is wanted.
+    fn evaluate(&mut self, position: &G, moves: &[G::Move], evaluation: &mut Evaluation);
 
-    /// Whether a leaf with no moves gets [`Evaluation::outputs`].
-    fn gives_outputs(&self) -> bool {
-        false
-    }
-
-    /// Why the judgements mean nothing any more, once the device behind them has failed.
-    fn fault(&self) -> Option<String> {
+    /// Itself, if it is a network. Search can then batch its leaves, and list their moves later.
+    fn as_network(&mut self) -> Option<&mut Network> {
         None
     }
 
     /// Restarts whatever is random in the judgements.
     fn reseed(&mut self, _seed: u64) {}
+}
 
-    /// Judges a batch of one.
-    fn evaluate_one(&mut self, position: &G, moves: &[G::Move], evaluation: &mut Evaluation) {
-        self.evaluate(&[Leaf { position, moves }], std::slice::from_mut(evaluation));
+/// A network as an [`Evaluator`]. It runs on the calling thread, unless a search has a
+/// [`Batcher`](crate::Batcher) to send its leaves to. Clones share the weights.
+#[derive(Clone, Debug)]
+pub struct Network {
+    weights: Arc<Weights>,
+    prepared: Arc<OnceLock<Arc<Prepared>>>,
+    pass: Option<Box<Pass>>,
+    inputs: PackedInputs,
+    indices: PolicyIndices,
+}
+
+impl Network {
+    /// It costs nothing until it first runs.
+    pub fn new(weights: Arc<Weights>) -> Self {
+        let inputs = PackedInputs::new(weights.encoding());
+        Self {
+            weights,
+            prepared: Arc::default(),
+            pass: None,
+            inputs,
+            indices: PolicyIndices::default(),
+        }
+    }
+
+    /// Its weights.
+    pub const fn weights(&self) -> &Arc<Weights> {
+        &self.weights
+    }
+
+    /// Its outputs for a position.
+    ///
+    /// # Panics
+    /// If the weights are for another game.
+    pub fn outputs<G: Game>(&mut self, position: &G) -> Outputs<'_> {
+        self.run(position).0
+    }
+
+    fn run<G: Game>(&mut self, position: &G) -> (Outputs<'_>, &mut PolicyIndices) {
+        let Self { weights, prepared, pass, inputs, indices } = self;
+        let pass = pass.get_or_insert_with(|| {
+            assert_eq!((weights.game(), weights.encoding()), (G::NAME, G::ENCODING));
+            Box::new(Pass::new(Arc::clone(prepared.get_or_init(|| Prepared::new(weights)))))
+        });
+        inputs.encode(position);
+        (pass.run(inputs), indices)
+    }
+}
+
+impl<G: Game> Evaluator<G> for Network {
+    fn evaluate(&mut self, position: &G, moves: &[G::Move], evaluation: &mut Evaluation) {
+        let (outputs, indices) = self.run(position);
+        evaluation.read(outputs, position, moves, indices);
+    }
+
+    fn as_network(&mut self) -> Option<&mut Network> {
+        Some(self)
     }
 }

@@ -1,20 +1,26 @@
-//! Evaluators, search, the solver and players.
+//! The batched evaluator and its driver, search, the solver and players.
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
 
 pub mod alphabeta;
+mod backend;
 mod bundled;
 mod cpu;
+mod driver;
 mod evaluator;
 pub mod mcts;
 mod memory;
+mod metered;
 pub mod players;
 mod playouts;
 pub mod solver;
 
+pub use backend::{Backend, Batch, BatchEvaluator, DeviceError, GPU_BATCH_SIZE};
 pub use bundled::{BUNDLED_NAME, bundled_network, load_network};
-pub use cpu::CpuEvaluator;
-pub use evaluator::{Evaluation, Evaluator, Leaf};
+pub use cpu::Cpu;
+pub use driver::{Batcher, Driver};
+pub use evaluator::{Evaluation, Evaluator, Network};
+pub use metered::{Metered, Usage};
 pub use players::{
     Choice, Level, MctsPlayer, NewPlayer, Player, PlayerError, PlayerFactory, PlayerSpec,
 };

@@ -3,7 +3,7 @@
 use pathozero_rules::{Game, Rng, seeded_rng};
 use rand::RngExt;
 
-use crate::{Evaluation, Evaluator, Leaf};
+use crate::{Evaluation, Evaluator};
 
 /// Judges a position by one random game from it, and puts its moves in random order.
 #[derive(Clone, Debug)]
@@ -16,13 +16,10 @@ impl Default for Playout {
 }
 
 impl<G: Game> Evaluator<G> for Playout {
-    fn evaluate(&mut self, leaves: &[Leaf<'_, G>], evaluations: &mut [Evaluation]) {
-        for (leaf, evaluation) in leaves.iter().zip(evaluations) {
-            evaluation.value =
-                leaf.position.playout(&mut self.0).value().for_mover(leaf.position.mover());
-            evaluation.logits.clear();
-            evaluation.logits.extend(leaf.moves.iter().map(|_| self.0.random_range(0.0..0.01)));
-        }
+    fn evaluate(&mut self, position: &G, moves: &[G::Move], evaluation: &mut Evaluation) {
+        evaluation.value = position.playout(&mut self.0).value().for_mover(position.mover());
+        evaluation.logits.clear();
+        evaluation.logits.extend(moves.iter().map(|_| self.0.random_range(0.0..0.01)));
     }
 
     fn reseed(&mut self, seed: u64) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use pathozero_inference::mcts::{Budget, Goal, Gumbel, Search, Selection};
-use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator, Leaf, Playout, bundled_network};
+use pathozero_inference::{Evaluation, Evaluator, Network, Playout, bundled_network};
 use pathozero_rules::toys::{DotsAndBoxes, Minimax, TicTacToe};
 use pathozero_rules::{Game, MoverValue, Position, seeded_rng};
 
@@ -66,15 +66,19 @@ struct Constant {
 }
 
 impl<G: Game> Evaluator<G> for Constant {
-    fn evaluate(&mut self, leaves: &[Leaf<'_, G>], evaluations: &mut [Evaluation]) {
-        for (leaf, evaluation) in leaves.iter().zip(evaluations) {
-            self.calls += 1;
-            *evaluation = Evaluation {
-                value: MoverValue(self.value),
-                logits: vec![self.value; leaf.moves.len()],
-                ..Evaluation::default()
-            };
-        }
+    fn evaluate(&mut self, _: &G, moves: &[G::Move], evaluation: &mut Evaluation) {
+        self.calls += 1;
+        *evaluation =
+            Evaluation { value: MoverValue(self.value), logits: vec![self.value; moves.len()] };
+    }
+}
+
+/// A network that search takes for any evaluator, and so neither postpones nor caches anything for.
+struct Plain(Network);
+
+impl<G: Game> Evaluator<G> for Plain {
+    fn evaluate(&mut self, position: &G, moves: &[G::Move], evaluation: &mut Evaluation) {
+        self.0.evaluate(position, moves, evaluation);
     }
 }
 
@@ -186,14 +190,13 @@ fn a_stopped_search_still_gives_a_move() {
 
 #[test]
 fn postponing_moves_changes_no_choice() {
-    let mut network = CpuEvaluator::new(bundled_network());
+    let mut network = Network::new(bundled_network());
     // The larger search runs out of room for postponed leaves.
     for (simulations, stride) in [(32, 1), (9000, 40)] {
         let goal = Goal::Explore(Gumbel { simulations, ..Gumbel::default() });
         let [mut plain, mut postponing] = [(); 2].map(|()| Search::new(Selection::PUCT, 1));
-        postponing.postpone_moves();
         for position in positions::<Position>(2, 0).iter().step_by(stride) {
-            let expected = plain.run(position, goal, &mut network);
+            let expected = plain.run(position, goal, &mut Plain(network.clone()));
             assert_eq!(postponing.run(position, goal, &mut network), expected);
         }
     }
@@ -201,14 +204,14 @@ fn postponing_moves_changes_no_choice() {
 
 #[test]
 fn a_search_that_postpones_moves_builds_on_its_last_tree_like_any_other() {
-    let mut network = CpuEvaluator::new(bundled_network());
-    for nodes in [1, 2, 200] {
-        let goal = Goal::Play(Budget::nodes(nodes));
+    let mut network = Network::new(bundled_network());
+    let explore =
+        |simulations| Goal::Explore(Gumbel { simulations, candidates: 4, ..Gumbel::default() });
+    for (seed, goal) in (1..).zip([nodes(1), nodes(2), nodes(200), explore(8), explore(200)]) {
         let [mut plain, mut postponing] = [(); 2].map(|()| Search::new(Selection::PUCT, 1));
-        postponing.postpone_moves();
-        let mut position = Position::start(&mut seeded_rng(&[nodes.into()]));
+        let mut position = Position::start(&mut seeded_rng(&[seed]));
         while position.outcome().is_none() {
-            let expected = plain.run(&position, goal, &mut network);
+            let expected = plain.run(&position, goal, &mut Plain(network.clone()));
             assert_eq!(postponing.run(&position, goal, &mut network), expected);
             assert_eq!(postponing.analysis(), plain.analysis());
             position.play_unchecked(expected.chosen);
@@ -219,9 +222,9 @@ fn a_search_that_postpones_moves_builds_on_its_last_tree_like_any_other() {
 #[test]
 fn the_priors_that_a_search_reports_are_the_networks_own() {
     let (start, mut network) =
-        (Position::start(&mut seeded_rng(&[1])), CpuEvaluator::new(bundled_network()));
+        (Position::start(&mut seeded_rng(&[1])), Network::new(bundled_network()));
     let (moves, mut evaluation) = (start.legal_moves(), Evaluation::default());
-    network.evaluate_one(&start, &moves, &mut evaluation);
+    network.evaluate(&start, &moves, &mut evaluation);
     let expected: HashMap<_, _> = moves.into_iter().zip(evaluation.probabilities()).collect();
 
     let mut search = Search::new(Selection::PUCT, 1);

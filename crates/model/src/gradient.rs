@@ -3,16 +3,15 @@
 use std::hint::black_box;
 use std::sync::Once;
 
+use burn::tensor::Device;
 use pathozero_data::Example;
-use pathozero_weights::Weights;
+use pathozero_weights::{Head, HeadLosses, Outputs, Weights};
 use rayon::prelude::*;
 
-use crate::inputs::Inputs;
-use crate::loss::{LossWeights, differentiate};
+use crate::OptimiserSettings;
 use crate::network::Network;
 use crate::operations::Operations;
 use crate::tensors::{tensor, values};
-use crate::{ExampleLoss, OptimiserSettings};
 
 /// The examples that one thread takes at a time. It is fixed, and so is the order of the sum, so
 /// that the result does not depend on the number of threads.
@@ -22,7 +21,7 @@ pub(crate) struct Gradient {
     /// A number for each parameter.
     pub slopes: Vec<f32>,
     /// The losses of each example.
-    pub losses: Vec<ExampleLoss>,
+    pub losses: Vec<HeadLosses>,
 }
 
 impl Gradient {
@@ -33,25 +32,29 @@ impl Gradient {
         settings: &OptimiserSettings,
     ) -> Option<Self> {
         keep_freed_memory();
-        let loss_weights = LossWeights::of(settings, batch.len());
-        let parts = batch
-            .par_chunks(MICRO_BATCH)
-            .map(|part| Self::of_part::<O>(weights, part, loss_weights));
-        parts.collect::<Vec<_>>().into_iter().reduce(Self::add)
+        let part = |part| Self::on::<O>(&Device::flex(), weights, part, batch.len(), settings);
+        batch.par_chunks(MICRO_BATCH).map(part).collect::<Vec<_>>().into_iter().reduce(Self::add)
     }
 
-    fn of_part<O: Operations>(
+    /// What some `examples` add to that of a batch of this size, with the layers on any device.
+    pub fn on<O: Operations>(
+        device: &Device,
         weights: &Weights,
         examples: &[Example],
-        loss_weights: LossWeights,
+        batch_size: usize,
+        settings: &OptimiserSettings,
     ) -> Self {
-        let network = Network::new(weights);
-        let outputs = network.forward::<O>(Inputs::of(examples));
+        let network = Network::new(weights, &device.clone().autodiff());
+        let outputs = network.forward::<O>(examples.iter().map(|example| &example.inputs));
         let shape @ [count, width] = outputs.dims();
+        let loss_weights = Head::ALL.map(|head| settings.loss_weight(head, batch_size));
         let mut seed = vec![0.0; count * width];
         let losses = (examples.iter().zip(values(outputs.clone()).chunks_exact(width)))
             .zip(seed.chunks_exact_mut(width))
-            .map(|((example, row), slopes)| differentiate(example, row, loss_weights, slopes))
+            .map(|((example, row), slopes)| {
+                let add = |place: usize, slope| slopes[place] += slope;
+                example.differentiate(Outputs(row), |head| loss_weights[head as usize], add)
+            })
             .collect();
         // This sum has the same gradient as the loss, which is all that the backward pass needs.
         let seed = tensor(seed, shape, &outputs.device());

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use pathozero_data::Example;
 use pathozero_files::FileError;
 use pathozero_rules::Game;
-use pathozero_weights::{Format, Weights};
+use pathozero_weights::{Format, HeadLosses, Weights};
 
 use crate::gradient::Gradient;
 use crate::operations::Fused;
 use crate::optimiser::Optimiser;
-use crate::{ExampleLoss, GpuError, OptimiserSettings};
+use crate::{GpuError, OptimiserSettings};
 
 const CHECKPOINT: Format = Format { name: "checkpoint", version: 1 };
 const AVERAGE: &str = "average.";
@@ -62,9 +62,18 @@ impl Learner {
         batch: &[Example],
         learning_rate: f64,
         settings: &OptimiserSettings,
-    ) -> Result<Vec<ExampleLoss>, StepError> {
+    ) -> Result<Vec<HeadLosses>, StepError> {
         let gradient = Gradient::of::<Fused>(&self.weights, batch, settings);
-        let Gradient { slopes, losses } = gradient.ok_or(StepError::EmptyBatch)?;
+        self.follow(gradient.ok_or(StepError::EmptyBatch)?, learning_rate, settings)
+    }
+
+    /// The rest of a [`step`](Self::step), once there is a gradient.
+    pub(crate) fn follow(
+        &mut self,
+        Gradient { slopes, losses }: Gradient,
+        learning_rate: f64,
+        settings: &OptimiserSettings,
+    ) -> Result<Vec<HeadLosses>, StepError> {
         if !losses.iter().all(|loss| loss.is_finite()) {
             return Err(StepError::NotFinite("a loss"));
         }

@@ -4,9 +4,7 @@
 
 mod gpu;
 mod gradient;
-mod inputs;
 mod learner;
-mod loss;
 mod network;
 mod operations;
 mod optimiser;
@@ -15,8 +13,7 @@ mod tensors;
 mod tests;
 mod trainer;
 
-pub use gpu::{Gpu, GpuError, GpuEvaluator, NoGpu};
+pub use gpu::{Gpu, GpuError, NoGpu, Traffic};
 pub use learner::{Learner, StepError};
-pub use loss::ExampleLoss;
 pub use optimiser::{OptimiserSettings, SettingError};
-pub use trainer::{BatchError, Keep, Standing, Trainer};
+pub use trainer::{BatchError, Keep, Standing, Steps, Trainer};

@@ -1,122 +1,158 @@
-//! The residual network.
+//! A network's layers, as Burn's operations.
 
 use burn::tensor::activation::relu;
 use burn::tensor::{Device, Gradients, Tensor};
-use pathozero_rules::Encoding;
-use pathozero_weights::{Layer, Layers, Slot, Weights};
+use pathozero_rules::{Encoding, PackedInputs};
+use pathozero_weights::{Bias, Graph, Layer, LayerId, Operation, Slot, Weights};
 
-use crate::inputs::Inputs;
 use crate::operations::Operations;
 use crate::tensors::{tensor, values};
 
-/// A network's parameters, as the leaves of a new graph.
+/// A network's parameters on a device. If that has autodiff, they are the leaves of a new graph.
 pub(crate) struct Network {
-    layers: Layers<Parameter>,
+    graph: Graph,
+    /// Each tensor that is not empty, with where it starts in the flat vector.
+    parameters: Vec<(usize, Numbers)>,
     encoding: Encoding,
     device: Device,
 }
 
-enum Parameter {
-    Filters(Tensor<4>),
-    /// A dense layer's weights, or a bias as one row.
-    Matrix(Tensor<2>),
-    /// The weights of the globals, in a game that has none.
-    Empty,
+/// Parameters, or what a layer gives for a batch.
+#[derive(Clone)]
+enum Numbers {
+    /// A convolution's weights, or boards.
+    Grid(Tensor<4>),
+    /// A dense layer's weights, a bias as one row, or a row for each position.
+    Rows(Tensor<2>),
 }
 
 impl Network {
-    pub fn new(weights: &Weights) -> Self {
-        let device = Device::flex().autodiff();
-        let layers =
-            weights.layout().map(|slot| Parameter::new(slot, weights.values(slot), &device));
-        Self { layers, encoding: weights.encoding(), device }
-    }
-
-    /// A network of the shape of `shape`, on the device of its flat `parameters`. They have
-    /// gradients only if that device has autodiff.
-    pub fn from_flat(shape: &Weights, parameters: &Tensor<1>) -> Self {
-        let layers = shape.layout().map(|slot| Parameter::within(slot, parameters));
-        Self { layers, encoding: shape.encoding(), device: parameters.device() }
-    }
-
-    /// A row for each position: the policy vector, and then the value's logit.
-    pub fn forward<O: Operations>(&self, inputs: Inputs) -> Tensor<2> {
-        let Self { layers, encoding, device } = self;
-        let Inputs { count, planes, globals } = inputs;
-        let shape = [count, encoding.height, encoding.width, encoding.planes];
-        let planes = tensor(planes, shape, device);
-        let globals =
-            (encoding.globals > 0).then(|| tensor(globals, [count, encoding.globals], device));
-
-        let dense = |layer: &Layer<Parameter>, input| {
-            O::dense(input, layer.weight.matrix(), layer.bias.matrix())
-        };
-        let convolve = |layer: &Layer<Parameter>, input, skip| {
-            O::convolve(input, layer.weight.filters(), layer.bias.matrix(), skip)
-        };
-
-        let stem_bias = match globals.clone() {
-            Some(globals) => dense(&layers.stem_bias, globals),
-            None => layers.stem_bias.bias.matrix(),
-        };
-        let mut trunk = O::convolve(planes, layers.stem.filters(), stem_bias, None);
-        for [first, second] in &layers.blocks {
-            trunk = convolve(second, convolve(first, trunk.clone(), None), Some(trunk));
+    pub fn new(weights: &Weights, device: &Device) -> Self {
+        let graph = weights.graph();
+        let parameters = graph.tensors().filter(|slot| !slot.range.is_empty()).map(|slot| {
+            let numbers = weights.values(slot).to_vec();
+            let numbers = match <[usize; 4]>::try_from(slot.shape.as_slice()) {
+                Ok(shape) => Numbers::Grid(leaf(tensor(numbers, shape, device))),
+                Err(_) => Numbers::Rows(leaf(tensor(numbers, slot.matrix(), device))),
+            };
+            (slot.range.start, numbers)
+        });
+        Self {
+            parameters: parameters.collect(),
+            graph,
+            encoding: weights.encoding(),
+            device: device.clone(),
         }
+    }
 
-        let of_cells = dense(&layers.policy, trunk.clone().flatten(0, 2));
-        let of_cells = of_cells.reshape([count, encoding.cells() * encoding.cell_outputs]);
-        let summary = Tensor::cat([O::pool(trunk)].into_iter().chain(globals).collect(), 1);
-        let global = dense(&layers.output, relu(dense(&layers.hidden, summary)));
-        Tensor::cat(vec![of_cells, global], 1)
+    /// A row of [outputs](pathozero_weights::Outputs) for each position.
+    pub fn forward<'a, O: Operations>(
+        &self,
+        inputs: impl Iterator<Item = &'a PackedInputs>,
+    ) -> Tensor<2> {
+        let mut results = self.unpack(&inputs.collect::<Vec<_>>());
+        for layer in &self.graph.layers()[results.len()..] {
+            results.push(Some(self.compute::<O>(layer, |id| results[id].clone())));
+        }
+        results.pop().flatten().expect("a network has outputs").rows()
     }
 
     /// The parameters' gradients, in the order of [`Weights::parameters`].
-    pub fn gradients(&self, mut all: Gradients) -> Vec<Tensor<1>> {
-        let parts = self.layers.tensors().filter_map(|parameter| match parameter {
-            Parameter::Filters(filters) => Some(filters.grad_remove(&mut all)?.flatten(0, 3)),
-            Parameter::Matrix(matrix) => Some(matrix.grad_remove(&mut all)?.flatten(0, 1)),
-            Parameter::Empty => None,
+    pub fn flat_gradient(&self, mut all: Gradients) -> Vec<f32> {
+        let parts = self.parameters.iter().filter_map(|(_, numbers)| match numbers {
+            Numbers::Grid(filters) => filters.grad_remove(&mut all).map(values),
+            Numbers::Rows(matrix) => matrix.grad_remove(&mut all).map(values),
         });
-        parts.collect()
+        parts.collect::<Vec<_>>().concat()
     }
 
-    /// Those gradients as one vector.
-    pub fn flat_gradient(&self, all: Gradients) -> Vec<f32> {
-        self.gradients(all).into_iter().map(values).collect::<Vec<_>>().concat()
+    /// The planes, and the globals of a game that has any: Burn has no empty tensors.
+    fn unpack(&self, inputs: &[&PackedInputs]) -> Vec<Option<Numbers>> {
+        let (count, Encoding { height, width, planes: depth, globals: len, .. }) =
+            (inputs.len(), self.encoding);
+        let (mut planes, mut globals) =
+            (vec![0.0; count * height * width * depth], vec![0.0; count * len]);
+        for (place, (inputs, planes)) in
+            inputs.iter().zip(planes.chunks_mut(height * width * depth)).enumerate()
+        {
+            inputs.unpack(planes, &mut globals[place * len..][..len]);
+        }
+        let planes = Numbers::Grid(tensor(planes, [count, height, width, depth], &self.device));
+        vec![
+            Some(planes),
+            (len > 0).then(|| Numbers::Rows(tensor(globals, [count, len], &self.device))),
+        ]
     }
-}
 
-impl Parameter {
-    fn new(slot: &Slot, values: &[f32], device: &Device) -> Self {
-        Self::shaped(slot, || tensor(values.to_vec(), [values.len()], device))
-    }
-
-    fn within(slot: &Slot, flat: &Tensor<1>) -> Self {
-        Self::shaped(slot, || flat.clone().narrow(0, slot.range.start, slot.range.len()))
-    }
-
-    fn shaped(slot: &Slot, values: impl FnOnce() -> Tensor<1>) -> Self {
-        match *slot.shape.as_slice() {
-            _ if slot.range.is_empty() => Self::Empty,
-            [inputs, rows, columns, outputs] => {
-                Self::Filters(leaf(values().reshape([inputs, rows, columns, outputs])))
+    fn compute<O: Operations>(
+        &self,
+        layer: &Layer,
+        given: impl Fn(LayerId) -> Option<Numbers>,
+    ) -> Numbers {
+        let whole = |id: &LayerId| given(*id).expect("only the globals can be empty");
+        match &layer.operation {
+            Operation::Planes | Operation::Globals => unreachable!("the inputs come first"),
+            Operation::Convolution { input, weight, bias, skip } => {
+                let bias = match bias {
+                    Bias::Own(slot) => self.parameter(slot),
+                    Bias::From(layer) => whole(layer),
+                };
+                let skip = skip.as_ref().map(|skip| whole(skip).grid());
+                Numbers::Grid(O::convolve(
+                    whole(input).grid(),
+                    self.parameter(weight).grid(),
+                    bias.rows(),
+                    skip,
+                ))
             }
-            [inputs, outputs] => Self::Matrix(leaf(values().reshape([inputs, outputs]))),
-            _ => Self::Matrix(leaf(values().unsqueeze())),
+            Operation::Dense { input, weight, bias, relu: is_rectified } => {
+                let dense = |rows| {
+                    let sums =
+                        O::dense(rows, self.parameter(weight).rows(), self.parameter(bias).rows());
+                    if *is_rectified { relu(sums) } else { sums }
+                };
+                match given(*input) {
+                    None => self.parameter(bias),
+                    Some(Numbers::Rows(rows)) => Numbers::Rows(dense(rows)),
+                    Some(Numbers::Grid(boards)) => {
+                        let [count, height, width, _] = boards.dims();
+                        Numbers::Grid(dense(boards.flatten(0, 2)).reshape([
+                            count,
+                            height,
+                            width,
+                            layer.channels,
+                        ]))
+                    }
+                }
+            }
+            Operation::Pool { input } => Numbers::Rows(O::pool(whole(input).grid())),
+            Operation::Join { inputs } => {
+                let parts = inputs.iter().filter_map(|&input| given(input).map(Numbers::rows));
+                Numbers::Rows(Tensor::cat(parts.collect(), 1))
+            }
         }
     }
 
-    fn filters(&self) -> Tensor<4> {
-        let Self::Filters(filters) = self else { unreachable!("the layout gives filters rank 4") };
-        filters.clone()
+    fn parameter(&self, slot: &Slot) -> Numbers {
+        let place = self.parameters.partition_point(|&(start, _)| start < slot.range.start);
+        self.parameters[place].1.clone()
+    }
+}
+
+impl Numbers {
+    fn grid(self) -> Tensor<4> {
+        let Self::Grid(grid) = self else {
+            unreachable!("the graph convolves and pools only boards")
+        };
+        grid
     }
 
-    fn matrix(&self) -> Tensor<2> {
-        let Self::Matrix(matrix) = self else {
-            unreachable!("the layout gives matrices rank 1 or 2")
-        };
-        matrix.clone()
+    /// A board becomes one row.
+    fn rows(self) -> Tensor<2> {
+        match self {
+            Self::Grid(boards) => boards.flatten(1, 3),
+            Self::Rows(rows) => rows,
+        }
     }
 }
 

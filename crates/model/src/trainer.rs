@@ -1,12 +1,14 @@
 //! Training on mixed sources, keeping the checkpoint at the validation minimum.
 
+use std::ops::Range;
+
 use pathozero_data::{Draw, MixError, Mixer, Schedule};
 use pathozero_rules::Game;
+use pathozero_weights::HeadLosses;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::gpu::{GpuLearner, prefetched};
-use crate::{ExampleLoss, Gpu, Learner, OptimiserSettings, StepError};
+use crate::{Gpu, Learner, OptimiserSettings, StepError};
 
 /// Which checkpoint a training keeps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +45,17 @@ pub struct Trainer {
     pub standing: Standing,
 }
 
+/// Some training steps.
+#[derive(Clone, Debug)]
+pub struct Steps<'a> {
+    /// A step's number is its place in every schedule, and seeds its batch.
+    pub numbers: Range<u64>,
+    /// The learning rate, by step.
+    pub learning_rate: &'a Schedule,
+    /// The rest of the optimiser's settings.
+    pub settings: &'a OptimiserSettings,
+}
+
 /// Why a batch was not learnt from.
 #[derive(Debug, thiserror::Error)]
 pub enum BatchError {
@@ -61,47 +74,25 @@ impl Trainer {
         Self { kept: learner.clone(), latest: learner, standing }
     }
 
-    /// Learns from the next batch, and returns each example's source and losses.
-    pub fn step<G: Game>(
-        &mut self,
-        mixer: &mut Mixer<G>,
-        learning_rate: f64,
-        settings: &OptimiserSettings,
-    ) -> Result<Vec<(usize, ExampleLoss)>, BatchError> {
-        let draws = mixer.batch(self.standing.step)?;
-        let batch: Vec<_> = draws.par_iter().map(Draw::example).collect();
-        let losses = self.latest.step(&batch, learning_rate, settings)?;
-        self.standing.step += 1;
-        Ok(draws.iter().map(|draw| draw.source).zip(losses).collect())
-    }
-
-    /// Learns from the next `count` batches on a GPU, and returns each source's mean losses.
+    /// Takes the `steps`, of which the first must be its next, on a GPU or else on all threads.
+    /// Returns each example's source and losses.
     ///
-    /// `go_on` is asked as each step is queued. If it says no, or after an error, the trainer is as
-    /// it was before them all.
-    pub fn steps_on<G: Game>(
+    /// It stops early if `go_on`, which is asked after each step, says no. After an error the
+    /// trainer is as it was.
+    pub fn learn<G: Game>(
         &mut self,
-        gpu: &Gpu,
+        gpu: Option<&Gpu>,
         mixer: &mut Mixer<G>,
-        count: u64,
-        learning_rate: &Schedule,
-        settings: &OptimiserSettings,
-        mut go_on: impl FnMut() -> bool,
-    ) -> Result<Option<Vec<ExampleLoss>>, BatchError> {
-        let (steps, sources) =
-            (self.standing.step..self.standing.step + count, mixer.sources().len());
-        prefetched(mixer, steps.clone(), |batches| {
-            let mut learner = GpuLearner::new(gpu, &self.latest, sources)?;
-            for (step, batch) in steps.clone().zip(batches) {
-                learner = learner.step(batch?, learning_rate.at(step as f64), settings)?;
-                if !go_on() {
-                    return Ok(None);
-                }
-            }
-            let (latest, losses) = learner.finish()?;
-            (self.latest, self.standing.step) = (latest, steps.end);
-            Ok(Some(losses))
-        })
+        steps: &Steps<'_>,
+        go_on: impl FnMut() -> bool,
+    ) -> Result<Vec<(usize, HeadLosses)>, BatchError> {
+        let (learner, losses) = match gpu {
+            Some(gpu) => gpu.learn(&self.latest, mixer, steps, go_on)?,
+            None => learn_on_cpu(self.latest.clone(), mixer, steps, go_on)?,
+        };
+        self.standing.step += learner.steps() - self.latest.steps();
+        self.latest = learner;
+        Ok(losses)
     }
 
     /// Takes the validation loss of the latest playing weights, and keeps them if the rule says so.
@@ -115,4 +106,23 @@ impl Trainer {
             standing.validations_since_kept += 1;
         }
     }
+}
+
+fn learn_on_cpu<G: Game>(
+    mut learner: Learner,
+    mixer: &mut Mixer<G>,
+    steps: &Steps<'_>,
+    mut go_on: impl FnMut() -> bool,
+) -> Result<(Learner, Vec<(usize, HeadLosses)>), BatchError> {
+    let mut all = Vec::new();
+    for number in steps.numbers.clone() {
+        let draws = mixer.batch(number)?;
+        let batch: Vec<_> = draws.par_iter().map(Draw::example).collect();
+        let losses = learner.step(&batch, steps.learning_rate.at(number as f64), steps.settings)?;
+        all.extend(draws.iter().map(|draw| draw.source).zip(losses));
+        if !go_on() {
+            break;
+        }
+    }
+    Ok((learner, all))
 }

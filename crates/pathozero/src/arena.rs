@@ -4,6 +4,7 @@ use std::fmt;
 
 use pathozero_arena::matches as arena;
 use pathozero_arena::stats::EloEstimate;
+use pathozero_inference::{Driver, NewPlayer};
 use pathozero_jobs::Silent;
 
 use crate::{Game, Player};
@@ -62,9 +63,10 @@ impl Match {
     /// Plays the match, with fresh copies of the players.
     pub fn play<G: Game>(&self, player: &Player<G>, opponent: &Player<G>) -> MatchResult {
         let Self { pairs, seed } = *self;
-        let players: [pathozero_inference::NewPlayer<'_, G>; 2] =
-            [&player.another, &opponent.another];
-        let tally = arena::Match { players, pairs, seed, book: None, sprt: None }.play(&Silent);
+        let players: [NewPlayer<'_, G>; 2] = [&player.another, &opponent.another];
+        let games =
+            arena::Match { players, pairs, seed, book: None, sprt: None, driver: Driver::CPU };
+        let Ok(tally) = games.play(&Silent) else { unreachable!("only a GPU can fail") };
         let results = tally.pentanomial();
         let EloEstimate { elo, low, high } = results.elo();
         MatchResult {

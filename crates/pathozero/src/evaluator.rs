@@ -1,6 +1,6 @@
 //! A user's own judgement of positions.
 
-use pathozero_inference::{Evaluation, Leaf};
+use pathozero_inference::Evaluation;
 
 use crate::{Game, MoverValue, Position};
 
@@ -41,15 +41,13 @@ pub trait Evaluator<G: Game = Position>: Clone + Send + 'static {
 
 /// An [`Evaluator`] in the form that search takes.
 #[derive(Clone)]
-pub(crate) struct Batched<E>(pub E);
+pub(crate) struct Adapted<E>(pub E);
 
-impl<G: Game, E: Evaluator<G>> pathozero_inference::Evaluator<G> for Batched<E> {
-    fn evaluate(&mut self, leaves: &[Leaf<'_, G>], evaluations: &mut [Evaluation]) {
-        for (leaf, evaluation) in leaves.iter().zip(evaluations) {
-            evaluation.logits.clear();
-            evaluation.logits.resize(leaf.moves.len(), 0.0);
-            evaluation.value = self.0.evaluate(leaf.position, leaf.moves, &mut evaluation.logits);
-        }
+impl<G: Game, E: Evaluator<G>> pathozero_inference::Evaluator<G> for Adapted<E> {
+    fn evaluate(&mut self, position: &G, moves: &[G::Move], evaluation: &mut Evaluation) {
+        evaluation.logits.clear();
+        evaluation.logits.resize(moves.len(), 0.0);
+        evaluation.value = self.0.evaluate(position, moves, &mut evaluation.logits);
     }
 
     fn reseed(&mut self, seed: u64) {

@@ -1,10 +1,11 @@
 //! A trained network.
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::path::Path;
 use std::sync::Arc;
 
-use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator as _, bundled_network};
+use pathozero_inference::{Evaluation, Evaluator as _, Network, bundled_network};
 use pathozero_weights::Weights;
 
 use crate::error::OfKind;
@@ -25,8 +26,9 @@ use crate::{Error, ErrorKind, Evaluator, Game, MoverValue, Position};
 #[derive(Clone)]
 pub struct Model<G: Game = Position> {
     pub(crate) weights: Arc<Weights>,
-    evaluator: CpuEvaluator<G>,
+    evaluator: Network,
     evaluation: Evaluation,
+    game: PhantomData<fn(G)>,
 }
 
 /// What a [`Model`] says of a position, without search.
@@ -71,20 +73,20 @@ impl<G: Game> Model<G> {
             return Prediction { value, policy: Vec::new() };
         }
         let moves = position.legal_moves();
-        self.evaluator.evaluate_one(position, &moves, &mut self.evaluation);
+        self.evaluator.evaluate(position, &moves, &mut self.evaluation);
         let policy = moves.into_iter().zip(self.evaluation.probabilities()).collect();
         Prediction { value: self.evaluation.value, policy }
     }
 
     fn new(weights: Arc<Weights>) -> Self {
-        let evaluator = CpuEvaluator::new(Arc::clone(&weights));
-        Self { weights, evaluator, evaluation: Evaluation::default() }
+        let evaluator = Network::new(Arc::clone(&weights));
+        Self { weights, evaluator, evaluation: Evaluation::default(), game: PhantomData }
     }
 }
 
 impl<G: Game> Evaluator<G> for Model<G> {
     fn evaluate(&mut self, position: &G, moves: &[G::Move], logits: &mut [f32]) -> MoverValue {
-        self.evaluator.evaluate_one(position, moves, &mut self.evaluation);
+        self.evaluator.evaluate(position, moves, &mut self.evaluation);
         logits.iter_mut().zip(&self.evaluation.logits).for_each(|(logit, ours)| *logit = *ours);
         self.evaluation.value
     }

@@ -10,7 +10,7 @@ use pathozero_inference::players::LoadPlayerError;
 use pathozero_inference::{self as inference, MctsPlayer, PlayerError, PlayerSpec, Playout};
 
 use crate::error::OfKind;
-use crate::evaluator::Batched;
+use crate::evaluator::Adapted;
 use crate::{
     Analysis, Choice, Error, ErrorKind, Evaluator, Game, History, Position, Rng, Search, seeded_rng,
 };
@@ -55,7 +55,7 @@ impl<G: Game> Player<G> {
     /// Plays its best by tree search (PUCT), with a [`Model`](crate::Model) or an evaluator of your
     /// own.
     pub fn search(evaluator: impl Evaluator<G>, search: Search) -> Self {
-        Self::with_clones(Batched(evaluator), move |evaluator| {
+        Self::with_clones(Adapted(evaluator), move |evaluator| {
             Box::new(MctsPlayer::as_specified(evaluator, Selection::PUCT, search.0))
         })
     }
@@ -64,7 +64,7 @@ impl<G: Game> Player<G> {
     /// vary with the seed, and each [`Choice::policy`] improves on the evaluator's own.
     pub fn explorer(evaluator: impl Evaluator<G>, simulations: u32) -> Self {
         let goal = Goal::Explore(Gumbel { simulations: simulations.max(1), ..Gumbel::default() });
-        Self::with_clones(Batched(evaluator), move |evaluator| {
+        Self::with_clones(Adapted(evaluator), move |evaluator| {
             Box::new(MctsPlayer::new(evaluator, Selection::PUCT, goal))
         })
     }

@@ -33,8 +33,8 @@ pub use board::{
 pub use diagram::{Diagram, DiagramError};
 pub use explanation::Explanation;
 pub use game::{
-    Encoding, FirstSeatValue, Game, History, MoverValue, NotLegal, Outcome, PolicyIndices, Rng,
-    Seat, derive_seed, seeded_rng,
+    Encoding, FirstSeatValue, Game, History, MoverValue, NotLegal, Outcome, PackedInputs,
+    PolicyIndices, Rng, Seat, derive_seed, seeded_rng,
 };
 pub use moves::{Decisions, IllegalMove, Move, ParseMoveError, WholeTurn};
 pub use position::{Position, Rules};

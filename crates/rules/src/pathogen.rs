@@ -5,8 +5,8 @@ use rand::RngExt;
 use crate::position::Stage;
 use crate::setup::SETUP_CHOICES;
 use crate::{
-    Cells, Encoding, Game, Move, Outcome, PolicyIndices, Position, Rng, Rules, Seat, Side,
-    Symmetry, Terrain, World, encoding,
+    Cells, Encoding, Game, Move, Outcome, PackedInputs, PolicyIndices, Position, Rng, Rules, Seat,
+    Side, Symmetry, Terrain, World, encoding,
 };
 
 impl Position {
@@ -76,7 +76,11 @@ impl Game for Position {
     }
 
     fn encode(&self, planes: &mut [f32], globals: &mut [f32]) {
-        encoding::write_inputs(self, planes, globals);
+        PackedInputs::of(self).unpack(planes, globals);
+    }
+
+    fn encode_packed(&self, inputs: &mut PackedInputs) {
+        encoding::write_inputs(self, inputs);
     }
 
     fn index_moves(&self, moves: &[Move], indices: &mut PolicyIndices) {

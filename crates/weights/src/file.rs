@@ -10,7 +10,7 @@ use safetensors::{Dtype, SafeTensorError, SafeTensors};
 use serde::{Deserialize, Serialize};
 
 use crate::weights::little_endian;
-use crate::{Architecture, ArchitectureError, Format, Layers, Provenance, Slot, Weights};
+use crate::{Architecture, ArchitectureError, Format, Graph, Provenance, Weights};
 
 const WEIGHTS: Format = Format { name: "weights", version: 1 };
 /// For the parameters, and again for each companion. The largest network takes less than half.
@@ -68,7 +68,7 @@ impl Weights {
         format: Format,
         companions: [(&str, &[f32]); N],
     ) -> Result<(), FileError> {
-        let layout = self.layout();
+        let layout = self.graph();
         let mut tensors = Vec::new();
         for (prefix, vector) in [("", self.parameters())].into_iter().chain(companions) {
             for slot in layout.tensors() {
@@ -114,7 +114,7 @@ impl Weights {
         let (description, tensors): (Description, _) = format.open(bytes).at(path)?;
         description.check::<G>().at(path)?;
         let Description { encoding, architecture, provenance, .. } = description;
-        let layout = Layers::new(architecture, encoding);
+        let layout = Graph::new(architecture, encoding);
         let parameters = read_vector(&tensors, &layout, "").at(path)?;
         let mut companions = [const { Vec::new() }; N];
         for (companion, prefix) in companions.iter_mut().zip(prefixes) {
@@ -151,7 +151,7 @@ fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
 
 fn read_vector(
     tensors: &SafeTensors<'_>,
-    layout: &Layers<Slot>,
+    layout: &Graph,
     prefix: &str,
 ) -> Result<Vec<f32>, ContentError> {
     let mut vector = Vec::new();

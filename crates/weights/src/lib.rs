@@ -1,17 +1,20 @@
-//! The network architecture, the weights file and its ONNX form.
+//! The one description of a network, with its heads; the weights file and its ONNX form.
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
 
 mod architecture;
 mod envelope;
 mod file;
-mod layout;
+mod graph;
+mod heads;
+mod network;
 mod onnx;
 mod provenance;
 mod weights;
 
 pub use architecture::{Architecture, ArchitectureError};
 pub use envelope::Format;
-pub use layout::{Layer, Layers, Slot};
+pub use graph::{Bias, Graph, Layer, LayerId, Operation, Slot};
+pub use heads::{Head, HeadLosses, MeanLosses, Outputs};
 pub use provenance::Provenance;
 pub use weights::Weights;

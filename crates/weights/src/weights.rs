@@ -2,10 +2,7 @@ use pathozero_rules::{Encoding, Game, seeded_rng};
 use rand::RngExt;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Architecture, Layers, Provenance, Slot};
-
-/// Scales the first weights of the last layers, so that a new network has hardly any opinion.
-const HEAD_GAIN: f32 = 0.05;
+use crate::{Architecture, Graph, Provenance, Slot};
 
 /// A network for one game: its shape, its parameters and where they came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,26 +18,17 @@ pub struct Weights {
 impl Weights {
     /// An untrained network, for an architecture that has been [validated](Architecture::validate).
     ///
-    /// Weights are uniform with the variance of He et al. (2015). Each block's second convolution
-    /// is zero, so the block starts as the identity and trains without normalisation.
+    /// Weights are uniform with the variance of He et al. (2015), times each tensor's gain.
     pub fn random<G: Game>(architecture: Architecture, seed: u64) -> Self {
         const { assert!(G::ENCODING.planes_len() > 0 && G::ENCODING.cell_outputs > 0) };
-        let layout = Layers::new(architecture, G::ENCODING);
-        let mut parameters = vec![0.0; layout.parameter_count()];
+        let graph = Graph::new(architecture, G::ENCODING);
+        let mut parameters = vec![0.0; graph.parameter_count()];
         let mut rng = seeded_rng(&[seed]);
-        let mut fill = |slot: &Slot, gain: f32| {
-            let fan_in: usize = slot.shape.iter().rev().skip(1).product();
-            let bound = gain * (6.0 / fan_in as f32).sqrt();
+        for slot in graph.tensors().filter(|slot| slot.gain > 0.0) {
+            let [fan_in, _] = slot.matrix();
+            let bound = slot.gain * (6.0 / fan_in as f32).sqrt();
             parameters[slot.range.clone()].fill_with(|| bound * rng.random_range(-1.0..1.0_f32));
-        };
-        fill(&layout.stem, 1.0);
-        fill(&layout.stem_bias.weight, 0.5);
-        for [first, _] in &layout.blocks {
-            fill(&first.weight, 1.0);
         }
-        fill(&layout.policy.weight, HEAD_GAIN);
-        fill(&layout.hidden.weight, 1.0);
-        fill(&layout.output.weight, HEAD_GAIN);
         let provenance = Provenance { seed, ..Provenance::default() };
         Self { game: G::NAME, encoding: G::ENCODING, architecture, parameters, provenance }
     }
@@ -74,9 +62,9 @@ impl Weights {
         &self.parameters
     }
 
-    /// Where each tensor is in the [parameters](Self::parameters).
-    pub fn layout(&self) -> Layers<Slot> {
-        Layers::new(self.architecture, self.encoding)
+    /// The layers, and where each tensor is in the [parameters](Self::parameters).
+    pub fn graph(&self) -> Graph {
+        Graph::new(self.architecture, self.encoding)
     }
 
     /// The numbers of one tensor.

@@ -67,7 +67,7 @@ fn the_fingerprint_follows_the_parameters_alone() {
 #[test]
 fn the_layout_covers_the_parameters_in_order() {
     let weights = Weights::random::<DotsAndBoxes>(Architecture::default(), 0);
-    let layout = weights.layout();
+    let layout = weights.graph();
     let places = layout.tensors().flat_map(|slot| slot.range.clone());
     assert!(places.eq(0..weights.parameters().len()));
 }

@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 
 use pathozero_data::dataset::{Dataset, DatasetError, Grouping, Stage, stop_if_asked};
 use pathozero_data::{Proved, Sample};
-use pathozero_device::{Device, DeviceError};
 use pathozero_files::AtPath;
-use pathozero_jobs::Progress;
+use pathozero_inference::{Backend, DeviceError};
+use pathozero_jobs::{Progress, Silent};
 use pathozero_rules::Game;
 use serde::Serialize;
 
-use super::judgement::{Predictor, SAMPLES_AT_ONCE};
+use super::judgement::judge_all;
 use super::measurement::Tally;
 use super::{Measurement, Model, PuzzleScore, PuzzleSearch};
+
+/// Enough to fill a GPU, and few enough that an interruption is noticed soon, even with search.
+const SAMPLES_AT_ONCE: usize = 4096;
 
 /// How one network did on a data set.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -50,16 +53,15 @@ pub fn assess<G: Game>(
     data: &Dataset,
     grouping: &Grouping<G>,
     search: Option<PuzzleSearch>,
-    device: &Device,
+    backend: &dyn Backend,
     progress: &dyn Progress,
 ) -> Result<Vec<Assessment>, AssessError> {
-    let mut examinations: Vec<_> =
-        models.iter().map(|model| Examination::new(model, device)).collect();
+    let mut examinations: Vec<_> = models.iter().map(Examination::new).collect();
     data.try_each_shard("Evaluating", progress, |_, samples| {
         for examination in &mut examinations {
             for samples in samples.chunks(SAMPLES_AT_ONCE) {
                 stop_if_asked(progress)?;
-                examination.add(samples, grouping, search)?;
+                examination.add(samples, grouping, search, backend)?;
             }
         }
         Ok::<_, AssessError>(())
@@ -68,20 +70,18 @@ pub fn assess<G: Game>(
 }
 
 /// An assessment that is under way.
-struct Examination<'a, G: Game> {
+struct Examination<'a> {
     model: &'a Model,
-    predictor: Predictor<G>,
     overall: Tally,
     by_side: BTreeMap<&'static str, Tally>,
     by_stage: BTreeMap<Stage, Tally>,
     puzzles: BTreeMap<Proved, PuzzleScore>,
 }
 
-impl<'a, G: Game> Examination<'a, G> {
-    fn new(model: &'a Model, device: &Device) -> Self {
+impl<'a> Examination<'a> {
+    fn new(model: &'a Model) -> Self {
         Self {
             model,
-            predictor: Predictor::new(&model.weights, device),
             overall: Tally::default(),
             by_side: BTreeMap::new(),
             by_stage: BTreeMap::new(),
@@ -89,11 +89,12 @@ impl<'a, G: Game> Examination<'a, G> {
         }
     }
 
-    fn add(
+    fn add<G: Game>(
         &mut self,
         samples: &[Sample<G>],
         grouping: &Grouping<G>,
         search: Option<PuzzleSearch>,
+        backend: &dyn Backend,
     ) -> Result<(), AssessError> {
         let by_search = match search {
             Some(search) => {
@@ -102,7 +103,8 @@ impl<'a, G: Game> Examination<'a, G> {
             }
             None => vec![None; samples.len()],
         };
-        let judged = self.predictor.judge_all(samples)?.into_iter().zip(by_search);
+        let judged =
+            judge_all(&self.model.weights, samples, backend, &Silent)?.into_iter().zip(by_search);
         for (sample, (judgement, by_search)) in samples.iter().zip(judged) {
             self.overall.add(judgement);
             self.by_side.entry(grouping.side(sample.position.mover())).or_default().add(judgement);

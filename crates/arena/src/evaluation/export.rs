@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use pathozero_data::dataset::{Dataset, DatasetError, Output};
 use pathozero_data::{Prediction, Sample, write_npz};
-use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator};
+use pathozero_inference::{Evaluation, Evaluator, Network};
 use pathozero_jobs::Progress;
 use pathozero_rules::Game;
 use pathozero_weights::Weights;
@@ -32,7 +32,7 @@ pub fn export<G: Game>(
     progress: &dyn Progress,
 ) -> Result<Exported, DatasetError> {
     let output = Output::claim(out)?;
-    let evaluator = model.map(CpuEvaluator::new);
+    let evaluator = model.map(Network::new);
     let mut exported = Exported::default();
     let mut write_part = |part: &[Sample<G>]| {
         let path = output.draft().join(format!("{:06}.npz", exported.parts));
@@ -58,9 +58,9 @@ pub fn export<G: Game>(
     Ok(exported)
 }
 
-fn predict<G: Game>(evaluator: &mut CpuEvaluator<G>, position: &G) -> Prediction {
-    let outputs = evaluator.outputs(|planes, globals| position.encode(planes, globals)).0.to_vec();
+fn predict<G: Game>(evaluator: &mut Network, position: &G) -> Prediction {
+    let outputs = evaluator.outputs(position).policy().to_vec();
     let mut evaluation = Evaluation::default();
-    evaluator.evaluate_one(position, &position.legal_moves(), &mut evaluation);
+    evaluator.evaluate(position, &position.legal_moves(), &mut evaluation);
     Prediction { outputs, policy: evaluation.probabilities(), value: evaluation.value }
 }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use pathozero_data::{Heads, Sample};
-use pathozero_device::{Device, DeviceError};
+use pathozero_inference::{Backend, DeviceError};
 use pathozero_jobs::Progress;
 use pathozero_rules::Game;
-use pathozero_weights::Weights;
+use pathozero_weights::{HeadLosses, MeanLosses, Weights};
 use serde::{Deserialize, Serialize};
 
-use super::judgement::{Judgement, Predictor, SAMPLES_AT_ONCE};
+use super::judgement::{Judgement, judge_all};
 
 const CALIBRATION_BINS: usize = 10;
 
@@ -28,15 +28,6 @@ pub struct Measurement {
     pub calibration_error: Option<f32>,
     /// Predictions against outcomes, by tenths of the predicted score. Empty bins are left out.
     pub calibration: Vec<CalibrationBin>,
-}
-
-/// The mean loss of each head, where the source trains or validates it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct HeadLosses {
-    /// Cross-entropy of the moves, in nats.
-    pub policy: Option<f32>,
-    /// Cross-entropy of the expected score, in nats.
-    pub value: Option<f32>,
 }
 
 /// The positions whose predicted score fell in one range.
@@ -58,43 +49,29 @@ pub struct CalibrationBin {
 pub fn measure<G: Game>(
     weights: &Arc<Weights>,
     samples: &[Sample<G>],
-    device: &Device,
+    backend: &dyn Backend,
     progress: &dyn Progress,
 ) -> Result<Option<Measurement>, DeviceError> {
-    let (mut predictor, mut tally) = (Predictor::new(weights, device), Tally::default());
-    for samples in samples.chunks(SAMPLES_AT_ONCE) {
-        if progress.interrupted() {
-            return Ok(None);
-        }
-        predictor.judge_all(samples)?.into_iter().for_each(|judgement| tally.add(judgement));
+    let (judgements, mut tally) =
+        (judge_all(weights, samples, backend, progress)?, Tally::default());
+    for &judgement in &judgements {
+        tally.add(judgement);
     }
-    Ok(Some(tally.measurement()))
-}
-
-impl HeadLosses {
-    /// The name and loss of each head that has one.
-    pub fn by_head(self) -> impl Iterator<Item = (&'static str, f32)> {
-        let heads = [("policy", self.policy), ("value", self.value)];
-        heads.into_iter().filter_map(|(head, loss)| Some((head, loss?)))
-    }
+    Ok((judgements.len() == samples.len()).then(|| tally.measurement()))
 }
 
 impl Measurement {
     /// The losses of the heads that the mask leaves.
     pub fn losses_of(&self, heads: Heads) -> HeadLosses {
-        HeadLosses {
-            policy: self.losses.policy.filter(|_| heads.policy),
-            value: self.losses.value.filter(|_| heads.value),
-        }
+        HeadLosses::from_fn(|head| self.losses[head].filter(|_| heads.trains(head)))
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tally {
     samples: u64,
-    value_loss: f64,
+    losses: MeanLosses,
     policy_samples: u64,
-    policy_loss: f64,
     right_moves: u64,
     bins: [BinTally; CALIBRATION_BINS],
 }
@@ -109,11 +86,10 @@ struct BinTally {
 impl Tally {
     pub fn add(&mut self, judgement: Judgement) {
         self.samples += 1;
-        self.value_loss += judgement.value_loss;
-        if let Some(policy) = judgement.policy {
+        self.losses.add(judgement.losses);
+        if let Some(is_right) = judgement.top_move_is_right {
             self.policy_samples += 1;
-            self.policy_loss += policy.loss;
-            self.right_moves += u64::from(policy.top_move_is_right);
+            self.right_moves += u64::from(is_right);
         }
         let predicted = f64::from(judgement.predicted.score());
         let tenth = (predicted * CALIBRATION_BINS as f64) as usize;
@@ -128,10 +104,7 @@ impl Tally {
         Measurement {
             samples: self.samples,
             policy_samples: self.policy_samples,
-            losses: HeadLosses {
-                policy: mean(self.policy_loss, self.policy_samples),
-                value: mean(self.value_loss, self.samples),
-            },
+            losses: self.losses.means(),
             policy_accuracy: mean(self.right_moves as f64, self.policy_samples),
             calibration_error: mean(gaps.sum(), self.samples),
             calibration: self.bins.iter().filter_map(BinTally::means).collect(),

@@ -9,6 +9,6 @@ mod puzzles;
 
 pub use assessment::{AssessError, Assessment, assess};
 pub use export::{Exported, export};
-pub use measurement::{CalibrationBin, HeadLosses, Measurement, measure};
+pub use measurement::{CalibrationBin, Measurement, measure};
 pub use model::Model;
 pub use puzzles::{PuzzleScore, PuzzleSearch};

@@ -42,7 +42,7 @@ impl PuzzleScore {
     }
 
     pub(super) fn add(&mut self, proved: Proved, alone: Judgement, by_search: Option<bool>) {
-        let move_is_right = alone.policy.is_some_and(|policy| policy.top_move_is_right);
+        let move_is_right = alone.top_move_is_right == Some(true);
         self.count += 1;
         self.solved += u64::from(is_solved(proved, move_is_right, Some(alone.predicted)));
         if let Some(solved) = by_search {

@@ -7,7 +7,8 @@ use std::fmt;
 use std::num::NonZeroU32;
 use std::ops::ControlFlow;
 
-use pathozero_jobs::{Progress, Wanted, in_order};
+use pathozero_inference::Batcher;
+use pathozero_jobs::Progress;
 use pathozero_rules::{Game, Rng, seeded_rng};
 
 use super::judge::{Deputy, Purpose};
@@ -48,6 +49,9 @@ pub struct Harvest<G> {
 /// It ranks, since a value that is poorly calibrated may never be in the range at all.
 const POOL: u64 = 60;
 
+/// No more are in hand at once than may well be needed, since they all advance together.
+const TRIALS_PER_FIND: usize = 8;
+
 enum Fate<G> {
     ScreenedOut,
     Unconfirmed,
@@ -56,9 +60,9 @@ enum Fate<G> {
 }
 
 /// One attempt at a find, and the work that it has taken.
-struct Trial<'a, 'b, G: Game> {
+struct Trial<'a, 'b, 'c, G: Game> {
     deputy: &'a mut Deputy<'b, G>,
-    wanted: Wanted<'a>,
+    batcher: &'a Batcher<'c>,
     rng: Rng,
     candidates: u64,
     games: u64,
@@ -75,15 +79,15 @@ impl Generator {
         let mut harvest =
             Harvest { starts: Vec::new(), candidates: 0, shortlisted: 0, repetitive: 0, games: 0 };
         let mut games_at_last_find = 0;
-        let flow = in_order(
+        let flow = judge.driver.at_most(TRIALS_PER_FIND * self.count.get() as usize).in_order(
             0..u64::MAX,
             progress,
             |_| Deputy::new(judge),
-            |deputy, index, wanted| {
+            async |deputy, index, batcher| {
                 let rng = seeded_rng(&[judge.seed, Purpose::Propose as u64, index]);
-                let mut trial = Trial { deputy, wanted, rng, candidates: 0, games: 0 };
-                let fate = self.examine(&mut trial);
-                wanted().then_some((fate, trial.candidates, trial.games))
+                let mut trial = Trial { deputy, batcher, rng, candidates: 0, games: 0 };
+                let fate = self.examine(&mut trial).await;
+                batcher.is_wanted().then_some((fate, trial.candidates, trial.games))
             },
             |(fate, candidates, games)| {
                 harvest.candidates += candidates;
@@ -103,22 +107,25 @@ impl Generator {
                     || harvest.games - games_at_last_find >= self.patience;
                 if done { ControlFlow::Break(Ok(())) } else { ControlFlow::Continue(()) }
             },
-        );
+        )?;
         flow.break_value().transpose().map(|_| harvest)
     }
 
-    fn examine<G: Game>(&self, trial: &mut Trial<'_, '_, G>) -> Result<Fate<G>, JudgeError> {
+    async fn examine<G: Game>(
+        &self,
+        trial: &mut Trial<'_, '_, '_, G>,
+    ) -> Result<Fate<G>, JudgeError> {
         let shortlisted = match self.screen {
-            Method::Search => trial.nearest_in_pool(self.range.middle())?,
+            Method::Search => trial.nearest_in_pool(self.range.middle()).await?,
             Method::Games(games) => {
                 // Half a game's leeway, so that some score of a few games is always in range.
                 let range = self.range.widened(0.5 / f64::from(games.get()));
                 let start = trial.propose();
-                trial.score_within(&start, range, games, Purpose::Screen)?.map(|_| start)
+                trial.score_within(&start, range, games, Purpose::Screen).await?.map(|_| start)
             }
         };
         let Some(start) = shortlisted else { return Ok(Fate::ScreenedOut) };
-        Ok(match trial.score_within(&start, self.range, self.games, Purpose::Confirm)? {
+        Ok(match trial.score_within(&start, self.range, self.games, Purpose::Confirm).await? {
             None => Fate::Unconfirmed,
             Some(sample) if sample.is_varied() => Fate::Confirmed(start),
             Some(_) => Fate::Repetitive,
@@ -126,24 +133,27 @@ impl Generator {
     }
 }
 
-impl<G: Game> Trial<'_, '_, G> {
+impl<G: Game> Trial<'_, '_, '_, G> {
     fn propose(&mut self) -> G {
         self.candidates += 1;
         G::start(&mut self.rng)
     }
 
     /// Of [`POOL`] new starts, the one whose search value is nearest to the score `aim`.
-    fn nearest_in_pool(&mut self, aim: f64) -> Result<Option<G>, JudgeError> {
+    async fn nearest_in_pool(&mut self, aim: f64) -> Result<Option<G>, JudgeError> {
         let mut pool = Vec::new();
-        while self.candidates < POOL && (self.wanted)() {
+        while self.candidates < POOL && self.batcher.is_wanted() {
             let start = self.propose();
-            pool.push(((self.deputy.search(&start, Purpose::Screen)? - aim).abs(), start));
+            pool.push((
+                (self.deputy.search(&start, Purpose::Screen, self.batcher).await? - aim).abs(),
+                start,
+            ));
         }
         Ok(pool.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, start)| start))
     }
 
     /// The sample of `games` games if its score is in `range`. It stops as soon as that is unlikely.
-    fn score_within(
+    async fn score_within(
         &mut self,
         start: &G,
         range: ScoreRange,
@@ -152,7 +162,7 @@ impl<G: Game> Trial<'_, '_, G> {
     ) -> Result<Option<Sample>, JudgeError> {
         let mut sample = Sample::default();
         for number in 0..games.get().into() {
-            let Some(ending) = self.deputy.play(start, purpose, number, self.wanted) else {
+            let Some(ending) = self.deputy.play(start, purpose, number, self.batcher).await else {
                 return Ok(None);
             };
             sample.add(ending?);

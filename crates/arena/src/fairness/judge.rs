@@ -3,8 +3,7 @@
 use std::num::NonZeroU32;
 use std::str::FromStr;
 
-use pathozero_inference::{NewPlayer, Player};
-use pathozero_jobs::Wanted;
+use pathozero_inference::{Batcher, DeviceError, Driver, NewPlayer, Player};
 use pathozero_rules::{Game, History, Seat, derive_seed};
 
 use super::sample::Ending;
@@ -40,6 +39,9 @@ pub enum JudgeError {
     /// A forfeit says nothing about the start.
     #[error("the player failed: {0}")]
     Player(String),
+    /// The GPU failed.
+    #[error(transparent)]
+    Device(#[from] DeviceError),
 }
 
 /// A player in the role of judge.
@@ -51,6 +53,8 @@ pub struct Judge<'a, G: Game> {
     pub explorer: NewPlayer<'a, G>,
     /// Seeds its searches and games.
     pub seed: u64,
+    /// Where its network runs, and how many games are played at once.
+    pub driver: Driver<'a>,
 }
 
 /// Each use has random numbers of its own, so that no game that picks a start also vouches for it.
@@ -75,11 +79,16 @@ impl<'a, G: Game> Deputy<'a, G> {
     }
 
     /// The first seat's expected score, by search.
-    pub(super) fn search(&mut self, start: &G, purpose: Purpose) -> Result<f64, JudgeError> {
+    pub(super) async fn search(
+        &mut self,
+        start: &G,
+        purpose: Purpose,
+        batcher: &Batcher<'_>,
+    ) -> Result<f64, JudgeError> {
         let seed = self.seed(start, purpose, 0);
         let searcher = self.searcher.get_or_insert_with(self.judge.searcher);
         searcher.new_game(seed);
-        let choice = searcher.choose(&History::new(start.clone()));
+        let choice = searcher.think(&History::new(start.clone()), batcher).await;
         let value = choice.map_err(|error| JudgeError::Player(error.0))?.value;
         let value = value.ok_or(JudgeError::NoValue)?.for_first_seat(start.mover());
         Ok(value.for_mover(Seat::First).score().into())
@@ -87,18 +96,18 @@ impl<'a, G: Game> Deputy<'a, G> {
 
     /// Plays the game of this number, unless it stops being wanted. Games go through the start's
     /// symmetric forms, which varies them at no cost in strength.
-    pub(super) fn play(
+    pub(super) async fn play(
         &mut self,
         start: &G,
         purpose: Purpose,
         number: u64,
-        wanted: Wanted<'_>,
+        batcher: &Batcher<'_>,
     ) -> Option<Result<Ending, JudgeError>> {
         let seed = self.seed(start, purpose, number);
         let explorer = self.judge.explorer;
         let players = self.explorers.get_or_insert_with(|| [explorer(), explorer()]);
         let start = start.transformed(number as usize % G::SYMMETRIES);
-        let game = referee(start, &mut players.each_mut(), seed, wanted)?;
+        let game = referee(start, &mut players.each_mut(), seed, batcher).await?;
         let (outcome, key) = (game.result.outcome, game.history.current().canonical_key());
         Some(
             game.result

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use pathozero_jobs::{Progress, in_order};
+use pathozero_inference::DeviceError;
+use pathozero_jobs::Progress;
 use pathozero_rules::Game;
 use serde::Serialize;
 
@@ -61,7 +62,7 @@ impl Survey {
         let flow = match method {
             Method::Search => survey.search(judge, starts, progress),
             Method::Games(games) => survey.play(judge, starts, games.get().into(), progress),
-        };
+        }?;
         flow.break_value().map_or(Ok(survey), Err)
     }
 
@@ -78,13 +79,15 @@ impl Survey {
         judge: &Judge<'_, G>,
         starts: &[G],
         progress: &dyn Progress,
-    ) -> ControlFlow<JudgeError> {
+    ) -> Result<ControlFlow<JudgeError>, DeviceError> {
         progress.begin("searches", starts.len() as u64);
-        in_order(
+        judge.driver.in_order(
             0..starts.len() as u64,
             progress,
             |_| Deputy::new(judge),
-            |deputy, index, _| Some(deputy.search(&starts[index as usize], Purpose::Estimate)),
+            async |deputy, index, batcher| {
+                Some(deputy.search(&starts[index as usize], Purpose::Estimate, batcher).await)
+            },
             |score| {
                 let score = or_break(score)?;
                 self.0.push(Estimate { score, interval: None, games: 0, distinct_games: 0 });
@@ -100,17 +103,17 @@ impl Survey {
         starts: &[G],
         games: u64,
         progress: &dyn Progress,
-    ) -> ControlFlow<JudgeError> {
+    ) -> Result<ControlFlow<JudgeError>, DeviceError> {
         let total = starts.len() as u64 * games;
         progress.begin("games", total);
         let (mut sample, mut repetitive) = (Sample::default(), 0);
-        let flow = in_order(
+        let flow = judge.driver.in_order(
             0..total,
             progress,
             |_| Deputy::new(judge),
-            |deputy, index, wanted| {
+            async |deputy, index, batcher| {
                 let start = &starts[(index / games) as usize];
-                deputy.play(start, Purpose::Estimate, index % games, wanted)
+                deputy.play(start, Purpose::Estimate, index % games, batcher).await
             },
             |ending| {
                 sample.add(or_break(ending)?);

@@ -10,7 +10,8 @@ pub struct Entrant {
     /// What it is called in results and records.
     pub name: String,
     pub(crate) identity: Identity,
-    factory: PlayerFactory,
+    /// What makes its players.
+    pub factory: PlayerFactory,
 }
 
 /// All that decides how a player plays. The place where its weights are kept does not.

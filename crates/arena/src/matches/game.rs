@@ -2,8 +2,7 @@
 
 use std::time::Instant;
 
-use pathozero_inference::{Player, PlayerError};
-use pathozero_jobs::Wanted;
+use pathozero_inference::{Batcher, Player, PlayerError};
 use pathozero_rules::{Game, History, Outcome, Seat, derive_seed};
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +30,8 @@ pub struct GameResult {
     pub clocks: [Clock; 2],
 }
 
-/// The wall-clock time that a player took over its moves.
+/// The wall-clock time that a player took over its moves. Where games share a thread, that
+/// includes the time of the others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Clock {
     /// How many moves it made.
@@ -53,11 +53,11 @@ impl Clock {
 }
 
 /// Plays a game between `players`, given in the order of their seats, unless it stops being wanted.
-pub(crate) fn referee<G: Game>(
+pub(crate) async fn referee<G: Game>(
     start: G,
     players: &mut [&mut Box<dyn Player<G>>; 2],
     seed: u64,
-    wanted: Wanted<'_>,
+    batcher: &Batcher<'_>,
 ) -> Option<PlayedGame<G>> {
     for seat in Seat::BOTH {
         players[seat.index()].new_game(derive_seed(&[seed, seat.index() as u64]));
@@ -71,10 +71,10 @@ pub(crate) fn referee<G: Game>(
         }
         let mover = history.current().mover();
         let began = Instant::now();
-        let answer = players[mover.index()].choose(&history);
+        let answer = players[mover.index()].think(&history, batcher).await;
         let seconds = began.elapsed().as_secs_f64();
         // Before the answer is judged, since the signal that stops a match may stop an engine too.
-        if !wanted() {
+        if !batcher.is_wanted() {
             return None;
         }
         match answer.and_then(|choice| checked(history.current(), choice.chosen)) {

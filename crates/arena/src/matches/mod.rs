@@ -19,7 +19,7 @@ pub use entrant::Entrant;
 pub(crate) use game::referee;
 pub use game::{Clock, GameResult, PlayedGame};
 pub use pairing::Match;
-pub use recorded::RecordedMatch;
+pub use recorded::{MatchError, RecordedMatch};
 pub use setups::{NamedSetup, play_setup, read_setups, write_setups};
 pub use summary::Summary;
 pub use tally::{Forfeit, Strength, Tally, WinsDrawsLosses};

@@ -1,10 +1,9 @@
 //! Which games a match consists of, and when it is over.
 
-use std::convert::Infallible;
 use std::ops::ControlFlow;
 
-use pathozero_inference::NewPlayer;
-use pathozero_jobs::{Progress, in_order};
+use pathozero_inference::{DeviceError, Driver, NewPlayer};
+use pathozero_jobs::Progress;
 use pathozero_rules::{Game, derive_seed};
 
 use super::game::referee;
@@ -16,14 +15,15 @@ use crate::stats::Sprt;
 /// A game follows from the seed and its number alone, whatever the threads or the length of the match.
 ///
 /// ```
-/// use pathozero_inference::{Player, players::RandomPlayer};
+/// use pathozero_inference::{Driver, Player, players::RandomPlayer};
 /// use pathozero_arena::matches::Match;
 /// use pathozero_jobs::Silent;
 /// use pathozero_rules::Position;
 ///
 /// let random = || Box::new(RandomPlayer::default()) as Box<dyn Player<Position>>;
-/// let games = Match { players: [&random, &random], pairs: 5, seed: 1, book: None, sprt: None };
-/// assert_eq!(games.play(&Silent).strength("random").games, 10);
+/// let driver = Driver::CPU;
+/// let games = Match { players: [&random, &random], pairs: 5, seed: 1, book: None, sprt: None, driver };
+/// assert_eq!(games.play(&Silent).unwrap().strength("random").games, 10);
 /// ```
 #[derive(Clone, Copy)]
 pub struct Match<'a, G: Game> {
@@ -37,16 +37,17 @@ pub struct Match<'a, G: Game> {
     pub book: Option<&'a Book<G>>,
     /// A test whose verdict ends the match.
     pub sprt: Option<Sprt>,
+    /// Where the networks run, and how many games are played at once.
+    pub driver: Driver<'a>,
 }
 
 impl<G: Game> Match<'_, G> {
     /// Plays the match, or as much of it as comes before an interruption.
     ///
     /// It advances `progress` by one for each pair, in a stage that the caller has begun.
-    pub fn play(&self, progress: &dyn Progress) -> Tally {
+    pub fn play(&self, progress: &dyn Progress) -> Result<Tally, DeviceError> {
         let mut tally = Tally::default();
-        let Ok(()) = self.resume(&mut tally, progress, |_, _| Ok::<_, Infallible>(()));
-        tally
+        self.resume(&mut tally, progress, |_, _| Ok(())).map(|()| tally)
     }
 
     /// Whether `tally` holds all the pairs that the match needs.
@@ -57,7 +58,7 @@ impl<G: Game> Match<'_, G> {
 
     /// Plays the pairs that follow those in `tally`. Each in turn is counted, and then shown to
     /// `keep` with the new totals.
-    pub fn resume<E: Send>(
+    pub fn resume<E: From<DeviceError> + Send>(
         &self,
         tally: &mut Tally,
         progress: &dyn Progress,
@@ -68,15 +69,16 @@ impl<G: Game> Match<'_, G> {
         }
         let start = self.book.unwrap_or(&Book::generated(G::start)).starts(self.seed);
         let mut first_of_pair = None;
-        let flow = in_order(
+        let flow = self.driver.in_order(
             tally.games()..2 * u64::from(self.pairs),
             progress,
             |stop| self.players.map(|new_player| new_player().stopped_by(stop.signal())),
-            |players, game, wanted| {
+            async |players, game, batcher| {
                 let (pair, swaps) = (game / 2, game % 2);
                 let mut seated = players.each_mut();
                 seated.rotate_left(swaps as usize);
-                referee(start(pair), &mut seated, derive_seed(&[self.seed, pair, swaps]), wanted)
+                referee(start(pair), &mut seated, derive_seed(&[self.seed, pair, swaps]), batcher)
+                    .await
             },
             |game| {
                 let Some(first) = first_of_pair.take() else {
@@ -95,7 +97,7 @@ impl<G: Game> Match<'_, G> {
                     ControlFlow::Continue(())
                 }
             },
-        );
+        )?;
         flow.break_value().unwrap_or(Ok(()))
     }
 }

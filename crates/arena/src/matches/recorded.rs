@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use pathozero_files::{FileError, OwnedFolder};
+use pathozero_inference::{Backend, DeviceError, PlayerFactory};
 use pathozero_jobs::Progress;
 use pathozero_rules::Position;
 
@@ -30,6 +31,19 @@ pub struct RecordedMatch<'a> {
     pub book: Option<&'a Book<Position>>,
     /// A test whose verdict ends the match.
     pub sprt: Option<Sprt>,
+    /// Where the networks run, if [the players allow](PlayerFactory::driver).
+    pub backend: &'a dyn Backend,
+}
+
+/// Why a match stopped short. The pairs before that are kept.
+#[derive(Debug, thiserror::Error)]
+pub enum MatchError {
+    /// A file is at fault.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// The GPU failed.
+    #[error(transparent)]
+    Device(#[from] DeviceError),
 }
 
 impl RecordedMatch<'_> {
@@ -40,7 +54,7 @@ impl RecordedMatch<'_> {
         out: Option<&Path>,
         sgf: Option<&Path>,
         progress: &dyn Progress,
-    ) -> Result<Summary, FileError> {
+    ) -> Result<Summary, MatchError> {
         let out = out.map(|path| OwnedFolder::claim(path, "match")).transpose()?;
         let journal = out.as_ref().map(|folder| folder.path().join(JOURNAL));
         self.book.inspect(|book| book.warn_if_short(self.pairs, progress));
@@ -55,10 +69,11 @@ impl RecordedMatch<'_> {
         journal: Option<&Path>,
         sgf: Option<&Path>,
         progress: &dyn Progress,
-    ) -> Result<Tally, FileError> {
-        let Self { entrants, pairs, seed, book, sprt } = *self;
+    ) -> Result<Tally, MatchError> {
+        let Self { entrants, pairs, seed, book, sprt, backend } = *self;
         let [first, second] = entrants.map(|entrant| || entrant.player());
-        let games = Match { players: [&first, &second], pairs, seed, book, sprt };
+        let driver = PlayerFactory::driver(&entrants.map(|entrant| &entrant.factory), backend);
+        let games = Match { players: [&first, &second], pairs, seed, book, sprt, driver };
         let mut journal = journal.map(|path| Journal::open(path, &self.terms())).transpose()?;
         let records = sgf.map(|folder| KeptRecords::open(folder, "game")).transpose()?;
         let write_records = |entry: &Entry| {
@@ -93,7 +108,7 @@ impl RecordedMatch<'_> {
             // The journal comes first, since missing records can be restored from it.
             let entry = self.entry(tally.pairs(), pair);
             journal.as_mut().map(|journal| journal.append(&entry)).transpose()?;
-            write_records(&entry)
+            write_records(&entry).map_err(MatchError::File)
         })?;
         Ok(tally)
     }

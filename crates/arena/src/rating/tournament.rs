@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use pathozero_files::{FileError, OwnedFolder};
+use pathozero_inference::Backend;
 use pathozero_jobs::Progress;
 use pathozero_rules::{Position, derive_seed};
 
 use super::Schedule;
-use crate::matches::{Book, Entrant, RecordedMatch};
+use crate::matches::{Book, Entrant, MatchError, RecordedMatch};
 use crate::rating::{Rating, Ratings};
 use crate::stats::{EloEstimate, Pentanomial, RatingError, fit_ratings};
 
@@ -52,6 +53,9 @@ pub enum RateError {
     /// The journals or the ratings cannot be read or written.
     #[error(transparent)]
     File(#[from] FileError),
+    /// A match stopped short.
+    #[error(transparent)]
+    Match(#[from] MatchError),
 }
 
 /// Matches among several players. Those who are the same player share their games and their rating.
@@ -68,6 +72,8 @@ pub struct Tournament<'a> {
     pub seed: u64,
     /// Where pairs start, in place of random set-ups.
     pub book: Option<&'a Book<Position>>,
+    /// Where the networks run.
+    pub backend: &'a dyn Backend,
 }
 
 impl Tournament<'_> {
@@ -135,8 +141,14 @@ impl Tournament<'_> {
         let seed = derive_seed(&[self.seed, book, players[0].key(), players[1].key()]);
         let journal = journals.map(|folder| folder.path().join(format!("{seed:016x}.jsonl")));
         let entrants = players.map(|competitor| &competitor.entrant);
-        let games =
-            RecordedMatch { entrants, pairs: self.pairs, seed, book: self.book, sprt: None };
+        let games = RecordedMatch {
+            entrants,
+            pairs: self.pairs,
+            seed,
+            book: self.book,
+            sprt: None,
+            backend: self.backend,
+        };
         let tally = games.play(journal.as_deref(), None, progress)?;
         if tally.pairs() < self.pairs.into() {
             return Err(RateError::Interrupted);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pathozero_arena::evaluation::{Measurement, Model, PuzzleSearch, assess, measure};
 use pathozero_data::dataset::{Dataset, Grouping, Stage};
 use pathozero_data::{GameId, Heads, Policy, Proved, Sample, write_shard};
-use pathozero_device::Device;
+use pathozero_inference::Cpu;
 use pathozero_jobs::Silent;
 use pathozero_rules::toys::TicTacToe;
 use pathozero_rules::{Game, MoverValue, Outcome, Seat};
@@ -30,7 +30,7 @@ fn assert_near(actual: Option<f32>, expected: f32) {
 }
 
 fn measure_all(weights: &Arc<Weights>, samples: &[Sample<TicTacToe>]) -> Measurement {
-    measure(weights, samples, Device::CPU, &Silent).unwrap().unwrap()
+    measure(weights, samples, &Cpu, &Silent).unwrap().unwrap()
 }
 
 #[test]
@@ -93,8 +93,7 @@ fn an_assessment_groups_the_samples_and_scores_the_puzzles() {
         Grouping::<TicTacToe> { sides: ["x", "o"], in_setup: |at| *at == TicTacToe::default() };
     let search = PuzzleSearch { nodes: 50, seed: 0 };
 
-    let assessed =
-        &assess(&models, &data, &grouping, Some(search), Device::CPU, &Silent).unwrap()[0];
+    let assessed = &assess(&models, &data, &grouping, Some(search), &Cpu, &Silent).unwrap()[0];
 
     let weights = &models[0].weights;
     assert_eq!(assessed.overall, measure_all(weights, &samples));

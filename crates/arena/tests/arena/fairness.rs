@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use pathozero_arena::fairness::{Generator, Judge, Method, Survey};
-use pathozero_inference::{Choice, Player, PlayerError};
+use pathozero_inference::{Choice, Driver, Player, PlayerError};
 use pathozero_jobs::Silent;
 use pathozero_rules::{
     Encoding, Game, History, MoverValue, Outcome, PolicyIndices, Rng, Seat, seeded_rng,
@@ -83,7 +83,8 @@ fn roller<const STRIDE: u8>() -> Box<dyn Player<Lottery>> {
     Box::new(Roller { rng: seeded_rng(&[]), stride: STRIDE })
 }
 
-const JUDGE: Judge<'_, Lottery> = Judge { searcher: &roller::<1>, explorer: &roller::<1>, seed: 3 };
+const JUDGE: Judge<'_, Lottery> =
+    Judge { searcher: &roller::<1>, explorer: &roller::<1>, seed: 3, driver: Driver::CPU };
 
 fn number(value: u32) -> NonZeroU32 {
     value.try_into().unwrap()

@@ -1,12 +1,11 @@
 //! Matches between players whose results are known.
 
-use std::convert::Infallible;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use pathozero_arena::matches::{Book, Match, PlayedGame, Tally};
 use pathozero_arena::stats::{Sprt, Verdict};
 use pathozero_inference::players::RandomPlayer;
-use pathozero_inference::{Choice, NewPlayer, Player, PlayerError};
+use pathozero_inference::{Choice, DeviceError, Driver, NewPlayer, Player, PlayerError};
 use pathozero_jobs::{Progress, Silent};
 use pathozero_rules::toys::TicTacToe;
 use pathozero_rules::{Game, History, Position, Seat, seeded_rng};
@@ -35,16 +34,16 @@ fn greedy() -> Box<dyn Player<Position>> {
 }
 
 fn between<G: Game>(players: [NewPlayer<'_, G>; 2], pairs: u32) -> Match<'_, G> {
-    Match { players, pairs, seed: 7, book: None, sprt: None }
+    Match { players, pairs, seed: 7, book: None, sprt: None, driver: Driver::CPU }
 }
 
 fn games_of(games: &Match<'_, Position>, tally: &mut Tally) -> Vec<History<Position>> {
     let mut histories = Vec::new();
     let keep = |_: &Tally, pair: &[PlayedGame<Position>; 2]| {
         histories.extend(pair.iter().map(|game| game.history.clone()));
-        Ok::<_, Infallible>(())
+        Ok::<_, DeviceError>(())
     };
-    let Ok(()) = games.resume(tally, &Silent, keep);
+    games.resume(tally, &Silent, keep).unwrap();
     histories
 }
 
@@ -65,13 +64,13 @@ fn a_pair_shares_its_start_and_the_games_follow_from_the_seed_alone() {
     assert_ne!(histories[0].start(), histories[2].start());
     assert_ne!(histories, games_of(&Match { seed: 8, ..games }, &mut Tally::default()));
 
-    let mut first_five = Match { pairs: 5, ..games }.play(&Silent);
+    let mut first_five = Match { pairs: 5, ..games }.play(&Silent).unwrap();
     assert_eq!(games_of(&games, &mut first_five), histories[10..]);
 }
 
 #[test]
 fn a_deterministic_player_ties_every_pair_with_itself() {
-    let tally = between([&greedy, &greedy], 10).play(&Silent);
+    let tally = between([&greedy, &greedy], 10).play(&Silent).unwrap();
     assert_eq!(tally.pentanomial().counts(), [0, 0, 10, 0, 0]);
     assert_eq!(tally.distinct_games(), 10);
     assert_eq!(tally.in_seat(Seat::First).wins, tally.in_seat(Seat::Second).losses);
@@ -81,24 +80,24 @@ fn a_deterministic_player_ties_every_pair_with_itself() {
 fn an_sprt_stops_at_the_first_pair_that_decides_it() {
     let sprt = Sprt { elo0: 0.0, elo1: 50.0, alpha: 0.05, beta: 0.05 };
     let games = Match { sprt: Some(sprt), ..between([&greedy, &random], u32::MAX) };
-    let results = on_threads(4, || games.play(&Silent)).pentanomial();
+    let results = on_threads(4, || games.play(&Silent).unwrap()).pentanomial();
     assert_eq!(sprt.verdict(&results), Some(Verdict::H1));
-    assert_eq!(results, on_threads(1, || games.play(&Silent)).pentanomial());
+    assert_eq!(results, on_threads(1, || games.play(&Silent).unwrap()).pentanomial());
 
     let shorter = Match { pairs: results.pairs() as u32 - 1, sprt: None, ..games };
-    assert_eq!(sprt.verdict(&shorter.play(&Silent).pentanomial()), None);
+    assert_eq!(sprt.verdict(&shorter.play(&Silent).unwrap().pentanomial()), None);
 }
 
 #[test]
 fn errors_and_illegal_moves_forfeit_their_games() {
     let broken = || Box::new(Scripted(|_| Err(PlayerError("gave up".into())))) as _;
-    let tally = between::<TicTacToe>([&random, &broken], 2).play(&Silent);
+    let tally = between::<TicTacToe>([&random, &broken], 2).play(&Silent).unwrap();
     assert_eq!(tally.pentanomial().counts(), [0, 0, 0, 0, 2]);
     let forfeits = tally.forfeits().iter().map(|it| (it.game, it.player, it.reason.as_str()));
     assert!(forfeits.eq((1..=4).map(|game| (game, 1, "gave up"))));
 
     let always_centre = || Box::new(Scripted::<TicTacToe>(|_| Ok(4))) as _;
-    let tally = between([&always_centre, &random], 2).play(&Silent);
+    let tally = between([&always_centre, &random], 2).play(&Silent).unwrap();
     assert_eq!(tally.pentanomial().counts(), [2, 0, 0, 0, 0]);
     assert!(tally.forfeits().iter().all(|it| it.player == 0 && it.reason.contains("illegal")));
 }
@@ -126,8 +125,8 @@ fn an_interrupted_match_counts_a_whole_prefix_of_its_pairs() {
         }
     }
     let games = between::<Position>([&random, &random], u32::MAX);
-    let tally = games.play(&StopAfterThree(AtomicU64::new(0)));
+    let tally = games.play(&StopAfterThree(AtomicU64::new(0))).unwrap();
     assert!(tally.pairs() >= 3);
-    let prefix = Match { pairs: tally.pairs() as u32, ..games }.play(&Silent);
+    let prefix = Match { pairs: tally.pairs() as u32, ..games }.play(&Silent).unwrap();
     assert_eq!(tally.strength("random"), prefix.strength("random"));
 }

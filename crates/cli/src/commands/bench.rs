@@ -30,7 +30,7 @@ pub struct Args {
     /// Train on these shards [default: a few generated games]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// Samples in a training step, and leaves in a GPU's batch [default: 64, or 512 on a GPU]
+    /// Samples in a training step [default: 64, or 512 on a GPU], and leaves in a batch [default: 256]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65_536))]
     batch_size: Option<u32>,
     /// How long each rate is measured for
@@ -75,7 +75,8 @@ impl Args {
             duration: self.seconds,
             clock: if self.cpu_time { Clock::Processor } else { Clock::Wall },
             threads: self.threads.unwrap_or(2).into(),
-            batch_size: self.batch_size.unwrap_or(if device.is_gpu() { 512 } else { 64 }) as usize,
+            batch_size: self.batch_size.map(|size| size as usize),
+            is_trained: self.model.is_some(),
             data: self.data.as_deref(),
             seed: self.seed,
             device,
@@ -86,7 +87,9 @@ impl Args {
         if self.json {
             return print_json(&speeds);
         }
-        print(format!("{:24}{}", "Network", weights.architecture()))?;
+        if self.only != Some(Measurement::Host) {
+            print(format!("{:24}{}", "Network", weights.architecture()))?;
+        }
         Self::print_table(&speeds, bench.threads)
     }
 
@@ -103,6 +106,7 @@ impl Args {
     fn print_table(speeds: &Speeds, threads: usize) -> anyhow::Result<()> {
         let rate = |rate: f64| format!("{rate:.*} a second", if rate < 100.0 { 2 } else { 0 });
         let share = |share: f64| format!("{:.0}% of self-play's time", 100.0 * share);
+        let count = |count: f64| format!("{count:.0}");
         let speedup = |times: f64| format!("{times:.2}× on {threads} threads");
         for (name, figure) in [
             ("Random games", speeds.random_games_per_s.map(rate)),
@@ -112,6 +116,12 @@ impl Args {
             ("Self-play games", speeds.selfplay_games_per_s.map(rate)),
             ("Self-play samples", speeds.selfplay_samples_per_s.map(rate)),
             ("The network's share", speeds.selfplay_network_share.map(share)),
+            ("Self-play leaves", speeds.leaves_per_s.map(rate)),
+            ("Launches for a batch", speeds.launches_per_batch.map(count)),
+            ("Launches for a step", speeds.launches_per_step.map(count)),
+            ("Bytes for a sample", speeds.bytes_per_sample.map(count)),
+            ("The host's leaves", speeds.host_leaves_per_s.map(rate)),
+            ("Its batches", speeds.batch_fill.map(|fill| format!("{:.1}% full", 100.0 * fill))),
             ("Self-play's speed-up", speeds.selfplay_speedup.map(speedup)),
             ("Training's speed-up", speeds.train_speedup.map(speedup)),
         ] {

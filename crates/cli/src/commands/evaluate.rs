@@ -44,7 +44,8 @@ impl Args {
         let models = models.collect::<Result<Vec<_>, _>>()?.concat();
         let data = Dataset::open(&self.data)?;
         let search = self.nodes.map(|nodes| PuzzleSearch { nodes, seed: self.seed });
-        let assessments = assess(&models, &data, &Grouping::PATHOGEN, search, &device, &bar)?;
+        let assessments =
+            assess(&models, &data, &Grouping::PATHOGEN, search, device.backend(), &bar)?;
         bar.finish()?;
         for assessment in &assessments {
             if self.json {

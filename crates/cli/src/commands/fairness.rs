@@ -7,10 +7,10 @@ use anyhow::{bail, ensure};
 use pathozero_arena::fairness::{Estimate, Generator, Judge, Method, ScoreRange, Survey};
 use pathozero_arena::matches::{read_setups, write_setups};
 use pathozero_files::{AtPath, check_replaceable};
-use pathozero_inference::PlayerSpec;
+use pathozero_inference::{PlayerFactory, PlayerSpec};
 use pathozero_rules::Position;
 
-use crate::options::{BadUsage, Threads, Timeout};
+use crate::options::{BadUsage, Device, Threads, Timeout};
 use crate::terminal::{self, Bar};
 
 #[derive(clap::Subcommand)]
@@ -75,6 +75,8 @@ struct JudgeArgs {
     #[command(flatten)]
     timeout: Timeout,
     #[command(flatten)]
+    device: Device,
+    #[command(flatten)]
     threads: Threads,
 }
 
@@ -92,7 +94,9 @@ impl JudgeArgs {
         self.threads.install()?;
         let factory = self.player.load_with(&self.timeout.patience(bar))?;
         let (searcher, explorer) = (&|| factory.player(), &|| factory.explorer());
-        Ok(job(&Judge { searcher, explorer, seed: self.seed }))
+        let device = self.device.open_for([&factory].into_iter())?;
+        let driver = PlayerFactory::driver(&[&factory; 2], device.backend());
+        Ok(job(&Judge { searcher, explorer, seed: self.seed, driver }))
     }
 }
 

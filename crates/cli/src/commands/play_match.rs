@@ -51,11 +51,12 @@ impl Args {
         let book = contest.book()?;
         let bar = Bar::new()?;
         let patience = contest.timeout.patience(&bar);
+        let entrants =
+            [&Entrant::load(&self.first, &patience)?, &Entrant::load(&self.second, &patience)?];
+        let device = contest.device.open_for(entrants.iter().map(|entrant| &entrant.factory))?;
         let games = RecordedMatch {
-            entrants: [
-                &Entrant::load(&self.first, &patience)?,
-                &Entrant::load(&self.second, &patience)?,
-            ],
+            entrants,
+            backend: device.backend(),
             pairs: self.pairs.get(),
             seed: contest.seed,
             book: book.as_ref(),

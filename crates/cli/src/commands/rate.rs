@@ -65,7 +65,10 @@ impl Args {
         let in_full =
             |name: &String| name.parse().as_ref().map_or(name.clone(), PlayerSpec::to_string);
         let anchor = self.anchor.as_ref().map(in_full);
+        let device =
+            self.contest.device.open_for(competitors.iter().map(|it| &it.entrant.factory))?;
         let tournament = Tournament {
+            backend: device.backend(),
             competitors: &competitors,
             schedule: match self.schedule {
                 ScheduleKind::RoundRobin => Schedule::RoundRobin,

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use pathozero_device::Device;
 use pathozero_selfplay::endgames::hasty_player;
 use pathozero_training::recipe::{Recipe, RunRecipe};
 use pathozero_training::run::{Executor, Limits, Run, RunSummary, stored_recipe};
@@ -13,7 +14,7 @@ const DEFAULT_MINUTES: f64 = 5.0;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A TOML recipe [default: the one in DIR, or else the built-in one]
+    /// A TOML recipe [default: the one in DIR, or else the built-in one for the device]
     recipe: Option<PathBuf>,
     /// The run's folder. The same command resumes it, and a larger limit extends it
     #[arg(long, value_name = "DIR", required_unless_present = "print_recipe")]
@@ -52,11 +53,17 @@ fn minutes(text: &str) -> Result<f64, &'static str> {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let mut recipe = match (&self.recipe, &self.out) {
-            (Some(path), _) => RunRecipe::read(path)?,
-            (None, Some(out)) => stored_recipe(out)?.unwrap_or_default(),
-            (None, None) => RunRecipe::default(),
+        let given = match (&self.recipe, &self.out) {
+            (Some(path), _) => Some(RunRecipe::read(path)?),
+            (None, Some(out)) => stored_recipe(out)?,
+            (None, None) => None,
         };
+        let device = &if self.print_recipe && given.is_some() {
+            Device::CPU.clone()
+        } else {
+            self.training.device.open()?
+        };
+        let mut recipe = given.unwrap_or_else(|| RunRecipe::suiting(device));
         let init = self.training.prepare(&mut recipe.seed)?;
         let Some(out) = self.out.as_deref().filter(|_| !self.print_recipe) else {
             return Ok(print(recipe.to_toml().trim_end())?);
@@ -74,7 +81,6 @@ impl Args {
             ExecutorName::Slurm => Executor::Slurm,
         };
 
-        let device = &self.training.device.open()?;
         let bar = Bar::new()?;
         let summary = Run { recipe: &recipe, init: init.as_ref(), limits, executor, out, device }
             .run(&hasty_player, &bar)?;

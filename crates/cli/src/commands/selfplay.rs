@@ -48,10 +48,7 @@ impl Args {
         self.threads.install()?;
         let bar = Bar::new()?;
         let factory = &self.player.load_with(&self.timeout.patience(&bar))?;
-        let device = &match factory.gumbel() {
-            Some(_) => self.device.open()?,
-            None => self.device.cpu_only("only a `net` player with a budget of nodes, such as `net:nodes=100`, can use a GPU")?,
-        };
+        let device = self.device.open_for([factory].into_iter())?;
         let job = SelfPlayJob {
             spec: &self.player,
             factory,
@@ -61,7 +58,7 @@ impl Args {
             setup_share: self.setup_share,
             out: &self.out,
             sgf: self.sgf.as_deref(),
-            device,
+            backend: device.backend(),
         };
         let totals = job.run(&bar)?;
         bar.finish()?;

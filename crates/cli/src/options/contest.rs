@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pathozero_arena::matches::Book;
 use pathozero_rules::Position;
 
-use super::{Threads, Timeout};
+use super::{Device, Threads, Timeout};
 
 #[derive(clap::Args)]
 pub struct Contest {
@@ -20,6 +20,8 @@ pub struct Contest {
     pub seed: u64,
     #[command(flatten)]
     pub timeout: Timeout,
+    #[command(flatten)]
+    pub device: Device,
     #[command(flatten)]
     pub threads: Threads,
     /// Print the result as JSON

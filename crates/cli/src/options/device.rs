@@ -1,6 +1,7 @@
 //! `--device`
 
 use pathozero_device::{self as device, DeviceChoice};
+use pathozero_inference::PlayerFactory;
 
 use super::BadUsage;
 use crate::terminal::note;
@@ -34,11 +35,22 @@ impl Device {
         Ok(device)
     }
 
-    /// For work that cannot use a GPU, for the reason given. Asking for one is bad usage.
-    pub fn cpu_only(&self, reason: &str) -> anyhow::Result<device::Device> {
-        if self.device == DeviceKind::Gpu {
-            return Err(BadUsage(format!("{reason}; leave out `--device gpu`")).into());
+    /// The device for these players. If none of them can use a GPU, asking for one is bad usage.
+    pub fn open_for<'a>(
+        &self,
+        mut players: impl Iterator<Item = &'a PlayerFactory>,
+    ) -> anyhow::Result<device::Device> {
+        if players.any(PlayerFactory::is_batched) {
+            return self.open();
         }
-        Self { device: DeviceKind::Cpu }.open()
+        if self.device == DeviceKind::Gpu {
+            return Err(BadUsage(
+                "only a `net` player with a budget of nodes and one thread, such as `net:nodes=100`, \
+                 can use a GPU; leave out `--device gpu`"
+                    .to_owned(),
+            )
+            .into());
+        }
+        Ok(device::Device::CPU.clone())
     }
 }

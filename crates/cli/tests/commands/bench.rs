@@ -18,7 +18,8 @@ fn every_figure_is_measured_unless_one_is_asked_for() {
     let desk = Desk::new();
     let speeds = desk.json(TINY);
     let names = measured(&speeds);
-    for fixed in ["random_games_per_s", "evals_per_s", "selfplay_games_per_s"] {
+    for fixed in ["random_games_per_s", "evals_per_s", "selfplay_games_per_s", "host_leaves_per_s"]
+    {
         assert!(names.contains(&fixed), "{speeds}");
     }
     assert_eq!(names.contains(&"train_samples_per_s"), cfg!(feature = "train"));
@@ -26,6 +27,13 @@ fn every_figure_is_measured_unless_one_is_asked_for() {
 
     let speeds = desk.json(&format!("{TINY} --only random --cpu-time"));
     assert_eq!(measured(&speeds), ["random_games_per_s"]);
+}
+
+#[test]
+fn the_host_fills_its_batches_through_several_generations() {
+    let speeds = Desk::new().json("bench --only host --batch-size 8 --seconds 0.001");
+    assert_eq!(measured(&speeds).len(), 2);
+    assert!(speeds["batch_fill"].as_f64().unwrap() >= 0.95, "{speeds}");
 }
 
 #[test]

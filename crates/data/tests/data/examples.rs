@@ -41,7 +41,7 @@ fn the_target_turns_with_the_position() {
         assert_eq!(answers, [turned(2) as u32]);
         // The planes are: the mover's, the opponent's, empty.
         for (cell, plane) in [(0, 0), (1, 0), (3, 1), (2, 2)] {
-            assert!(example.planes[3 * turned(cell) + plane] > 0.5);
+            assert!(example.inputs.unpacked().0[3 * turned(cell) + plane] > 0.5);
         }
     }
 }
@@ -52,7 +52,7 @@ fn a_turned_example_of_pathogen_is_the_example_of_the_turned_position() {
         let example = sample.example(symmetry, Heads::BOTH);
         let Some(MoveTarget::AnyOf(is_right)) = example.policy else { panic!("no answers") };
         let places = example.moves.moves().map(|places| places.iter().copied().collect());
-        (example.planes, places.zip(is_right).collect::<BTreeSet<(BTreeSet<_>, _)>>())
+        (example.inputs.unpacked().0, places.zip(is_right).collect::<BTreeSet<(BTreeSet<_>, _)>>())
     };
     let last = samples_of_game(&random_game::<Position>(0), &[], 1.0).pop().unwrap();
     let last = Sample { policy: Policy::WinsNow, ..last };

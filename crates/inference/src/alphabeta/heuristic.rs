@@ -46,7 +46,7 @@ pub struct NetworkValue<E>(pub E);
 impl<G: Game, E: Evaluator<G> + Send> Heuristic<G> for NetworkValue<E> {
     fn value(&mut self, position: &G) -> MoverValue {
         let mut evaluation = Evaluation::default();
-        self.0.evaluate_one(position, &[], &mut evaluation);
+        self.0.evaluate(position, &[], &mut evaluation);
         evaluation.value
     }
 

@@ -34,9 +34,7 @@ impl<G: Game> Search<G> {
                     break child;
                 }
                 Some(child) => {
-                    if let Some(postponed) = &mut self.postponed {
-                        postponed.catch_up(&mut self.tree, child, selection);
-                    }
+                    self.postponed.catch_up(&mut self.tree, child, selection);
                     (node, edge) = (child, selection.select(&self.tree, child));
                 }
             }

@@ -1,6 +1,7 @@
 //! Monte Carlo tree search over whole moves, with proven wins and losses.
 //!
-//! A search stops at each leaf that needs judging, so its caller can batch the leaves of many.
+//! A search can pause at each leaf that needs judging, so that a [driver](crate::Driver) batches
+//! the leaves of many.
 
 mod analysis;
 mod completed;
@@ -18,13 +19,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use pathozero_rules::{Game, Rng, seeded_rng};
+use pathozero_weights::Outputs;
 
 pub use analysis::{Analysis, Candidate};
 pub use gumbel::Gumbel;
 pub use selection::Selection;
 pub use tree::Proof;
 
-use crate::{Choice, Evaluation, Evaluator, Leaf};
+use crate::driver::at_once;
+use crate::{Batcher, Choice, Evaluation, Evaluator, Network};
 use gumbel::Halving;
 use postponed::Postponed;
 use tree::{NodeId, ROOT, Tree};
@@ -54,7 +57,7 @@ pub enum Goal {
     Explore(Gumbel),
 }
 
-/// One tree, and the search in progress on it.
+/// One tree, and the search in progress on it. [Reset](Self::reset) it before changing its evaluator.
 #[derive(Debug)]
 pub struct Search<G: Game> {
     tree: Tree<G>,
@@ -69,8 +72,8 @@ pub struct Search<G: Game> {
     /// The simulation in progress, from the root to the leaf that waits for its evaluation.
     path: Vec<NodeId>,
     leaf_moves: Vec<G::Move>,
-    priors: Vec<f32>,
-    postponed: Option<Postponed<G>>,
+    evaluation: Evaluation,
+    postponed: Postponed<G>,
 }
 
 impl<G: Game> Search<G> {
@@ -87,8 +90,8 @@ impl<G: Game> Search<G> {
             spent: 0,
             path: Vec::new(),
             leaf_moves: Vec::new(),
-            priors: Vec::new(),
-            postponed: None,
+            evaluation: Evaluation::default(),
+            postponed: Postponed::new(),
         }
     }
 
@@ -103,37 +106,44 @@ impl<G: Game> Search<G> {
         self.stop = signal;
     }
 
-    /// Asks for the value alone of the leaves below the root, and reads a node's logits from its
-    /// [outputs](Evaluation::outputs) if it ever needs them. The evaluator must [give them](Evaluator::gives_outputs).
-    ///
-    /// A search finds the same, sooner.
-    pub fn postpone_moves(&mut self) {
-        self.postponed.get_or_insert_with(Postponed::new);
-    }
-
-    /// Searches a position in which the game is not over, judging one leaf at a time.
+    /// Searches a position in which the game is not over, on this thread alone.
     pub fn run(
         &mut self,
         position: &G,
         goal: Goal,
         evaluator: &mut impl Evaluator<G>,
     ) -> Choice<G::Move> {
-        let mut evaluation = Evaluation::default();
+        at_once(self.think(position, goal, evaluator, None))
+    }
+
+    /// The same search, which sends a network's leaves to a `batcher` if it has one.
+    pub async fn think(
+        &mut self,
+        position: &G,
+        goal: Goal,
+        evaluator: &mut impl Evaluator<G>,
+        batcher: Option<&Batcher<'_>>,
+    ) -> Choice<G::Move> {
         self.begin(position, goal);
         while let Some(leaf) = self.next_leaf() {
-            evaluator.evaluate_one(leaf.position, leaf.moves, &mut evaluation);
-            self.supply(&evaluation);
+            match evaluator.as_network() {
+                Some(network) => self.ask_network(leaf, network, batcher).await,
+                None => self.ask(leaf, evaluator),
+            }
         }
         self.choice()
     }
 
-    /// Turns to a position in which the game is not over.
-    pub fn begin(&mut self, position: &G, goal: Goal) {
+    fn begin(&mut self, position: &G, goal: Goal) {
         (self.goal, self.halving, self.started, self.spent) = (goal, None, Instant::now(), 0);
-        if matches!(goal, Goal::Play(_)) && self.path.is_empty() {
-            self.keep_subtree(position);
-        } else {
-            self.forget();
+        match goal {
+            _ if !self.path.is_empty() => self.forget(),
+            Goal::Play(_) => self.keep_subtree(position),
+            // Its statistics must be fresh, but not its evaluations.
+            Goal::Explore(_) => {
+                self.postponed.cache(&self.tree, position);
+                self.tree.clear();
+            }
         }
         if self.tree.is_empty() {
             self.tree.add(position.clone());
@@ -141,36 +151,52 @@ impl<G: Game> Search<G> {
         }
     }
 
-    /// The leaf that must be [supplied](Self::supply) next, or `None` when the search is over.
-    pub fn next_leaf(&mut self) -> Option<Leaf<'_, G>> {
+    /// The leaf that must be judged next, or `None` when the search is over.
+    fn next_leaf(&mut self) -> Option<NodeId> {
         let mut path = std::mem::take(&mut self.path);
         while path.is_empty() && !self.is_over() {
             self.descend(&mut path);
         }
         self.path = path;
+        self.path.last().copied()
+    }
+
+    /// Lists the leaf's moves, judges it, and backs that up.
+    fn ask(&mut self, leaf: NodeId, evaluator: &mut impl Evaluator<G>) {
+        let (position, selection) = (&self.tree[leaf].position, self.selection());
         self.leaf_moves.clear();
-        let leaf = *self.path.last()?;
-        if leaf == ROOT || !self.postponed.as_ref().is_some_and(Postponed::has_room) {
-            self.tree[leaf].position.append_moves(&mut self.leaf_moves);
-        }
-        self.leaf()
+        position.append_moves(&mut self.leaf_moves);
+        evaluator.evaluate(position, &self.leaf_moves, &mut self.evaluation);
+        let Evaluation { value, logits } = &mut self.evaluation;
+        selection.to_priors(logits);
+        self.tree.complete(&mut self.path, *value, &self.leaf_moves, logits);
     }
 
-    /// The leaf that [`next_leaf`](Self::next_leaf) gave, until it is supplied.
-    pub fn leaf(&self) -> Option<Leaf<'_, G>> {
-        Some(Leaf { position: &self.tree[*self.path.last()?].position, moves: &self.leaf_moves })
-    }
-
-    /// Takes the evaluation of the leaf that [`next_leaf`](Self::next_leaf) gave.
-    pub fn supply(&mut self, evaluation: &Evaluation) {
-        if let (Some(postponed), Some(&leaf)) = (&mut self.postponed, self.path.last())
-            && self.leaf_moves.is_empty()
-        {
-            postponed.keep(leaf, &evaluation.outputs);
+    /// Like [`ask`](Self::ask), but only the root gets its moves yet.
+    async fn ask_network(
+        &mut self,
+        leaf: NodeId,
+        network: &mut Network,
+        batcher: Option<&Batcher<'_>>,
+    ) {
+        let (position, selection) = (&self.tree[leaf].position, self.selection());
+        let value = if let Some(outputs) = self.postponed.recall(leaf, position) {
+            outputs.value()
+        } else {
+            let row;
+            let outputs = if let Some(batcher) = batcher {
+                row = batcher.evaluate(network.weights(), position).await;
+                Outputs(&row)
+            } else {
+                network.outputs(position)
+            };
+            self.postponed.keep(&mut self.tree, leaf, outputs, selection);
+            outputs.value()
+        };
+        if leaf == ROOT {
+            self.postponed.catch_up(&mut self.tree, ROOT, selection);
         }
-        self.priors.clone_from(&evaluation.logits);
-        self.selection().to_priors(&mut self.priors);
-        self.tree.complete(&mut self.path, evaluation.value, &self.leaf_moves, &self.priors);
+        self.tree.complete(&mut self.path, value, &[], &[]);
     }
 
     /// What has been found so far, unless no search has begun.
@@ -179,7 +205,7 @@ impl<G: Game> Search<G> {
     }
 
     /// The move that the finished search chose.
-    pub fn choice(&mut self) -> Choice<G::Move> {
+    fn choice(&mut self) -> Choice<G::Move> {
         if self.tree[ROOT].proof.is_some() {
             return decision::by_proof(&self.tree);
         }
@@ -195,16 +221,14 @@ impl<G: Game> Search<G> {
     fn forget(&mut self) {
         self.tree.clear();
         self.path.clear();
-        self.postponed.iter_mut().for_each(Postponed::clear);
+        self.postponed.clear();
     }
 
     fn keep_subtree(&mut self, position: &G) {
         let kept = self.tree.keep_subtree(position);
-        if let Some(postponed) = &mut self.postponed {
-            postponed.follow(&kept);
-            if !kept.is_empty() {
-                postponed.catch_up(&mut self.tree, ROOT, self.play_selection);
-            }
+        self.postponed.follow(&kept);
+        if !kept.is_empty() {
+            self.postponed.catch_up(&mut self.tree, ROOT, self.play_selection);
         }
     }
 

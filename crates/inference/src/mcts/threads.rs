@@ -27,9 +27,7 @@ impl<G: Game> Search<G> {
         self.begin(position, Goal::Play(budget));
         // The root must have its moves before the threads can part ways.
         if let Some(leaf) = self.next_leaf() {
-            let mut evaluation = Evaluation::default();
-            own.evaluate_one(leaf.position, leaf.moves, &mut evaluation);
-            self.supply(&evaluation);
+            self.ask(leaf, own);
         }
         let shared = Mutex::new(&mut *self);
         thread::scope(|scope| {
@@ -55,7 +53,7 @@ fn work<G: Game>(shared: &Mutex<&mut Search<G>>, evaluator: &mut impl Evaluator<
                 drop(search);
                 moves.clear();
                 position.append_moves(&mut moves);
-                evaluator.evaluate_one(&position, &moves, &mut evaluation);
+                evaluator.evaluate(&position, &moves, &mut evaluation);
                 selection.to_priors(&mut evaluation.logits);
                 search = lock();
                 search.tree.complete(&mut path, evaluation.value, &moves, &evaluation.logits);

@@ -13,8 +13,8 @@ use super::{
     StartEngineError, gtp,
 };
 use crate::alphabeta::{AlphaBeta, NetworkValue, PlayoutValue, StaticValue};
-use crate::mcts::{Budget, Goal, Gumbel, Selection};
-use crate::{CpuEvaluator, Evaluator, Playout, bundled_network, load_network};
+use crate::mcts::{Goal, Gumbel, Selection};
+use crate::{Backend, Driver, Evaluator, Network, Playout, bundled_network, load_network};
 
 /// Why a player cannot be made ready.
 #[derive(Debug, thiserror::Error)]
@@ -32,16 +32,19 @@ type Make = Box<dyn Fn() -> Box<dyn Player<Position>> + Send + Sync>;
 /// Makes players of one kind, which share whatever had to be loaded.
 pub struct PlayerFactory {
     make: Make,
-    gumbel: Option<(Arc<Weights>, Gumbel)>,
+    /// A network, and how it is to search, if its budget is of nodes alone.
+    counted: Option<(Arc<Weights>, MctsSpec)>,
+    /// The nodes that a player keeps, unless it needs a thread or a process to itself.
+    shared_nodes: Option<u32>,
     fingerprint: Option<u64>,
 }
 
 impl PlayerFactory {
     /// Players that search with a network that is already loaded.
     pub fn network(weights: Arc<Weights>, search: MctsSpec) -> Self {
-        let evaluator = CpuEvaluator::new(Arc::clone(&weights));
+        let evaluator = Network::new(Arc::clone(&weights));
         let players = Self::tree_search(Some(&weights), evaluator, Selection::PUCT, search);
-        Self { gumbel: gumbel(search).map(|gumbel| (weights, gumbel)), ..players }
+        Self { counted: search.budget.time.is_none().then_some((weights, search)), ..players }
     }
 
     /// A player that does its best.
@@ -49,20 +52,37 @@ impl PlayerFactory {
         (self.make)()
     }
 
-    /// A player for making training data. A network with a budget of nodes alone varies its moves
-    /// by Gumbel search; any other player is the same as in a match.
+    /// A player for making training data. A network with a budget of nodes and no temperature
+    /// varies its moves by Gumbel search, on one thread. Any other player is the same as in a match.
     pub fn explorer(&self) -> Box<dyn Player<Position>> {
-        match self.gumbel() {
-            Some((weights, gumbel)) => {
-                Box::new(MctsPlayer::network(weights, Goal::Explore(gumbel)))
-            }
-            None => self.player(),
-        }
+        let (Some((weights, search)), Some(gumbel)) = (&self.counted, self.gumbel()) else {
+            return self.player();
+        };
+        let explorer = Box::new(MctsPlayer::network(weights, Goal::Explore(gumbel)));
+        if search.random_setup { Box::new(RandomSetup::before(explorer)) } else { explorer }
     }
 
-    /// The network and the search of an [`explorer`](Self::explorer) that has its own.
-    pub fn gumbel(&self) -> Option<(&Arc<Weights>, Gumbel)> {
-        self.gumbel.as_ref().map(|(weights, gumbel)| (weights, *gumbel))
+    /// The search of an [`explorer`](Self::explorer) that has its own.
+    pub fn gumbel(&self) -> Option<Gumbel> {
+        let (_, search) = self.counted.as_ref().filter(|(_, search)| search.temperature == 0.0)?;
+        let nodes = search.budget.nodes.filter(|&nodes| nodes > 1)?;
+        Some(Gumbel { simulations: nodes - 1, ..Gumbel::default() })
+    }
+
+    /// Whether it is a network whose leaves can be batched, and so whether a GPU is of any use.
+    pub const fn is_batched(&self) -> bool {
+        self.counted.is_some() && self.shared_nodes.is_some()
+    }
+
+    /// The driver for games among these players. Games share threads and the `backend` only if a
+    /// network gains by it, and no player has a clock, threads or a process of its own.
+    pub fn driver<'a>(players: &[&Self], backend: &'a dyn Backend) -> Driver<'a> {
+        match players.iter().map(|player| player.shared_nodes).sum() {
+            Some(nodes) if players.iter().any(|player| player.is_batched()) => {
+                Driver::new(backend).for_trees_of(nodes)
+            }
+            _ => Driver::CPU,
+        }
     }
 
     /// Tells apart players of one name whose weights file has changed.
@@ -77,10 +97,13 @@ impl PlayerFactory {
         search: MctsSpec,
     ) -> Self {
         let make = move || MctsPlayer::as_specified(evaluator.clone(), selection, search);
-        if search.random_setup {
-            return Self::new(weights, move || RandomSetup::before(Box::new(make())));
-        }
-        Self::new(weights, make)
+        let players = if search.random_setup {
+            Self::new(weights, move || RandomSetup::before(Box::new(make())))
+        } else {
+            Self::new(weights, make)
+        };
+        let can_share = search.budget.time.is_none() && search.threads == 1;
+        Self { shared_nodes: search.budget.nodes.filter(|_| can_share), ..players }
     }
 
     fn new<P: Player<Position> + 'static>(
@@ -89,7 +112,8 @@ impl PlayerFactory {
     ) -> Self {
         Self {
             make: Box::new(move || Box::new(make())),
-            gumbel: None,
+            counted: None,
+            shared_nodes: None,
             fingerprint: weights.map(Weights::fingerprint),
         }
     }
@@ -108,8 +132,14 @@ impl PlayerSpec {
                 let new_player = gtp::launch(command.clone(), patience.clone())?;
                 PlayerFactory::new(None, new_player)
             }
-            Self::Random => PlayerFactory::new(None, RandomPlayer::default),
-            Self::AlphaBeta(ref spec) => load_alphabeta(spec)?,
+            Self::Random => PlayerFactory {
+                shared_nodes: Some(0),
+                ..PlayerFactory::new(None, RandomPlayer::default)
+            },
+            Self::AlphaBeta(ref spec) => {
+                let shared_nodes = spec.limits.time.is_none().then_some(0);
+                PlayerFactory { shared_nodes, ..load_alphabeta(spec)? }
+            }
             Self::Rollout(search) => {
                 PlayerFactory::tree_search(None, Playout::default(), Selection::UCT, search)
             }
@@ -131,9 +161,9 @@ fn load_alphabeta(spec: &AlphaBetaSpec) -> Result<PlayerFactory, LoadPlayerError
         }
         HeuristicSpec::Net(ref model) => {
             let weights = network_or_bundled(model.as_deref())?;
-            let shared = Arc::clone(&weights);
+            let network = Network::new(Arc::clone(&weights));
             PlayerFactory::new(Some(&weights), move || {
-                AlphaBeta::new(NetworkValue(CpuEvaluator::new(Arc::clone(&shared))), limits)
+                AlphaBeta::new(NetworkValue(network.clone()), limits)
             })
         }
     })
@@ -141,10 +171,4 @@ fn load_alphabeta(spec: &AlphaBetaSpec) -> Result<PlayerFactory, LoadPlayerError
 
 fn network_or_bundled(model: Option<&Path>) -> Result<Arc<Weights>, FileError> {
     model.map_or_else(|| Ok(bundled_network()), load_network)
-}
-
-fn gumbel(search: MctsSpec) -> Option<Gumbel> {
-    let nodes = search.budget.nodes.filter(|&nodes| nodes > 1)?;
-    (search == Budget::nodes(nodes).into())
-        .then(|| Gumbel { simulations: nodes - 1, ..Gumbel::default() })
 }

@@ -11,6 +11,7 @@ mod random_setup;
 mod searcher;
 mod spec;
 
+use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -27,6 +28,7 @@ pub use random::RandomPlayer;
 pub use searcher::MctsPlayer;
 pub use spec::PlayerSpec;
 
+use crate::Batcher;
 use crate::mcts::Analysis;
 
 /// Plays one game at a time, from either seat or both.
@@ -36,6 +38,11 @@ pub trait Player<G: Game>: Send {
 
     /// Chooses a legal move in a game that is not over.
     fn choose(&mut self, game: &History<G>) -> Result<Choice<G::Move>, PlayerError>;
+
+    /// The same, for a player that can send its leaves to a `batcher` and pause until they are back.
+    fn think<'a>(&'a mut self, game: &'a History<G>, _batcher: &'a Batcher<'_>) -> Thinking<'a, G> {
+        Box::pin(std::future::ready(self.choose(game)))
+    }
 
     /// Caps the time for each coming move, as a game clock does. `None` lifts the cap.
     fn limit_time(&mut self, _per_move: Option<Duration>) {}
@@ -48,6 +55,10 @@ pub trait Player<G: Game>: Send {
         None
     }
 }
+
+/// A choice that is being made.
+pub type Thinking<'a, G> =
+    Pin<Box<dyn Future<Output = Result<Choice<<G as Game>::Move>, PlayerError>> + 'a>>;
 
 /// A move, with whatever the player learnt while it chose.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use pathozero_rules::{History, Move, Position, derive_seed};
 
-use super::{Choice, Player, PlayerError, RandomPlayer};
+use super::{Choice, Player, PlayerError, RandomPlayer, Thinking};
+use crate::Batcher;
 use crate::mcts::Analysis;
 
 /// Makes its set-up choices at random, and leaves the turns to another player.
@@ -29,6 +30,17 @@ impl Player<Position> for RandomSetup {
         match game.current().setup_step() {
             Some(_) => self.setup.choose(game),
             None => self.turns.choose(game),
+        }
+    }
+
+    fn think<'a>(
+        &'a mut self,
+        game: &'a History<Position>,
+        batcher: &'a Batcher<'_>,
+    ) -> Thinking<'a, Position> {
+        match game.current().setup_step() {
+            Some(_) => self.setup.think(game, batcher),
+            None => self.turns.think(game, batcher),
         }
     }
 

@@ -6,9 +6,10 @@ use pathozero_rules::{Game, History, Rng, derive_seed, seeded_rng};
 use pathozero_weights::Weights;
 use rand::seq::IndexedRandom;
 
-use super::{Choice, MctsSpec, Player, PlayerError};
+use super::{Choice, MctsSpec, Player, PlayerError, Thinking};
+use crate::driver::at_once;
 use crate::mcts::{Analysis, Budget, Goal, Search, Selection};
-use crate::{CpuEvaluator, Evaluator, Playout};
+use crate::{Batcher, Evaluator, Network, Playout};
 
 /// Plays by tree search.
 #[derive(Debug)]
@@ -25,12 +26,8 @@ pub struct MctsPlayer<G: Game, E> {
 impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
     /// A player that searches with any evaluator.
     pub fn new(evaluator: E, selection: Selection, goal: Goal) -> Self {
-        let mut search = Search::new(selection, 0);
-        if evaluator.gives_outputs() {
-            search.postpone_moves();
-        }
         Self {
-            search,
+            search: Search::new(selection, 0),
             evaluators: vec![evaluator],
             goal,
             temperature: 0.0,
@@ -51,6 +48,26 @@ impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
         }
     }
 
+    async fn decide(&mut self, position: &G, batcher: Option<&Batcher<'_>>) -> Choice<G::Move>
+    where
+        E: Send,
+    {
+        let mut goal = self.goal;
+        if let Goal::Play(Budget { time, .. }) = &mut goal {
+            *time = time.iter().copied().chain(self.clock).min();
+        }
+        let mut choice = match (goal, &mut self.evaluators[..]) {
+            (Goal::Play(budget), several @ [_, _, ..]) => {
+                self.search.run_on_threads(position, budget, several)
+            }
+            (_, evaluators) => self.search.think(position, goal, &mut evaluators[0], batcher).await,
+        };
+        if self.temperature > 0.0 {
+            choice.chosen = self.draw_move(&choice);
+        }
+        choice
+    }
+
     fn draw_move(&mut self, choice: &Choice<G::Move>) -> G::Move {
         let top = choice.policy.iter().map(|&(_, share)| share).fold(0.0, f32::max);
         let weight = |&(_, share): &(_, f32)| (share / top).powf(self.temperature.recip());
@@ -58,10 +75,10 @@ impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
     }
 }
 
-impl<G: Game> MctsPlayer<G, CpuEvaluator<G>> {
+impl<G: Game> MctsPlayer<G, Network> {
     /// PUCT with a network.
     pub fn network(weights: &Arc<Weights>, goal: Goal) -> Self {
-        Self::new(CpuEvaluator::new(Arc::clone(weights)), Selection::PUCT, goal)
+        Self::new(Network::new(Arc::clone(weights)), Selection::PUCT, goal)
     }
 }
 
@@ -82,20 +99,11 @@ impl<G: Game, E: Evaluator<G> + Send> Player<G> for MctsPlayer<G, E> {
     }
 
     fn choose(&mut self, game: &History<G>) -> Result<Choice<G::Move>, PlayerError> {
-        let mut goal = self.goal;
-        if let Goal::Play(Budget { time, .. }) = &mut goal {
-            *time = time.iter().copied().chain(self.clock).min();
-        }
-        let mut choice = match (goal, &mut self.evaluators[..]) {
-            (Goal::Play(budget), several @ [_, _, ..]) => {
-                self.search.run_on_threads(game.current(), budget, several)
-            }
-            (_, evaluators) => self.search.run(game.current(), goal, &mut evaluators[0]),
-        };
-        if self.temperature > 0.0 {
-            choice.chosen = self.draw_move(&choice);
-        }
-        Ok(choice)
+        Ok(at_once(self.decide(game.current(), None)))
+    }
+
+    fn think<'a>(&'a mut self, game: &'a History<G>, batcher: &'a Batcher<'_>) -> Thinking<'a, G> {
+        Box::pin(async move { Ok(self.decide(game.current(), Some(batcher)).await) })
     }
 
     fn limit_time(&mut self, per_move: Option<Duration>) {

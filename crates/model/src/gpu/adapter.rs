@@ -1,8 +1,14 @@
 //! Finding a GPU.
 
-use burn::tensor::{Device, DeviceType};
+use std::sync::Arc;
 
-use super::{Gpu, GpuError, NoGpu, read, without_panic};
+use burn::backend::DispatchDevice;
+use burn::tensor::{Device, DeviceType};
+use cubecl::config::cache::CacheConfig;
+use cubecl::config::{CubeClRuntimeConfig, RuntimeConfig};
+
+use super::cube::Cube;
+use super::{Gpu, GpuError, NoGpu, on_stream, read, without_panic};
 use crate::tensors::tensor;
 
 type Open = fn(or_software: bool) -> Result<Gpu, NoGpu>;
@@ -21,6 +27,7 @@ impl Gpu {
     ///
     /// A process can do this once.
     pub fn open(or_software: bool) -> Result<Self, NoGpu> {
+        keep_kernels_on_disk();
         let attempt = |open: &Open| without_panic(|| open(or_software))?;
         BACK_ENDS[1..]
             .iter()
@@ -33,10 +40,10 @@ impl Gpu {
         let device = device.ok_or(NoGpu::NotFound("CUDA"))?;
         let identity = device.identity();
         let name = identity.map_or_else(|| "GPU 0".to_owned(), |identity| identity.name);
-        Self { device, description: format!("{name} through CUDA") }.tried()
+        Self::tried(device, format!("{name} through CUDA"), false)
     }
 
-    /// Vulkan gets its kernels as SPIR-V. Metal gets them as WGSL, which wgpu translates.
+    /// Vulkan gets its kernels as SPIR-V, and Metal in its own language.
     #[cfg(feature = "gpu")]
     fn through_wgpu(or_software: bool) -> Result<Self, NoGpu> {
         use burn::tensor::DeviceKind;
@@ -56,8 +63,11 @@ impl Gpu {
             }
             _ => {}
         }
-        let opened = Device::wgpu_options().graphics_api(api).init_with_setup();
-        let (device, setup) = opened.map_err(GpuError::new)?;
+        let mut options = Device::wgpu_options().graphics_api(api);
+        if let Some(place) = assigned_card()? {
+            options = options.device_kind(DeviceKind::DiscreteGpu(place));
+        }
+        let (device, setup) = options.init_with_setup().map_err(GpuError::new)?;
         let wgpu::AdapterInfo { name, device_type, .. } = setup.adapter.get_info();
         let description = match device_type {
             wgpu::DeviceType::Cpu if !or_software => return Err(NoGpu::OnlySoftware),
@@ -66,14 +76,51 @@ impl Gpu {
             }
             _ => format!("{name} through {api_name}"),
         };
-        Self { device, description }.tried()
+        Self::tried(device, description, device_type == wgpu::DeviceType::Cpu)
     }
 
     /// Runs one kernel, so that a driver which cannot compile any fails before the work begins.
-    fn tried(self) -> Result<Self, NoGpu> {
-        match self.work(|device| read(tensor(vec![1.0], [1], device) + 1.0))?[..] {
-            [2.0] => Ok(self),
-            _ => Err(GpuError::new(format!("{self} computes wrong sums")).into()),
+    fn tried(device: Device, description: String, is_software: bool) -> Result<Self, NoGpu> {
+        if on_stream(0, || read(tensor(vec![1.0], [1], &device) + 1.0))? != [2.0] {
+            return Err(GpuError::new(format!("{description} computes wrong sums")).into());
         }
+        let cube = match device.as_dispatch() {
+            DispatchDevice::Cube(device) => Some(Arc::new(Cube::new(device.client()))),
+            _ => None,
+        };
+        Ok(Self { cube, is_software, ..Self::stock(device, description) })
     }
+}
+
+/// In the user's cache folder, unless a `cubecl.toml` names another.
+fn keep_kernels_on_disk() {
+    let mut config = CubeClRuntimeConfig::from_current_dir().override_from_env();
+    config.compilation.cache = true;
+    if matches!(config.environment.path, CacheConfig::Target) {
+        config.environment.path = CacheConfig::Global;
+    }
+    CubeClRuntimeConfig::try_set(config);
+}
+
+/// The place, among Vulkan's discrete GPUs, of the one that this process was given.
+#[cfg(feature = "gpu")]
+fn assigned_card() -> Result<Option<usize>, NoGpu> {
+    use burn::tensor::wgpu::wgpu;
+
+    use super::assignment::{Card, assigned};
+
+    if std::env::var_os("CUBECL_WGPU_DEFAULT_DEVICE").is_some() {
+        return Ok(None);
+    }
+    let backends = wgpu::Backends::VULKAN;
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
+    let adapters = cubecl::future::block_on(instance.enumerate_adapters(backends));
+    let cards: Vec<_> = (adapters.iter().map(wgpu::Adapter::get_info))
+        .filter(|info| info.device_type == wgpu::DeviceType::DiscreteGpu)
+        .map(|info| Card { vendor: info.vendor, pci_address: info.device_pci_bus_id })
+        .collect();
+    assigned(&cards, |name| std::env::var(name).ok())
 }

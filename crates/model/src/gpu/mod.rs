@@ -1,30 +1,42 @@
-//! Training and evaluation on a GPU, with Burn's own operations.
-//!
-//! Only `adapter` knows which back end there is, so the rest is built and tested without one.
+//! Training and evaluation on a GPU: by our own kernels, or else by Burn's operations.
 
-#[cfg(any(feature = "gpu", feature = "cuda"))]
+#[cfg(feature = "cube")]
 mod adapter;
-mod batch;
-mod evaluator;
-mod learner;
-mod loss;
-mod tiles;
+#[cfg(any(feature = "gpu", test))]
+mod assignment;
+#[cfg(feature = "cube")]
+mod cube;
+mod stock;
+mod training;
 
 use std::any::Any;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use burn::tensor::{Device, StreamId, Tensor};
+use pathozero_inference::{Backend, Batch, BatchEvaluator, DeviceError, GPU_BATCH_SIZE};
+use pathozero_weights::Outputs;
 
-pub(crate) use batch::{Batch, prefetched};
-pub use evaluator::GpuEvaluator;
-pub(crate) use learner::GpuLearner;
+use stock::StockEvaluator;
 
 /// A device that is open, and has been seen to compute. Clones share it.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Gpu {
     device: Device,
     description: String,
+    is_software: bool,
+    batch_size: usize,
+    #[cfg(feature = "cube")]
+    cube: Option<std::sync::Arc<cube::Cube>>,
+}
+
+/// What our own kernels have asked of a device since it was opened.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traffic {
+    /// The kernels that were launched.
+    pub launches: u64,
+    /// The bytes that were copied to it.
+    pub bytes_sent: u64,
 }
 
 /// Why there is no GPU to use.
@@ -36,6 +48,9 @@ pub enum NoGpu {
     /// All that there is runs on the CPU, more slowly than our own kernels do.
     #[error("the only graphics adapter is a software one")]
     OnlySoftware,
+    /// A variable of the environment, which has this value, gives this process none that can be told apart.
+    #[error("{0} is `{1}`, which is not the number of a GPU that Vulkan sees")]
+    NotAssigned(&'static str, String),
     /// There is one, but it does not work.
     #[error(transparent)]
     Broken(#[from] GpuError),
@@ -47,25 +62,105 @@ pub enum NoGpu {
 pub struct GpuError(String);
 
 impl Gpu {
-    /// Runs the GPU's code on Burn's CPU back end, for tests.
+    /// Burn's CPU back end in the place of a GPU, for tests.
     pub fn emulated() -> Self {
-        Self { device: Device::flex(), description: "an emulated GPU".to_owned() }
+        Self::stock(Device::flex(), "an emulated GPU".to_owned())
     }
 
-    /// Queues work on the device.
-    ///
-    /// Burn would give each thread a stream with a memory pool of its own, which it never frees.
-    fn work<T, E: From<GpuError>>(
-        &self,
-        job: impl FnOnce(&Device) -> Result<T, E>,
-    ) -> Result<T, E> {
-        without_panic(|| StreamId { value: 0 }.executes(|| job(&self.device)))?
+    /// The same device, with another size of batch for evaluations.
+    pub fn with_batch_size(&self, batch_size: usize) -> Self {
+        Self { batch_size, ..self.clone() }
+    }
+
+    /// Whether it only runs on the CPU.
+    pub const fn is_software(&self) -> bool {
+        self.is_software
+    }
+
+    /// The work so far, unless our kernels cannot run here.
+    pub fn traffic(&self) -> Option<Traffic> {
+        cfg_select! {
+            feature = "cube" => { self.cube.as_ref().map(|cube| cube.traffic()) }
+            _ => { None }
+        }
+    }
+
+    #[cfg(all(test, feature = "gpu"))]
+    pub(crate) fn without_our_kernels(&self) -> Self {
+        Self { cube: None, ..self.clone() }
+    }
+
+    fn stock(device: Device, description: String) -> Self {
+        Self {
+            device,
+            description,
+            is_software: true,
+            batch_size: GPU_BATCH_SIZE,
+            #[cfg(feature = "cube")]
+            cube: None,
+        }
+    }
+
+    /// Our kernels, if they can hold a game of this encoding.
+    #[cfg(feature = "cube")]
+    fn kernels_for(&self, encoding: pathozero_rules::Encoding) -> Option<&cube::Cube> {
+        self.cube.as_deref().filter(|_| cube::Cube::holds(encoding))
+    }
+}
+
+impl Backend for Gpu {
+    fn batch_size(&self) -> usize {
+        self.batch_size
+    }
+
+    fn evaluator(&self) -> Box<dyn BatchEvaluator + '_> {
+        Box::new(GpuEvaluator { gpu: self, chosen: None })
+    }
+}
+
+/// Becomes the best evaluator for the game of its first batch.
+struct GpuEvaluator<'a> {
+    gpu: &'a Gpu,
+    chosen: Option<Box<dyn BatchEvaluator + 'a>>,
+}
+
+impl BatchEvaluator for GpuEvaluator<'_> {
+    fn submit(&mut self, batch: &Batch) -> Result<(), DeviceError> {
+        let gpu = self.gpu;
+        let evaluator = self.chosen.get_or_insert_with(|| {
+            #[cfg(feature = "cube")]
+            if let Some(cube) = gpu.kernels_for(batch.networks()[0].encoding()) {
+                return Box::new(cube::CubeEvaluator::new(cube));
+            }
+            Box::new(StockEvaluator::new(&gpu.device))
+        });
+        evaluator.submit(batch)
+    }
+
+    fn wait(&mut self) -> Result<(), DeviceError> {
+        self.chosen.as_mut().map_or(Ok(()), |evaluator| evaluator.wait())
+    }
+
+    fn outputs(&self, place: usize) -> Outputs<'_> {
+        self.chosen.as_ref().expect("a batch was submitted").outputs(place)
+    }
+}
+
+impl fmt::Debug for Gpu {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl From<GpuError> for DeviceError {
+    fn from(error: GpuError) -> Self {
+        Self(error.to_string())
     }
 }
 
 impl fmt::Display for Gpu {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.description.fmt(formatter)
+        formatter.write_str(&self.description)
     }
 }
 
@@ -78,6 +173,15 @@ impl GpuError {
         let formatted = payload.downcast_ref::<String>().map(String::as_str);
         Self::new(formatted.or(payload.downcast_ref().copied()).unwrap_or("its driver gave up"))
     }
+}
+
+/// Queues work on a stream of the device. Burn would give each thread one, with a pool of memory
+/// that it never frees.
+fn on_stream<T, E: From<GpuError>>(
+    stream: u64,
+    job: impl FnOnce() -> Result<T, E>,
+) -> Result<T, E> {
+    without_panic(|| StreamId { value: stream }.executes(job))?
 }
 
 /// Burn reports most failures of a device by panicking.

@@ -1,4 +1,4 @@
-//! The operations as Burn itself has them. A GPU runs these, and ours are tested against them.
+//! The operations as Burn itself has them. Ours are tested against them, and a GPU falls back on them.
 
 use burn::tensor::Tensor;
 use burn::tensor::activation::relu;

@@ -8,20 +8,23 @@ use burn::optim::{
     AdamW, AdamWConfig, AdamWState, AdaptiveMomentumState, AdjustLrFn, Muon, MuonConfig, Optimizer,
 };
 use burn::tensor::{Device, Tensor};
-use pathozero_weights::{Layers, Slot, Weights};
+use pathozero_weights::{Slot, Weights};
 
 pub use settings::{OptimiserSettings, SettingError};
 
 use crate::tensors::{tensor, values};
 
-const BETA_1: f32 = 0.9;
-const BETA_2: f32 = 0.99;
+pub(crate) const BETA_1: f32 = 0.9;
+pub(crate) const BETA_2: f32 = 0.99;
 /// Burn's default of 1e-5 would damp the many weights whose gradients are smaller than that.
-const EPSILON: f32 = 1e-8;
+pub(crate) const EPSILON: f32 = 1e-8;
 /// Muon's learning rate, as a multiple of `AdamW`'s.
 const MUON_RATE: f64 = 1.5;
 /// The usual 5 train no better here.
-const NEWTON_SCHULZ_STEPS: usize = 3;
+pub(crate) const NEWTON_SCHULZ_STEPS: usize = 3;
+/// The coefficients of each such step, and the length below which a direction is not stretched.
+pub(crate) const NEWTON_SCHULZ: (f32, f32, f32) = (3.4445, -4.775, 2.0315);
+pub(crate) const LEAST_NORM: f32 = 1e-7;
 
 /// What the optimiser remembers. Clones share their tensors until one of them steps.
 #[derive(Clone, Debug)]
@@ -33,12 +36,7 @@ pub(crate) struct Optimiser {
 
 impl Optimiser {
     pub fn new(steps: u64, moments: [Vec<f32>; 2]) -> Self {
-        Self::on(&Device::flex(), steps, moments)
-    }
-
-    pub fn on(device: &Device, steps: u64, moments: [Vec<f32>; 2]) -> Self {
-        let shape = [moments[0].len()];
-        Self { steps, moments: moments.map(|moment| tensor(moment, shape, device)) }
+        Self { steps, moments: moments.map(flat) }
     }
 
     pub fn steps(&self) -> u64 {
@@ -59,21 +57,7 @@ impl Optimiser {
     ) -> Option<(Self, Vec<f32>)> {
         let gradient = clipped(flat(gradient), settings.max_gradient_norm)?;
         let parameters = flat(weights.parameters().to_vec());
-        let (optimiser, parameters) =
-            self.clone().update(&weights.layout(), &parameters, gradient, learning_rate, settings);
-        Some((optimiser, values(parameters)))
-    }
-
-    /// The same for a gradient that is clipped, on any device.
-    pub fn update(
-        self,
-        layout: &Layers<Slot>,
-        parameters: &Tensor<1>,
-        gradient: Tensor<1>,
-        learning_rate: f64,
-        settings: &OptimiserSettings,
-    ) -> (Self, Tensor<1>) {
-        let [moment_1, moment_2] = self.moments;
+        let [moment_1, moment_2] = self.moments.clone();
         let momentum = AdaptiveMomentumState::new(self.steps as usize, moment_1, moment_2);
         let state = Some(AdamWState { momentum });
         let (mut moved, state) =
@@ -83,12 +67,13 @@ impl Optimiser {
         // Nesterov's momentum, from the average that `AdamW` keeps anyway.
         let direction = momentum.moment_1.clone() * BETA_1 + gradient * (1.0 - BETA_1);
         let muon = muon(settings);
-        for slot in inner_weights(layout) {
-            let [weights, direction] = [parameters, &direction].map(|flat| matrix(flat, slot));
+        for slot in weights.graph().tensors().filter(|slot| slot.is_inner) {
+            let [weights, direction] = [&parameters, &direction].map(|flat| matrix(flat, slot));
             let (weights, _) = muon.step(MUON_RATE * learning_rate, weights, direction, None);
             moved = moved.slice_assign(slot.range.clone(), weights.flatten(0, 1));
         }
-        (Self { steps: self.steps + 1, moments: [momentum.moment_1, momentum.moment_2] }, moved)
+        let moments = [momentum.moment_1, momentum.moment_2];
+        Some((Self { steps: self.steps + 1, moments }, values(moved)))
     }
 }
 
@@ -107,21 +92,23 @@ fn muon(settings: &OptimiserSettings) -> Muon {
     MuonConfig::new()
         .with_momentum(MomentumConfig { momentum: 0.0, dampening: 0.0, nesterov: false })
         .with_weight_decay(Some(WeightDecayConfig::new((settings.weight_decay / MUON_RATE) as f32)))
+        .with_ns_coefficients(NEWTON_SCHULZ)
+        .with_epsilon(LEAST_NORM)
         .with_ns_steps(NEWTON_SCHULZ_STEPS)
         .with_adjust_lr_fn(AdjustLrFn::MatchRmsAdamW)
         .build()
 }
 
-/// The convolutions and the hidden layer.
-fn inner_weights(layout: &Layers<Slot>) -> impl Iterator<Item = &Slot> {
-    let blocks = layout.blocks.as_flattened().iter().map(|layer| &layer.weight);
-    blocks.chain([&layout.stem, &layout.hidden.weight])
+/// How far [`muon`] moves a matrix along an orthogonal direction, as a multiple of the learning rate.
+#[cfg(feature = "cube")]
+pub(crate) fn muon_rate(slot: &Slot) -> f32 {
+    let [rows, columns] = slot.matrix();
+    (MUON_RATE * 0.2 * (rows.max(columns) as f64).sqrt()) as f32
 }
 
 /// A tensor's part of a flat vector, with a column for each output.
 fn matrix(flat: &Tensor<1>, slot: &Slot) -> Tensor<2> {
-    let (len, outputs) = (slot.range.len(), slot.shape[slot.shape.len() - 1]);
-    flat.clone().narrow(0, slot.range.start, len).reshape([len / outputs, outputs])
+    flat.clone().narrow(0, slot.range.start, slot.range.len()).reshape(slot.matrix())
 }
 
 /// The gradient, no longer than `max_norm`, unless it is not finite.
@@ -162,9 +149,10 @@ mod tests {
     #[test]
     fn a_first_step_is_about_as_long_for_a_weak_gradient_as_for_a_strong_one() {
         let weights = Weights::random::<TicTacToe>(Architecture::default(), 1);
-        let Layers { hidden, .. } = weights.layout();
-        let (bias, corner) = (hidden.bias.range.start, hidden.weight.range.start);
-        let diagonal = corner + hidden.weight.shape[1] + 1;
+        let graph = weights.graph();
+        let start = |name| graph.tensors().find(|slot| slot.name == name).unwrap().range.start;
+        let (bias, corner) = (start("hidden.bias"), start("hidden.weight"));
+        let diagonal = corner + weights.architecture().hidden + 1;
         let mut gradient = vec![0.0; weights.parameters().len()];
         for (place, slope) in [(bias, 2.0), (bias + 1, -1e-5), (corner, 1.0), (diagonal, -0.1)] {
             gradient[place] = slope;

@@ -1,5 +1,6 @@
 //! The `[optimiser]` table of a recipe.
 
+use pathozero_weights::Head;
 use serde::{Deserialize, Serialize};
 
 /// How a gradient becomes a change of the weights. The learning rate is given at each step.
@@ -40,6 +41,16 @@ impl Default for OptimiserSettings {
 }
 
 impl OptimiserSettings {
+    /// What one example's loss counts for in the mean over a batch of so many.
+    pub(crate) fn loss_weight(&self, head: Head, examples: usize) -> f32 {
+        let weight = match head {
+            Head::Policy => 1.0,
+            Head::Value => self.value_weight,
+            Head::Forecast => self.forecast_weight,
+        };
+        (weight / examples as f64) as f32
+    }
+
     /// Checks that each setting is in range.
     pub fn validate(&self) -> Result<(), SettingError> {
         let check = |key, value: f64, range, holds: fn(&f64) -> bool| {

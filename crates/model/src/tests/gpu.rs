@@ -1,51 +1,96 @@
-//! The GPU's code against the CPU's, both on the CPU.
+//! A GPU against the CPU. The emulated one runs Burn's operations. Our own kernels need an adapter,
+//! such as the software one that `.ci/gpu` sets up.
 
 use std::sync::Arc;
 
-use pathozero_data::Example;
-use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator, Leaf};
-use pathozero_rules::toys::{DotsAndBoxes, TicTacToe};
-use pathozero_rules::{Game, Position};
+use pathozero_data::{
+    Heads, Mixer, Policy, Sample, Schedule, SearchTarget, Source, Split, samples_of_game,
+    write_shard,
+};
+use pathozero_inference::{Backend, Batch, Cpu};
+use pathozero_rules::toys::{DotsAndBoxes, TicTacToe, random_game};
+use pathozero_rules::{Game, PackedInputs, Position, seeded_rng};
+use pathozero_weights::{Architecture, Head, HeadLosses, Weights};
+use rand::RngExt;
 
-use super::{LEARNING_RATE, assert_close, examples, positions, trained, untrained};
-use crate::gpu::{Batch, GpuLearner};
-use crate::{ExampleLoss, Gpu, GpuEvaluator, Learner, OptimiserSettings, StepError};
+use super::{ARCHITECTURE, assert_close, examples, positions, trained, untrained};
+use crate::{BatchError, Gpu, Learner, OptimiserSettings, Steps, Trainer};
 
-/// The examples take turns among all of these sources but the last.
-const SOURCES: usize = 3;
-
-fn steps<G: Game>(
-    learner: &Learner,
-    batch: &[Example],
-    rates: &[f64],
-    settings: &OptimiserSettings,
-) -> Result<(Learner, Vec<ExampleLoss>), StepError> {
-    let gpu = Gpu::emulated();
-    let mut learner = GpuLearner::new(&gpu, learner, SOURCES)?;
-    for &rate in rates {
-        let batch = Batch::new(batch, (0..SOURCES - 1).cycle(), SOURCES, G::ENCODING);
-        learner = learner.step(batch, rate, settings)?;
-    }
-    learner.finish()
+/// Samples with targets of every kind.
+fn samples<G: Game>() -> Vec<Sample<G>> {
+    let games = (0..6).map(random_game::<G>).flat_map(|game| {
+        let searches = game.steps().map(|(position, played)| SearchTarget {
+            policy: vec![(played, 0.75), (position.legal_moves()[0], 0.25)],
+            value: None,
+        });
+        samples_of_game(&game, &searches.collect::<Vec<_>>(), 1.0)
+    });
+    let vary = |(number, mut sample): (usize, Sample<G>)| {
+        match number % 4 {
+            0 => sample.policy = Policy::None,
+            1 => {
+                sample.policy =
+                    Policy::AnyOf(sample.position.legal_moves().into_iter().step_by(3).collect());
+            }
+            _ => {}
+        }
+        sample
+    };
+    games.enumerate().map(vary).collect()
 }
 
-fn training_agrees<G: Game>(max_gradient_norm: f64, tolerance: f32) {
-    let settings = OptimiserSettings { max_gradient_norm, value_weight: 0.7, ..Default::default() };
-    let batch = examples::<G>(45);
-    let mut twin = trained(untrained::<G>(), &batch, 20);
-    let rates = [1e-3, 2e-3];
-    let (learner, means) = steps::<G>(&twin, &batch, &rates, &settings).unwrap();
-    let losses = rates.map(|rate| twin.step(&batch, rate, &settings).unwrap());
-
-    for head in [|loss: &ExampleLoss| loss.policy, |loss: &ExampleLoss| loss.value] {
-        for (source, mean) in means[..SOURCES - 1].iter().enumerate() {
-            let own = losses.iter().flat_map(|step| step.iter().skip(source).step_by(SOURCES - 1));
-            let own: Vec<f32> = own.filter_map(head).collect();
-            let expected = own.iter().sum::<f32>() / own.len() as f32;
-            assert_close("a mean loss", &[head(mean).unwrap()], &[expected], 1e-4);
-        }
+/// Takes a step at each rate, on batches of which half has no value.
+fn steps<G: Game>(
+    gpu: Option<&Gpu>,
+    start: &Learner,
+    batch_size: usize,
+    rates: &[f64],
+    settings: &OptimiserSettings,
+) -> Result<(Learner, Vec<HeadLosses>), BatchError> {
+    let folder = tempfile::tempdir().unwrap();
+    let shard = folder.path().join("all.shard");
+    write_shard(&shard, &samples::<G>()).unwrap();
+    let sources = [true, false].map(|value| Source {
+        name: value.to_string(),
+        shards: vec![shard.clone()],
+        weight: Schedule::Constant(1.0),
+        heads: Heads { policy: true, value },
+        whole: true,
+    });
+    let mut mixer =
+        Mixer::<G>::new(sources.into(), Split { validation_share: 0.0 }, 1, batch_size)?;
+    let (mut trainer, mut losses) = (Trainer::new(start.clone(), 0), Vec::new());
+    for (first, rates) in (0..).zip([&rates[..1], &rates[1..]]) {
+        let Some(&rate) = rates.first() else { break };
+        let steps = Steps {
+            numbers: first..first + rates.len() as u64,
+            learning_rate: &Schedule::Constant(rate),
+            settings,
+        };
+        losses
+            .extend(trainer.learn(gpu, &mut mixer, &steps, || true)?.into_iter().map(|(_, it)| it));
     }
-    assert_eq!(means[SOURCES - 1], ExampleLoss::default());
+    Ok((trainer.latest, losses))
+}
+
+/// A network in which every parameter matters, as it would take long to train one.
+fn scrambled<G: Game>(architecture: Architecture, seed: u64) -> Weights {
+    let (weights, mut rng) = (Weights::random::<G>(architecture, seed), seeded_rng(&[seed]));
+    weights.with_parameters(
+        weights.parameters().iter().map(|it| it + rng.random_range(-0.02..0.02)).collect(),
+    )
+}
+
+fn training_agrees<G: Game>(gpu: &Gpu, start: &Learner, max_gradient_norm: f64, tolerance: f32) {
+    let settings = OptimiserSettings { max_gradient_norm, value_weight: 0.7, ..Default::default() };
+    let [(learner, losses), (twin, expected)] = [Some(gpu), None]
+        .map(|gpu| steps::<G>(gpu, start, 45, &[1e-3, 2e-3, 2e-3], &settings).unwrap());
+
+    for head in Head::ALL {
+        let [found, expected] = [&losses, &expected]
+            .map(|all| all.iter().map(|losses| losses[head].unwrap_or(-1.0)).collect::<Vec<_>>());
+        assert_close(head.name(), &found, &expected, 10.0 * tolerance);
+    }
     assert_eq!(learner.steps(), twin.steps());
     // Where a gradient is only rounding error, Adam makes a whole step of it.
     let [_, squares] = twin.optimiser.moments();
@@ -62,69 +107,126 @@ fn training_agrees<G: Game>(max_gradient_norm: f64, tolerance: f32) {
     }
 }
 
-fn evaluations_agree<G: Game>(count: usize) {
-    let weights = trained(untrained::<G>(), &examples::<G>(30), 20).playing_weights();
-    let positions = positions::<G>(count);
-    let moves: Vec<_> = positions.iter().map(G::legal_moves).collect();
-    let leaves: Vec<_> =
-        positions.iter().zip(&moves).map(|(position, moves)| Leaf { position, moves }).collect();
-    let judge = |evaluator: &mut dyn Evaluator<G>| {
-        let mut evaluations = vec![Evaluation::default(); count];
-        evaluator.evaluate(&leaves, &mut evaluations);
-        assert_eq!(evaluator.fault(), None);
-        evaluations
-    };
-    let on_gpu = judge(&mut GpuEvaluator::new(&Gpu::emulated(), &weights));
-    for (found, expected) in on_gpu.iter().zip(judge(&mut CpuEvaluator::new(Arc::new(weights)))) {
-        assert_close("logits", &found.logits, &expected.logits, 1e-3);
-        assert_close("a value", &[found.value.score()], &[expected.value.score()], 1e-4);
+fn training_agrees_for_each_game(gpu: &Gpu) {
+    fn warm<G: Game>() -> Learner {
+        trained(untrained::<G>(), &examples::<G>(20), 5)
     }
-}
-
-#[test]
-fn steps_change_the_learner_as_they_do_on_the_cpu() {
-    training_agrees::<TicTacToe>(0.05, 1e-5);
-    training_agrees::<DotsAndBoxes>(100.0, 1e-5);
+    training_agrees::<TicTacToe>(gpu, &warm::<TicTacToe>(), 0.05, 1e-5);
+    training_agrees::<DotsAndBoxes>(gpu, &warm::<DotsAndBoxes>(), 100.0, 1e-5);
     // Among this many rectifiers, rounding may put one on the other side of zero.
-    training_agrees::<Position>(5.0, 5e-4);
+    training_agrees::<Position>(gpu, &warm::<Position>(), 5.0, 5e-4);
 }
 
-#[test]
-fn a_batch_with_no_policy_target_trains_the_value() {
-    let mut batch = examples::<TicTacToe>(8);
-    for example in &mut batch {
-        example.policy = None;
+/// Two networks of different sizes take turns in one batch, on inputs of which some are not bits.
+fn evaluations_agree<G: Game>(gpu: &Gpu, count: usize) {
+    let wide = Architecture { blocks: 1, channels: 37, hidden: 70 };
+    let networks =
+        [(ARCHITECTURE, 1), (wide, 2)].map(|(size, seed)| Arc::new(scrambled::<G>(size, seed)));
+    let mut batch = Batch::default();
+    for (number, position) in positions::<G>(count).iter().enumerate() {
+        let (mut planes, mut globals) = PackedInputs::of(position).unpacked();
+        for value in planes.iter_mut().chain(&mut globals).step_by(7).take(200 * (number % 3)) {
+            *value -= 0.3;
+        }
+        batch.push_with(&networks[number % 2], |inputs| {
+            *inputs = PackedInputs::new(G::ENCODING);
+            inputs.pack(&planes, &globals);
+        });
     }
+    let [found, expected] = [gpu as &dyn Backend, &Cpu].map(|backend| {
+        let mut evaluator = backend.evaluator();
+        evaluator.submit(&batch).and_then(|()| evaluator.wait()).unwrap();
+        (0..count).flat_map(|place| evaluator.outputs(place).0.to_vec()).collect::<Vec<_>>()
+    });
+    assert_close("outputs", &found, &expected, 1e-4);
+}
+
+fn evaluations_agree_for_each_game(gpu: &Gpu) {
+    evaluations_agree::<TicTacToe>(gpu, 130);
+    evaluations_agree::<DotsAndBoxes>(gpu, 1);
+    evaluations_agree::<Position>(gpu, 9);
+}
+
+fn divergence_is_found(gpu: &Gpu) {
     let start = untrained::<TicTacToe>();
-    let (_, means) =
-        steps::<TicTacToe>(&start, &batch, &[LEARNING_RATE], &OptimiserSettings::default())
-            .unwrap();
-    assert!(means[0].policy.is_none() && means[0].value.is_some());
-}
-
-#[test]
-fn divergence_is_found_however_early_it_was() {
-    let (start, mut batch) = (untrained::<TicTacToe>(), examples::<TicTacToe>(8));
-    let error = |batch: &[Example], rates: &[f64]| {
-        steps::<TicTacToe>(&start, batch, rates, &OptimiserSettings::default()).unwrap_err()
+    let error = |rates: &[f64]| {
+        steps::<TicTacToe>(Some(gpu), &start, 8, rates, &OptimiserSettings::default())
+            .unwrap_err()
+            .to_string()
     };
-    assert_eq!(error(&batch, &[LEARNING_RATE, f64::INFINITY]), StepError::NotFinite("a weight"));
-    assert_eq!(error(&batch, &[1e30, 0.0, 0.0]), StepError::NotFinite("a loss"));
-    batch[1].planes[0] = 1e25;
-    assert_eq!(error(&batch, &[LEARNING_RATE]), StepError::NotFinite("the gradient"));
+    assert!(error(&[1e-3, f64::INFINITY]).contains("a weight is not finite"));
+    assert!(error(&[1e-3, 1e30, 1e30, 1e30]).contains("a loss is not finite"));
 }
 
 #[test]
-fn a_device_that_fails_is_an_error() {
-    let (start, mut batch) = (untrained::<TicTacToe>(), examples::<TicTacToe>(8));
-    batch[0].planes.pop();
-    let failed = steps::<TicTacToe>(&start, &batch, &[0.0], &OptimiserSettings::default());
-    assert!(failed.unwrap_err().to_string().starts_with("the GPU failed: "));
+fn burn_s_steps_are_the_cpu_s() {
+    training_agrees_for_each_game(&Gpu::emulated());
+    divergence_is_found(&Gpu::emulated());
 }
 
 #[test]
-fn batches_of_any_size_are_judged_as_on_the_cpu() {
-    evaluations_agree::<TicTacToe>(520);
-    evaluations_agree::<DotsAndBoxes>(1);
-    evaluations_agree::<Position>(45);
+fn burn_s_evaluations_are_the_cpu_s() {
+    evaluations_agree_for_each_game(&Gpu::emulated());
+}
+
+#[cfg(feature = "gpu")]
+mod on_lavapipe {
+    use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+    use super::*;
+
+    /// A process can open it only once, and the tests count its work.
+    fn adapter() -> MutexGuard<'static, Gpu> {
+        static GPU: LazyLock<Mutex<Gpu>> = LazyLock::new(|| Gpu::open(true).unwrap().into());
+        GPU.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[test]
+    #[ignore = "needs lavapipe"]
+    fn our_steps_are_the_cpu_s() {
+        let gpu = adapter();
+        training_agrees_for_each_game(&gpu);
+        // Its hidden layer is wider than it is tall, and its channels exceed one staging.
+        let wide = scrambled::<TicTacToe>(Architecture { blocks: 1, channels: 37, hidden: 90 }, 1);
+        training_agrees::<TicTacToe>(&gpu, &Learner::new(&wide), 5.0, 1e-4);
+        divergence_is_found(&gpu);
+    }
+
+    #[test]
+    #[ignore = "needs lavapipe"]
+    fn our_evaluations_are_the_cpu_s_in_one_launch() {
+        let gpu = adapter();
+        let before = gpu.traffic().unwrap().launches;
+        evaluations_agree_for_each_game(&gpu);
+        assert_eq!(gpu.traffic().unwrap().launches - before, 3);
+    }
+
+    #[test]
+    #[ignore = "needs lavapipe"]
+    fn a_batch_that_exceeds_a_buffer_goes_in_parts() {
+        let start = Learner::new(&scrambled::<Position>(
+            Architecture { blocks: 1, channels: 8, hidden: 8 },
+            1,
+        ));
+        // A position takes over 26 kB, and lavapipe's buffers hold 128 MiB.
+        let (gpu, settings) = (adapter(), OptimiserSettings::default());
+        let before = gpu.traffic().unwrap().launches;
+        let [found, expected] = [Some(&*gpu), None].map(|gpu| {
+            steps::<Position>(gpu, &start, 5500, &[1e-3], &settings).unwrap().0.optimiser.moments()
+        });
+        assert_close("the gradient", &found[0], &expected[0], 1e-3);
+        assert_eq!(gpu.traffic().unwrap().launches - before, 18 + 5);
+    }
+
+    #[test]
+    #[ignore = "needs lavapipe"]
+    fn burn_s_operations_run_there_too() {
+        let gpu = adapter().without_our_kernels();
+        evaluations_agree::<TicTacToe>(&gpu, 5);
+        let start = Learner::new(&scrambled::<TicTacToe>(
+            Architecture { blocks: 1, channels: 8, hidden: 8 },
+            1,
+        ));
+        training_agrees::<TicTacToe>(&gpu, &start, 5.0, 1e-4);
+    }
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use pathozero_data::{Example, MoveTarget};
 use pathozero_rules::toys::{DotsAndBoxes, TicTacToe};
-use pathozero_weights::Weights;
+use pathozero_weights::{HeadLosses, Weights};
 
 use super::{LEARNING_RATE, examples, trained, untrained};
-use crate::{ExampleLoss, Learner, OptimiserSettings, StepError};
+use crate::{Learner, OptimiserSettings, StepError};
 
 /// The whole state, bit for bit.
 fn checkpoint(learner: &Learner) -> Vec<u8> {
@@ -18,7 +18,7 @@ fn checkpoint(learner: &Learner) -> Vec<u8> {
     fs::read(path).unwrap()
 }
 
-fn losses(weights: &Weights, batch: &[Example]) -> Vec<ExampleLoss> {
+fn losses(weights: &Weights, batch: &[Example]) -> Vec<HeadLosses> {
     Learner::new(weights).step(batch, 0.0, &OptimiserSettings::default()).unwrap()
 }
 
@@ -28,7 +28,7 @@ fn both_losses_of_the_playing_weights_fall() {
     let start = untrained::<TicTacToe>();
     let [before, after] = [0, 100]
         .map(|steps| losses(&trained(start.clone(), &batch, steps).playing_weights(), &batch));
-    for head in [|loss: &ExampleLoss| loss.policy, |loss: &ExampleLoss| loss.value] {
+    for head in [|loss: &HeadLosses| loss.policy, |loss: &HeadLosses| loss.value] {
         let [before, after] =
             [&before, &after].map(|losses| losses.iter().filter_map(head).sum::<f32>());
         assert!(after < 0.5 * before, "{before} became {after}");
@@ -103,7 +103,8 @@ fn a_step_that_fails_changes_nothing() {
     unanswerable[0].policy = Some(MoveTarget::AnyOf(vec![false; 9]));
     assert_eq!(step(&unanswerable, LEARNING_RATE), Err(StepError::NotFinite("a loss")));
     let mut unreadable = batch.clone();
-    (unreadable[0].planes[0], unreadable[0].policy, unreadable[0].value) = (f32::NAN, None, None);
+    unreadable[0].inputs.pack(&[f32::NAN], &[]);
+    (unreadable[0].policy, unreadable[0].value) = (None, None);
     assert_eq!(step(&unreadable, LEARNING_RATE), Err(StepError::NotFinite("the gradient")));
     assert_eq!(step(&batch, f64::INFINITY), Err(StepError::NotFinite("a weight")));
     assert_eq!(step(&[], LEARNING_RATE), Err(StepError::EmptyBatch));

@@ -5,7 +5,7 @@ mod learning;
 mod oracle;
 
 use pathozero_data::{Example, MoveTarget};
-use pathozero_rules::{Game, MoverValue, PolicyIndices, seeded_rng};
+use pathozero_rules::{Game, MoverValue, PackedInputs, PolicyIndices, seeded_rng};
 use pathozero_weights::{Architecture, Weights};
 
 use crate::{Learner, OptimiserSettings};
@@ -36,9 +36,6 @@ fn positions<G: Game>(count: usize) -> Vec<G> {
 
 /// An example whose targets are arbitrary, of every kind, and fixed by the position.
 fn example<G: Game>(position: &G) -> Example {
-    let mut planes = vec![0.0; G::ENCODING.planes_len()];
-    let mut globals = vec![0.0; G::ENCODING.globals];
-    position.encode(&mut planes, &mut globals);
     let (legal, mut moves) = (position.legal_moves(), PolicyIndices::default());
     position.index_moves(&legal, &mut moves);
     let (key, turns) = (position.key() as usize, position.turns_played());
@@ -55,7 +52,7 @@ fn example<G: Game>(position: &G) -> Example {
     if turns % 5 > 0 {
         position.append_forecasts(&position.after(legal[0]), &mut forecasts);
     }
-    Example { planes, globals, moves, policy, value, forecasts }
+    Example { inputs: PackedInputs::of(position), moves, policy, value, forecasts }
 }
 
 fn examples<G: Game>(count: usize) -> Vec<Example> {

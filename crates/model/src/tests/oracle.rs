@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use burn::tensor::Tensor;
 use burn::tensor::activation::{log_sigmoid, log_softmax};
+use burn::tensor::{Device, Tensor};
 use pathozero_data::{Example, MoveTarget};
-use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator};
+use pathozero_inference::{self as inference, Evaluation, Evaluator};
 use pathozero_rules::toys::{DotsAndBoxes, TicTacToe};
 use pathozero_rules::{Game, MoverValue, Position};
 
 use super::{assert_close, examples, positions, trained, untrained};
 use crate::OptimiserSettings;
 use crate::gradient::Gradient;
-use crate::inputs::Inputs;
 use crate::network::Network;
 use crate::operations::{Fused, Stock};
 use crate::tensors::{tensor, values};
@@ -68,20 +67,24 @@ fn gradients_agree<G: Game>(tolerance: f32) {
     };
     let ours = Gradient::of::<Fused>(&weights, &batch, &settings).unwrap();
 
-    let network = Network::new(&weights);
-    let rows = network.forward::<Stock>(Inputs::of(&batch)).chunk(COUNT, 0);
+    let network = Network::new(&weights, &Device::flex().autodiff());
+    let rows =
+        network.forward::<Stock>(batch.iter().map(|example| &example.inputs)).chunk(COUNT, 0);
     let [objectives, forecasts] = [objective, forecast_loss].map(|loss| {
         Tensor::cat(batch.iter().zip(&rows).map(|(example, row)| loss(example, row)).collect(), 0)
     });
-    let whole = objectives.clone() + forecasts * FORECAST_WEIGHT;
+    let whole = objectives.clone() + forecasts.clone() * FORECAST_WEIGHT;
     let expected = network.flat_gradient(whole.mean().backward());
 
     let totals = ours.losses.iter();
     let totals =
         totals.map(|loss| loss.policy.unwrap_or(0.0) + VALUE_WEIGHT * loss.value.unwrap_or(0.0));
     assert_close("losses", &totals.collect::<Vec<_>>(), &values(objectives), 1e-4);
+    let ours_forecast: Vec<_> =
+        ours.losses.iter().map(|loss| loss.forecast.unwrap_or(0.0)).collect();
+    assert_close("forecast losses", &ours_forecast, &values(forecasts), 1e-4);
     assert_eq!(ours.slopes.len(), weights.parameters().len());
-    for slot in weights.layout().tensors() {
+    for slot in weights.graph().tensors() {
         let range = || slot.range.clone();
         assert_close(&slot.name, &ours.slopes[range()], &expected[range()], tolerance);
     }
@@ -90,14 +93,17 @@ fn gradients_agree<G: Game>(tolerance: f32) {
 fn evaluations_agree<G: Game>() {
     let batch = examples::<G>(COUNT);
     let weights = trained(untrained::<G>(), &batch, 40).playing_weights();
-    let outputs = values(Network::new(&weights).forward::<Stock>(Inputs::of(&batch)));
+    let outputs = values(
+        Network::new(&weights, &Device::flex())
+            .forward::<Stock>(batch.iter().map(|example| &example.inputs)),
+    );
     let rows = outputs.chunks_exact(G::ENCODING.policy_len() + 1);
 
-    let mut evaluator = CpuEvaluator::<G>::new(Arc::new(weights));
+    let mut evaluator = inference::Network::new(Arc::new(weights));
     let mut evaluation = Evaluation::default();
     let (mut logits, mut scores) = ([vec![], vec![]], [vec![], vec![]]);
     for ((position, example), row) in positions::<G>(COUNT).iter().zip(&batch).zip(rows) {
-        evaluator.evaluate_one(position, &position.legal_moves(), &mut evaluation);
+        evaluator.evaluate(position, &position.legal_moves(), &mut evaluation);
         logits[0].extend(&evaluation.logits);
         logits[1].extend(example.moves.logits(row));
         scores[0].push(evaluation.value.score());

@@ -120,14 +120,16 @@ impl<G: Game> Training<G> {
 
     /// Learns by self-play, and gives the model that it leaves in the folder's `best.safetensors`.
     ///
-    /// With no recipe it follows the one in the folder, or else the built-in one.
+    /// With no recipe it follows the one in the folder, or else the built-in one for the device.
     pub fn run(&self, limit: Limit) -> Result<Model<G>, Error> {
+        let (limits, device) = (limit.limits(), &self.device.open(&self.listener)?);
         let mut recipe: RunRecipe = match &self.recipe {
             Some(source) => source.read()?,
-            None => stored_recipe(&self.folder).of_kind(ErrorKind::File)?.unwrap_or_default(),
+            None => stored_recipe(&self.folder)
+                .of_kind(ErrorKind::File)?
+                .unwrap_or_else(|| RunRecipe::suiting(device)),
         };
         recipe.seed = self.seed.unwrap_or(recipe.seed);
-        let (limits, device) = (limit.limits(), &self.device.open(&self.listener)?);
         let (init, out, executor) = (self.init(), &self.folder, Executor::Local);
         let run = Run { recipe: &recipe, init, limits, executor, out, device };
         Model::load(run.run::<G>(&quick_player, &self.listener).map_err(failure)?.best)

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pathozero_arena::evaluation::HeadLosses;
+use pathozero_weights::HeadLosses;
 
 use super::Section;
 use super::chart::{Axis, Chart, Fill, Series, Style};

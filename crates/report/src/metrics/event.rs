@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 
-use pathozero_arena::evaluation::{CalibrationBin, HeadLosses};
+use pathozero_arena::evaluation::CalibrationBin;
 use pathozero_arena::matches::Strength;
+use pathozero_weights::HeadLosses;
 use serde::{Deserialize, Serialize};
 
 /// One line of the metrics file. `train` writes a single generation, with no summary.
@@ -69,6 +70,9 @@ pub struct GenerationSummary {
     pub first_seat_score: Option<f32>,
     /// Wall-clock time spent on self-play.
     pub selfplay_seconds: f64,
+    /// On a GPU, self-play's mean batch as a share of a full one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub batch_fill: Option<f64>,
     /// Samples drawn for training.
     pub trained_samples: u64,
     /// Wall-clock time spent on training and validation.

@@ -7,7 +7,7 @@ use super::outlook::Outlook;
 use super::race::{Costs, DEAREST, Race};
 use crate::board::Vectors;
 use crate::turn::TokenMove;
-use crate::{Cells, PanelCell, Position, SetupStep, Side, Stacks, World};
+use crate::{Cells, PackedInputs, PanelCell, Position, SetupStep, Side, Stacks, World};
 
 const HEIGHTS: usize = Stacks::SETTLED as usize;
 const CROSSING_COSTS: usize = 6;
@@ -46,23 +46,23 @@ impl<'a> View<'a> {
     }
 }
 
-pub(crate) fn write_inputs(position: &Position, planes: &mut [f32], globals: &mut [f32]) {
+pub(crate) fn write_inputs(position: &Position, inputs: &mut PackedInputs) {
     let race = Race::of_mover(position);
     let mover = if position.setup_step().is_none() { View::now(race) } else { View::later(race) };
     let views = [mover, View::later(race.reversed())];
 
     let worlds = [World::White, World::Black].map(|world| position.terrain.cells(world));
     for (plane, cells) in views.iter().flat_map(side_planes).chain(worlds).enumerate() {
-        cells.iter().for_each(|cell| planes[cell.index() * PLANES + plane] = 1.0);
+        inputs.set_plane(plane, cells.bits());
     }
 
-    let mut globals = Globals(globals);
+    let mut globals = Globals { inputs, written: 0 };
     for view in &views {
         globals.side(view);
     }
     globals.token_choices(position, &views);
     globals.stage(position);
-    debug_assert!(globals.0.is_empty());
+    debug_assert_eq!(globals.written, GLOBALS);
 }
 
 fn side_planes(view: &View<'_>) -> [Cells; PLANES_PER_SIDE] {
@@ -86,16 +86,19 @@ fn side_planes(view: &View<'_>) -> [Cells; PLANES_PER_SIDE] {
     planes
 }
 
-/// The globals that are yet to be written.
-struct Globals<'a>(&'a mut [f32]);
+/// Writes the globals, one after another.
+struct Globals<'a> {
+    inputs: &'a mut PackedInputs,
+    written: usize,
+}
 
 impl Globals<'_> {
     fn side(&mut self, view: &View<'_>) {
         let Race { position, side, .. } = view.race;
-        let tokens = self.next(PanelCell::COUNT);
-        if let Some(cell) = position.token(side) {
-            tokens[cell.index()] = 1.0;
-        }
+        self.halves(
+            PanelCell::COUNT,
+            position.token(side).map_or(0, |cell| 2 << (2 * cell.index())),
+        );
         self.flag(side == Side::Plague);
         self.gauge(position.stacks.settlements(side).len(), SHORT_GAUGE);
         self.gauge(position.stacks.settling_cost(side).div_ceil(3).into(), LONG_GAUGE);
@@ -133,7 +136,8 @@ impl Globals<'_> {
             self.flag(position.is_lockdown() && position.side_to_move() == side);
         }
         let turns_left = f32::from(position.rules.turn_limit.saturating_sub(position.turns));
-        self.next(1)[0] = (1.0 - turns_left / LIMIT_WARNING).max(0.0);
+        self.inputs.set_global(self.written, (1.0 - turns_left / LIMIT_WARNING).max(0.0));
+        self.written += 1;
     }
 
     fn costs(&mut self, costs: Costs) {
@@ -142,15 +146,17 @@ impl Globals<'_> {
     }
 
     fn flag(&mut self, is_set: bool) {
-        self.next(1)[0] = is_set.into();
+        self.halves(1, 2 * u64::from(is_set));
     }
 
     /// Whether `level` is at least 1, 2, and so on. Many are set at once, so each counts for half.
     fn gauge(&mut self, level: usize, steps: usize) {
-        self.next(steps)[..level.min(steps)].fill(0.5);
+        self.halves(steps, 0x5555_5555 & ((1 << (2 * level.min(steps))) - 1));
     }
 
-    fn next(&mut self, count: usize) -> &mut [f32] {
-        self.0.split_off_mut(..count).expect("`GLOBALS` counts every input")
+    #[inline]
+    fn halves(&mut self, count: usize, halves: u64) {
+        self.inputs.set_halves(self.written, halves);
+        self.written += count;
     }
 }

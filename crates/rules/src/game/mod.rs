@@ -2,6 +2,7 @@
 
 mod encoding;
 mod history;
+mod packed;
 mod seed;
 mod value;
 
@@ -14,6 +15,7 @@ use serde::de::DeserializeOwned;
 
 pub use encoding::{Encoding, PolicyIndices};
 pub use history::{History, NotLegal};
+pub use packed::PackedInputs;
 pub use seed::{Rng, derive_seed, seeded_rng};
 pub use value::{FirstSeatValue, MoverValue, Outcome, Seat};
 
@@ -62,6 +64,15 @@ pub trait Game:
     ///
     /// `planes` is indexed `[cell][plane]`.
     fn encode(&self, planes: &mut [f32], globals: &mut [f32]);
+
+    /// Sets inputs that are all zero to those of [`encode`](Self::encode).
+    #[doc(hidden)]
+    fn encode_packed(&self, inputs: &mut PackedInputs) {
+        let mut planes = vec![0.0; Self::ENCODING.planes_len()];
+        let mut globals = vec![0.0; Self::ENCODING.globals];
+        self.encode(&mut planes, &mut globals);
+        inputs.pack(&planes, &globals);
+    }
 
     /// Appends, for each of `moves`, the policy outputs whose sum is its logit.
     fn index_moves(&self, moves: &[Self::Move], indices: &mut PolicyIndices);

@@ -4,17 +4,16 @@ use std::path::Path;
 use std::time::Instant;
 
 use pathozero_data::{Sample, numbered_shard, read_shard, write_shard};
-use pathozero_device::Device;
 use pathozero_files::{FileError, JobFolder, JobKind, SAVE_INTERVAL};
-use pathozero_inference::{PlayerFactory, PlayerSpec};
+use pathozero_inference::{Backend, PlayerFactory, PlayerSpec};
 use pathozero_jobs::Progress;
 use pathozero_rules::Position;
 use serde::{Deserialize, Serialize};
 
-use super::{GAMES_PER_SHARD, SelfPlayError, SelfPlayNetwork, SelfPlayer, Series, Totals};
+use super::{GAMES_PER_SHARD, SelfPlayError, Series, Totals};
 use crate::records::CountedRecords;
 
-const JOB: JobKind = JobKind::new("selfplay", 1);
+const JOB: JobKind = JobKind::new("selfplay", 2);
 
 /// Running it again resumes it, and more games extend it.
 #[derive(Clone, Copy)]
@@ -35,8 +34,8 @@ pub struct SelfPlayJob<'a> {
     pub out: &'a Path,
     /// The folder of records, if they are wanted.
     pub sgf: Option<&'a Path>,
-    /// Where a player with a [Gumbel search](PlayerFactory::gumbel) runs. Any other is on the CPU.
-    pub device: &'a Device,
+    /// Where a player that [is batched](PlayerFactory::is_batched) runs. Any other is on the CPU.
+    pub backend: &'a dyn Backend,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +54,8 @@ struct State {
     totals: Totals,
     /// Those of the samples that are in the newest shard, if it is not full.
     in_open_shard: usize,
+    /// Whether the player is its [explorer](PlayerFactory::explorer). Version 1 does not say.
+    by_gumbel: Option<bool>,
 }
 
 impl SelfPlayJob<'_> {
@@ -71,31 +72,27 @@ impl SelfPlayJob<'_> {
         let (job, state) = JobFolder::claim::<State>(self.out, JOB, settings)?;
         let made = state.as_ref().map(|state| state.totals.games as usize);
         let records = self.sgf.map(|folder| CountedRecords::open(folder, made)).transpose()?;
-        let mut store = Store::open(job, state.unwrap_or_default(), progress)?;
-        let (first, any) = (store.state.totals.games, || self.factory.player());
-        let network = self
-            .factory
-            .gumbel()
-            .map(|(weights, gumbel)| (SelfPlayNetwork::new(weights, self.device), gumbel));
-        let player = match &network {
-            Some((network, gumbel)) => network.player((*gumbel).into()),
-            None => SelfPlayer::Any(&any),
-        };
-        let series = Series {
-            player,
-            seed: self.seed,
-            lambda: self.lambda as f32,
-            setup_share: self.setup_share,
-        };
+        let mut state = state.unwrap_or(State { by_gumbel: Some(true), ..State::default() });
+        // In version 1, `threads` or `setup` meant PUCT, and one folder must not mix the two.
+        let was_gumbel =
+            matches!(self.spec, PlayerSpec::Net { search, .. } if *search == search.budget.into());
+        let by_gumbel = *state.by_gumbel.get_or_insert(was_gumbel);
+        let mut store = Store::open(job, state, progress)?;
+        let first = store.state.totals.games;
+        let player = || if by_gumbel { self.factory.explorer() } else { self.factory.player() };
+        let driver = PlayerFactory::driver(&[self.factory], self.backend);
+        let series =
+            Series { seed: self.seed, lambda: self.lambda as f32, setup_share: self.setup_share };
 
         progress.begin("self-play", self.games);
         progress.advance(first);
-        let finished = series.play(first..self.games, progress, |game, samples| {
-            if let Some(records) = &records {
-                records.write(store.state.totals.games as usize, "game", game)?;
-            }
-            store.add(samples)
-        });
+        let finished =
+            series.play(&player, driver, first..self.games, progress, |game, samples| {
+                if let Some(records) = &records {
+                    records.write(store.state.totals.games as usize, "game", game)?;
+                }
+                store.add(samples)
+            });
         store.save()?;
         finished.map(|()| store.state.totals)
     }

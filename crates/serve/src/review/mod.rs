@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use pathozero_inference::CpuEvaluator;
+use pathozero_inference::Network;
 use pathozero_inference::mcts::{Budget, Candidate, Goal, Search, Selection};
 use pathozero_rules::{FirstSeatValue, Game, History, Move, MoverValue, Position, Seat};
 use pathozero_weights::Weights;
@@ -75,7 +75,7 @@ impl Reviewer {
         }
         let mut search = Search::new(Selection::PUCT, 0);
         search.stop_when(Arc::clone(&self.stop));
-        let mut evaluator = CpuEvaluator::new(Arc::clone(&self.weights));
+        let mut evaluator = Network::new(Arc::clone(&self.weights));
         search.run(&position, Goal::Play(Budget::nodes(self.nodes)), &mut evaluator);
         let analysis = search.analysis().expect("a search that has run has a root");
         let value = analysis.value.for_first_seat(position.mover());

@@ -1,5 +1,6 @@
 //! The recipe of `run`. Its defaults are the built-in recipe, which experiments/tuning explains.
 
+use pathozero_device::Device;
 use pathozero_model::OptimiserSettings;
 use pathozero_weights::Architecture;
 use serde::{Deserialize, Serialize};
@@ -121,6 +122,18 @@ impl RunRecipe {
     pub const GAMES: &'static str = "games";
     /// The name of the proved source.
     pub const ENDGAMES: &'static str = "endgames";
+
+    /// The built-in recipe for a device. A real GPU's is that of `recipes/gpu.toml`.
+    pub fn suiting(device: &Device) -> Self {
+        match device.gpu() {
+            Some(gpu) if !gpu.is_software() => Self::for_a_gpu(),
+            _ => Self::default(),
+        }
+    }
+
+    fn for_a_gpu() -> Self {
+        Self::parse(include_str!("gpu.toml")).expect("a test reads this recipe")
+    }
 }
 
 impl Recipe for RunRecipe {
@@ -151,6 +164,7 @@ impl Recipe for RunRecipe {
         }
         check_version(self.version)?;
         check_seed(self.seed)?;
+        check_range("selfplay.lag", &selfplay.lag, 0..=16)?;
         check_range("selfplay.candidates", &selfplay.candidates, 1..=1024)?;
         check_range("selfplay.value_scale", &selfplay.value_scale, 0.0..=100.0)?;
         check_range("selfplay.lambda", &selfplay.lambda, 0.0..=1.0)?;
@@ -169,5 +183,16 @@ impl Recipe for RunRecipe {
             &[Self::GAMES]
         };
         self.validation.validate(sources)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gpu_s_recipe_is_the_one_that_users_can_read() {
+        let shown = concat!(env!("CARGO_MANIFEST_DIR"), "/../../recipes/gpu.toml");
+        assert_eq!(RunRecipe::read(shown.as_ref()).unwrap(), RunRecipe::for_a_gpu());
     }
 }

@@ -26,6 +26,9 @@ pub struct SelfPlay {
     pub setup_share: f64,
     /// A game from a random set-up takes the one, of this many, that the network thinks most even.
     pub balance: u32,
+    /// How many generations self-play may be ahead of training, with a network that much older. At 0
+    /// they take turns.
+    pub lag: u32,
 }
 
 impl Default for SelfPlay {
@@ -40,6 +43,7 @@ impl Default for SelfPlay {
             lambda: DEFAULT_LAMBDA,
             setup_share: 0.1,
             balance: 8,
+            lag: 0,
         }
     }
 }

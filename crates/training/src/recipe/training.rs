@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use pathozero_arena::evaluation::HeadLosses;
 use pathozero_data::{Loading, Schedule, Split};
 use pathozero_model::Keep;
+use pathozero_weights::HeadLosses;
 use serde::{Deserialize, Serialize};
 
 use super::{Invalid, check_range, check_schedule};
@@ -148,8 +148,11 @@ mod tests {
     #[test]
     fn any_source_and_head_can_be_followed() {
         let losses = BTreeMap::from([
-            ("games".to_owned(), HeadLosses { policy: Some(1.0), value: Some(2.0) }),
-            ("random".to_owned(), HeadLosses { policy: None, value: Some(4.0) }),
+            (
+                "games".to_owned(),
+                HeadLosses { policy: Some(1.0), value: Some(2.0), forecast: Some(9.0) },
+            ),
+            ("random".to_owned(), HeadLosses { policy: None, value: Some(4.0), forecast: None }),
         ]);
         let followed = ["all", "all.value", "games", "games.policy", "random.policy"]
             .map(|name| Follow(name.to_owned()).loss(&losses));

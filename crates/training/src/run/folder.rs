@@ -24,9 +24,9 @@ use super::unfinished;
 use crate::recipe::{Monitor, Recipe, RunRecipe, Slurm, Storage};
 use crate::train::{Checkpoints, Origin};
 
-const JOB: JobKind = JobKind::new("run", 1);
+const JOB: JobKind = JobKind::new("run", 2);
 const RECIPE: &str = "recipe.toml";
-/// Where tasks write their shards before they publish them. Resuming a run leaves it alone.
+/// Where tasks write their shards before they publish them, by generation. Resuming a run leaves it alone.
 pub(super) const TASK_DRAFTS: &str = ".tasks";
 
 /// The recipe of the run in a folder, if there is one.
@@ -64,11 +64,26 @@ pub(super) struct State {
     /// The last one that was finished.
     pub generation: u32,
     pub best_generation: u32,
+    /// What that was after each of the last few generations before, oldest first. Self-play lags
+    /// behind by as many.
+    #[serde(default)]
+    pub earlier_best: Vec<u32>,
     pub step: u64,
     pub games: u64,
     pub spent: Spent,
     origin: Origin,
     events: usize,
+}
+
+impl State {
+    /// The generation whose network plays the games of one that is to come: the best, as of `lag`
+    /// generations before the one before it. `None` if that is not known yet.
+    pub fn plays_for(&self, generation: u32, lag: u32) -> Option<u32> {
+        let age = (self.generation + 1 + lag).checked_sub(generation)?;
+        let newest_first =
+            [&self.best_generation].into_iter().chain(self.earlier_best.iter().rev());
+        newest_first.take(1 + age as usize).last().copied()
+    }
 }
 
 pub(super) struct RunFolder<'a> {
@@ -79,7 +94,7 @@ pub(super) struct RunFolder<'a> {
     pub state: State,
     /// The checkpoint that the last generation kept, which the next one trains.
     pub learner: Learner,
-    /// The network that was promoted last, which plays the next one's games.
+    /// The network that was promoted last.
     pub best: Arc<Weights>,
 }
 
@@ -127,6 +142,16 @@ impl<'a> RunFolder<'a> {
         })
     }
 
+    /// The network that plays the games of a generation, which is within the lag of the next.
+    pub fn selfplay_network<G: Game>(&self, generation: u32) -> Result<Arc<Weights>, FileError> {
+        match self.state.plays_for(generation, self.recipe.selfplay.lag) {
+            Some(earlier) if earlier != self.state.best_generation => {
+                Weights::load::<G>(&network_path(self.path(), earlier)).map(Arc::new)
+            }
+            _ => Ok(Arc::clone(&self.best)),
+        }
+    }
+
     pub fn path(&self) -> &Path {
         self.job.path()
     }
@@ -136,6 +161,9 @@ impl<'a> RunFolder<'a> {
         network.save(&network_path(self.path(), summary.generation))?;
         self.checkpoints.save(summary.step, &learner)?;
         self.learner = learner;
+        let (earlier, lag) = (&mut self.state.earlier_best, self.recipe.selfplay.lag as usize);
+        earlier.push(self.state.best_generation);
+        earlier.drain(..earlier.len().saturating_sub(lag));
         if summary.promoted {
             (self.best, self.state.best_generation) = (network, summary.generation);
         }
@@ -146,9 +174,14 @@ impl<'a> RunFolder<'a> {
         self.events.push(Event::Generation(summary));
         self.state.events = self.events.len();
         metrics::write(self.path(), &self.events)?;
-        // This generation has all its shards, and the next cannot have begun, so no draft is wanted.
-        // One that a late task holds open can go next time.
-        let _ = fs::remove_dir_all(self.job.join(TASK_DRAFTS));
+        // This generation has all its shards, and without a lag the next cannot have begun. A draft
+        // that a late task holds open does no harm.
+        let all = self.job.join(TASK_DRAFTS);
+        let _ = fs::remove_dir_all(if lag == 0 {
+            all
+        } else {
+            all.join(self.state.generation.to_string())
+        });
         unfinished::discard(self.path())?;
 
         self.job.commit(&self.state)?;

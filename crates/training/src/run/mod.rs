@@ -1,11 +1,13 @@
 //! The whole loop: self-play, shards, training, a checkpoint, and again.
 //!
-//! A generation is a pure function of the recipe, its number and the generation before, so a run
-//! is the same on any number of threads, and whether or not it was interrupted.
+//! A generation is a pure function of the recipe, its number and the generations before, so a run
+//! is the same on any number of threads, and whether or not it was interrupted. Self-play has
+//! threads of its own, and may be some generations ahead of training.
 
 mod clock;
 mod folder;
 mod generation;
+mod link;
 mod pruning;
 mod replay;
 mod slurm;
@@ -14,8 +16,12 @@ mod status;
 mod supplier;
 mod task;
 mod unfinished;
+mod worker;
 
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
 
 use pathozero_data::ShardCache;
 use pathozero_rules::Game;
@@ -28,16 +34,20 @@ pub use slurm::SlurmError;
 pub use task::Task;
 
 use crate::recipe::{Recipe, RunRecipe};
-use crate::train::TrainingError;
+use crate::train::{TrainingError, stop_if_asked};
 use clock::Clock;
 use folder::RunFolder;
 use generation::Generation;
+use link::{Link, News};
 use pathozero_arena::layout::BEST;
 use pathozero_device::Device;
-use pathozero_inference::NewPlayer;
+use pathozero_inference::{Driver, Metered, NewPlayer};
 use pathozero_jobs::Progress;
+use replay::Stocks;
 use slurm::Cluster;
 use status::describe;
+use unfinished::Unfinished;
+use worker::Worker;
 
 /// Who makes the games and the endgames. Their shards are the same either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,27 +105,37 @@ impl Run<'_> {
         }
         let mut folder = RunFolder::open::<G>(self.out, self.recipe, self.init, progress)?;
         let clock = Clock::start(folder.state.spent, self.limits, progress);
+        let (sender, news) = mpsc::channel();
+        let link = &Link::new(&clock, sender);
         let mut cluster = match self.executor {
             Executor::Local => slurm::leave(self.out, progress).map(|()| None),
-            Executor::Slurm => Cluster::join(self.out, &self.recipe.slurm, &clock).map(Some),
+            Executor::Slurm => Cluster::join(self.out, &self.recipe.slurm, link).map(Some),
         }?;
-        let cache = ShardCache::<G>::new(self.recipe.training.loading());
-        while !clock.interrupted()
-            && self.limits.generations.is_none_or(|most| folder.state.generation < most)
-        {
-            let generation = Generation {
-                recipe: self.recipe,
-                number: folder.state.generation + 1,
-                folder: &folder,
-                cache: &cache,
-                quick_player,
-                clock: &clock,
-                device: self.device,
-            };
-            let Some(finished) = generation.run(cluster.as_mut())? else { break };
-            let line = describe(&finished.summary, finished.kept.as_ref(), folder.strengths());
-            folder.commit(finished)?;
-            progress.note(&line);
+        let generations = folder.state.generation + 1..=self.limits.generations.unwrap_or(u32::MAX);
+        if !generations.is_empty() && !clock.interrupted() {
+            let first = *generations.start();
+            for generation in first..=first + self.recipe.selfplay.lag {
+                link.release(generation, &folder.selfplay_network::<G>(generation)?, first);
+            }
+            let meter = &Metered::new(self.device.backend());
+            let driver = Driver::new(meter)
+                .with_these_threads()
+                .for_trees_of(self.recipe.selfplay.simulations);
+            let stocks = Stocks { recipe: self.recipe, folder: self.out };
+            let selfplay = Worker { stocks, generations: generations.clone(), link, driver, meter };
+
+            let mut work = Unfinished::recall(self.out, first, progress);
+            let (begun, cluster) = (work.games.take(), cluster.as_mut());
+            let (trained, games) = thread::scope(|scope| {
+                let playing = scope.spawn(|| selfplay.run(cluster, begun));
+                let trained =
+                    self.train(&mut folder, &mut work, quick_player, &clock, (link, &news));
+                (trained, playing.join().unwrap_or_else(|panic| resume_unwind(panic)))
+            });
+            match trained {
+                Err(TrainingError::Interrupted) => work.save_with(games, self.out)?,
+                trained => trained?,
+            }
         }
         folder.record_time(clock.spent())?;
         let state = &folder.state;
@@ -126,5 +146,41 @@ impl Run<'_> {
             best_generation: state.best_generation,
             best: self.out.join(BEST),
         })
+    }
+
+    /// Trains one generation after another, and hands each one's best network to self-play.
+    fn train<G: Game>(
+        &self,
+        folder: &mut RunFolder<'_>,
+        work: &mut Unfinished<G>,
+        quick_player: NewPlayer<'_, G>,
+        clock: &Clock<'_>,
+        (link, news): (&Link<'_>, &Receiver<News>),
+    ) -> Result<(), TrainingError> {
+        let (_closing, Self { recipe, device, executor, .. }) = (link.closing(), *self);
+        let cache = &ShardCache::<G>::new(recipe.training.loading());
+        for number in folder.state.generation + 1..=self.limits.generations.unwrap_or(u32::MAX) {
+            stop_if_asked(clock)?;
+            let selfplay_network = &link.network(number).expect("its games have been released");
+            let generation = Generation {
+                recipe,
+                number,
+                folder,
+                cache,
+                quick_player,
+                clock,
+                device,
+                executor,
+                selfplay_network,
+                news,
+            };
+            let finished = generation.run(work)?;
+            let status = describe(&finished.summary, finished.kept.as_ref(), folder.strengths());
+            folder.commit(finished)?;
+            link.release(number + 1 + recipe.selfplay.lag, &folder.best, number + 1);
+            *work = Unfinished::new(number + 1);
+            clock.note(&status);
+        }
+        Ok(())
     }
 }

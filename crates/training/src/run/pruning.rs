@@ -28,7 +28,9 @@ fn thin_networks(run: &Path, state: &State, most: usize) -> Result<(), FileError
     // A kill may have left the next one's, which must not pass for the newest.
     generations.retain(|&generation| generation <= state.generation);
     let kept = spread(generations.clone(), most);
-    generations.retain(|it| *it != state.best_generation && !kept.contains(it));
+    generations.retain(|it| {
+        *it != state.best_generation && !state.earlier_best.contains(it) && !kept.contains(it)
+    });
     generations.into_iter().try_for_each(|generation| remove(&network_path(run, generation)))
 }
 

@@ -31,6 +31,7 @@ impl Stock {
 }
 
 /// One shard's worth of a generation's games or endgames.
+#[derive(Clone)]
 pub(super) struct Lot {
     pub stock: Stock,
     pub path: PathBuf,
@@ -38,6 +39,11 @@ pub(super) struct Lot {
 }
 
 impl Lot {
+    /// Those of its samples that count as the generation's games: all or none.
+    pub fn trained_games<'a, T>(&self, samples: &'a [T]) -> &'a [T] {
+        if self.stock == Stock::Games { samples } else { &[] }
+    }
+
     /// Its samples, if its shard has been made. One that is bad goes to `tell`, and counts as missing.
     pub fn made<G: Game>(&self, tell: impl FnOnce(&str)) -> Option<Vec<Sample<G>>> {
         let complain = |bad: &FileError| tell(&format!("{bad}; making it again"));

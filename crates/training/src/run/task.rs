@@ -28,7 +28,7 @@ const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 pub struct Task<'a> {
     /// The run's folder.
     pub run: &'a Path,
-    /// The generation that the run is making, or will make next.
+    /// The generation that the run is making, or one that its lag lets begin.
     pub generation: u32,
     /// Which of its shards, from 0: those of games, and then those of endgames.
     pub index: usize,
@@ -64,9 +64,15 @@ impl Task<'_> {
 
         progress.note(&format!("making {}", lot.path.display()));
         progress.begin(lot.stock.folder(), lot.indices.end - lot.indices.start);
-        let supplier = Supplier { recipe: &orders.recipe, generation, best, quick_player, device };
+        let supplier = Supplier {
+            recipe: &orders.recipe,
+            generation,
+            network: best,
+            quick_player,
+            backend: device.backend(),
+        };
         let is_made = || read_shard::<G>(&lot.path).is_ok();
-        if let Some(samples) = supplier.make(&lot, &mut None, progress)?
+        if let Some(samples) = supplier.make(&lot, progress)?
             && !is_made()
         {
             let published = self.confirm::<G>(&orders).and_then(|()| self.publish(&lot, &samples));
@@ -90,14 +96,15 @@ impl Task<'_> {
 
     fn orders<G: Game>(&self) -> Result<Orders, FileError> {
         let (recipe, state) = committed(self.run)?;
-        let (wanted, next) = (self.generation, state.generation + 1);
-        if wanted > next {
+        let (wanted, lag) = (self.generation, recipe.selfplay.lag);
+        let Some(player) = state.plays_for(wanted, lag) else {
+            let awaited = wanted - 1 - lag;
             let cause =
-                format!("generation {wanted} cannot begin before generation {next} is over");
+                format!("generation {wanted} cannot begin before generation {awaited} is over");
             return Err(FileError::new(self.run, cause));
-        }
-        let network = network_path(self.run, state.best_generation);
-        let best = (wanted == next).then(|| Weights::load::<G>(&network)).transpose()?;
+        };
+        let network = network_path(self.run, player);
+        let best = (wanted > state.generation).then(|| Weights::load::<G>(&network)).transpose()?;
         Ok(Orders { recipe, best: best.map(Arc::new) })
     }
 
@@ -125,7 +132,7 @@ impl Task<'_> {
 
     /// Drafts beside the shard would be swept away by a run that resumes meanwhile.
     fn publish<G: Game>(&self, lot: &Lot, samples: &[Sample<G>]) -> Result<(), FileError> {
-        let drafts = self.run.join(TASK_DRAFTS);
+        let drafts = self.run.join(TASK_DRAFTS).join(self.generation.to_string());
         for folder in [&drafts, &self.run.join(lot.stock.folder())] {
             fs::create_dir_all(folder).at(folder)?;
         }

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::supplier::Portion;
 use crate::train::{Bookmark, Checkpoints, Session};
 
-const VERSION: Version = Version(1);
+const VERSION: Version = Version(2);
 /// Hidden, so that its games are no part of any data set.
 const FOLDER: &str = ".unfinished";
 const INDEX: &str = "index.json";
@@ -43,6 +43,8 @@ pub(super) struct Log {
 struct Index {
     generation: u32,
     games: Option<Range<u64>>,
+    /// Whose games those are, if not this generation's. Self-play may be ahead.
+    games_of: Option<u32>,
     session: Option<Bookmark>,
     log: Log,
 }
@@ -54,13 +56,18 @@ impl<G: Game> Unfinished<G> {
             progress.note(&format!("{error}; doing that work again"));
             None
         });
-        saved.unwrap_or(Self { generation, games: None, session: None, log: Log::default() })
+        saved.unwrap_or_else(|| Self::new(generation))
     }
 
-    pub fn save(&self, run: &Path) -> Result<(), FileError> {
+    pub fn new(generation: u32) -> Self {
+        Self { generation, games: None, session: None, log: Log::default() }
+    }
+
+    /// Saves it with the `games` that self-play had begun a shard with.
+    pub fn save_with(&self, games: Option<Portion<G>>, run: &Path) -> Result<(), FileError> {
         discard(run)?;
         let folder = run.join(FOLDER);
-        if let Some(games) = &self.games {
+        if let Some(games) = &games {
             write_shard(&folder.join(GAMES), &games.samples)?;
         }
         if let Some(Session { trainer, .. }) = &self.session {
@@ -70,7 +77,8 @@ impl<G: Game> Unfinished<G> {
         }
         let index = Index {
             generation: self.generation,
-            games: self.games.as_ref().map(|games| games.indices.clone()),
+            games_of: games.as_ref().map(|games| games.generation),
+            games: games.map(|games| games.indices),
             session: self.session.as_ref().map(Session::bookmark),
             log: self.log.clone(),
         };
@@ -79,13 +87,18 @@ impl<G: Game> Unfinished<G> {
 
     fn read(folder: &Path, wanted: u32) -> Result<Option<Self>, FileError> {
         let index = VERSION.read::<Index>(&folder.join(INDEX))?;
-        let Some(Index { generation, games, session, log }) =
+        let Some(Index { generation, games, games_of, session, log }) =
             index.filter(|index| index.generation == wanted)
         else {
             return Ok(None);
         };
-        let games =
-            games.map(|indices| Ok(Portion { indices, samples: read_shard(&folder.join(GAMES))? }));
+        let games = games.map(|indices| {
+            Ok(Portion {
+                generation: games_of.unwrap_or(generation),
+                indices,
+                samples: read_shard(&folder.join(GAMES))?,
+            })
+        });
         let session = session.map(|bookmark| Checkpoints::within(folder).resume::<G>(bookmark));
         Ok(Some(Self { generation, games: games.transpose()?, session: session.transpose()?, log }))
     }

@@ -4,20 +4,23 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use pathozero_arena::evaluation::{HeadLosses, Measurement, measure};
+use pathozero_arena::evaluation::{Measurement, measure};
 use pathozero_data::{
     HeldOut, Mixer, Policy, Sample, ShardCache, Source, ValidationSet, ValidationSource,
 };
 use pathozero_device::Device;
 use pathozero_files::FileError;
 use pathozero_jobs::{Progress, relaying};
-use pathozero_model::{BatchError, Keep, OptimiserSettings, StepError, Trainer};
+use pathozero_model::{BatchError, Keep, OptimiserSettings, StepError, Steps, Trainer};
 use pathozero_report::metrics::{Kept, ValidationPoint};
 use pathozero_rules::Game;
-use pathozero_weights::Weights;
+use pathozero_weights::{HeadLosses, Weights};
 
 use super::{Session, TrainingError, stop_if_asked};
 use crate::recipe::{Training, Validation};
+
+/// Each example's losses are held until its steps are over.
+const MOST_EXAMPLES_AT_ONCE: usize = 1 << 20;
 
 /// What a [`Course`] is to do.
 #[derive(Clone)]
@@ -90,7 +93,7 @@ impl<'a, G: Game> Course<'a, G> {
             let has_policy = source.samples.iter().any(|sample| sample.policy != Policy::None);
             let policy = (source.heads.policy && has_policy).then_some(0.0);
             let value = (source.heads.value && !source.samples.is_empty()).then_some(0.0);
-            (source.name.clone(), HeadLosses { policy, value })
+            (source.name.clone(), HeadLosses { policy, value, ..HeadLosses::default() })
         };
         self.plan
             .validation
@@ -151,31 +154,25 @@ impl<'a, G: Game> Course<'a, G> {
         })
     }
 
-    /// An interruption keeps the steps taken on the CPU. A GPU's are dropped.
+    /// An interruption keeps the steps that were taken.
     fn train(&mut self, Session { trainer, stretch }: &mut Session) -> Result<(), TrainingError> {
         let Plan { training, optimiser, validation, steps, device, progress, .. } = &self.plan;
-        let (rate, until_validation) =
-            (&training.learning_rate, validation.every.saturating_sub(stretch.steps));
-        let count = steps.end.saturating_sub(trainer.standing.step).min(until_validation);
-        if let Some(gpu) = device.gpu() {
-            let means = trainer.steps_on(gpu, &mut self.mixer, count, rate, optimiser, || {
+        let end =
+            steps.end.min(trainer.standing.step + validation.every.saturating_sub(stretch.steps));
+        while trainer.standing.step < end {
+            stop_if_asked(*progress)?;
+            let first = trainer.standing.step;
+            let most = (MOST_EXAMPLES_AT_ONCE / training.batch_size).max(1) as u64;
+            let (numbers, learning_rate) = (first..end.min(first + most), &training.learning_rate);
+            let steps = Steps { numbers, learning_rate, settings: optimiser };
+            let losses = trainer.learn(device.gpu(), &mut self.mixer, &steps, || {
                 progress.advance(1);
                 !progress.interrupted()
             })?;
-            for (source, mean) in means.ok_or(TrainingError::Interrupted)?.into_iter().enumerate() {
-                stretch.add(source, mean, count * training.batch_size as u64);
+            for (source, losses) in losses {
+                stretch.add(source, losses);
             }
-            stretch.steps += count;
-            return Ok(());
-        }
-        for _ in 0..count {
-            stop_if_asked(*progress)?;
-            let rate = rate.at(trainer.standing.step as f64);
-            for (source, losses) in trainer.step(&mut self.mixer, rate, optimiser)? {
-                stretch.add(source, losses, 1);
-            }
-            stretch.steps += 1;
-            progress.advance(1);
+            stretch.steps += trainer.standing.step - first;
         }
         Ok(())
     }
@@ -189,7 +186,7 @@ impl<'a, G: Game> Course<'a, G> {
         let sources = self.held_out.sources.iter().filter(|source| !source.samples.is_empty());
         let measured = sources.map(|source| {
             let losses = self.measure(&weights, &source.samples)?.losses_of(source.heads);
-            if !losses.by_head().all(|(_, loss)| loss.is_finite()) {
+            if !losses.is_finite() {
                 return Err(BatchError::from(StepError::NotFinite("a validation loss")).into());
             }
             Ok((source.name.clone(), losses))
@@ -202,7 +199,7 @@ impl<'a, G: Game> Course<'a, G> {
         weights: &Arc<Weights>,
         samples: &[Sample<G>],
     ) -> Result<Measurement, TrainingError> {
-        measure(weights, samples, self.plan.device, self.plan.progress)?
+        measure(weights, samples, self.plan.device.backend(), self.plan.progress)?
             .ok_or(TrainingError::Interrupted)
     }
 }

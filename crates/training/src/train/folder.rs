@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::{Bookmark, Checkpoints, Origin, Session, TrainJob};
 use crate::recipe::{Recipe, TrainRecipe};
 
-const JOB: JobKind = JobKind::new("train", 1);
+const JOB: JobKind = JobKind::new("train", 2);
 
 #[derive(Serialize, Deserialize)]
 struct Settings {

@@ -19,7 +19,7 @@ pub(crate) use session::{Bookmark, Session};
 
 use crate::recipe::Invalid;
 use crate::run::SlurmError;
-use pathozero_device::DeviceError;
+use pathozero_inference::DeviceError;
 use pathozero_jobs::Progress;
 use pathozero_selfplay::SelfPlayError;
 use pathozero_selfplay::endgames::EndgameError;

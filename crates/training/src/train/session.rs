@@ -1,7 +1,7 @@
 //! A training in progress, which can be put down after any step and taken up again.
 
-use pathozero_arena::evaluation::HeadLosses;
-use pathozero_model::{ExampleLoss, Learner, Standing, Trainer};
+use pathozero_model::{Learner, Standing, Trainer};
+use pathozero_weights::{HeadLosses, MeanLosses};
 use serde::{Deserialize, Serialize};
 
 pub(crate) struct Session {
@@ -36,34 +36,18 @@ impl Session {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Stretch {
     pub steps: u64,
-    /// For each source, the policy's and the value's.
-    losses: Vec<[Mean; 2]>,
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Mean {
-    sum: f64,
-    count: u64,
+    /// For each source.
+    losses: Vec<MeanLosses>,
 }
 
 impl Stretch {
-    /// Counts losses that are the mean over so many of a source's `examples`.
-    pub fn add(&mut self, source: usize, losses: ExampleLoss, examples: u64) {
-        self.losses.resize(self.losses.len().max(source + 1), Default::default());
-        for (mean, loss) in self.losses[source].iter_mut().zip([losses.policy, losses.value]) {
-            if let Some(loss) = loss {
-                mean.sum += f64::from(loss) * examples as f64;
-                mean.count += examples;
-            }
-        }
+    pub fn add(&mut self, source: usize, losses: HeadLosses) {
+        self.losses.resize(self.losses.len().max(source + 1), MeanLosses::default());
+        self.losses[source].add(losses);
     }
 
     /// The mean training losses, in the order of the sources.
     pub fn means(&self) -> impl Iterator<Item = HeadLosses> {
-        self.losses.iter().map(|heads| {
-            let [policy, value] =
-                heads.map(|Mean { sum, count }| (count > 0).then(|| (sum / count as f64) as f32));
-            HeadLosses { policy, value }
-        })
+        self.losses.iter().map(MeanLosses::means)
     }
 }

@@ -98,7 +98,7 @@ fn a_training_goes_on_from_between_two_validations() {
 fn self_play_is_extended() {
     let play = |games, base: &Path, progress: &dyn Progress| {
         let (spec, out, sgf) = (&PlayerSpec::Random, &base.join("out"), base.join("records"));
-        let (factory, sgf, device) = (&spec.load().unwrap(), Some(sgf.as_path()), Device::CPU);
+        let (factory, sgf) = (&spec.load().unwrap(), Some(sgf.as_path()));
         SelfPlayJob {
             spec,
             factory,
@@ -108,7 +108,7 @@ fn self_play_is_extended() {
             setup_share: 0.0,
             out,
             sgf,
-            device,
+            backend: Device::CPU.backend(),
         }
         .run(progress)
         .unwrap()

@@ -3,24 +3,29 @@
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use pathozero_arena::fairness::{Judge, Method, Survey};
+use pathozero_arena::matches::Match;
 use pathozero_bench::{Bench, Clock};
 use pathozero_data::Sample;
 use pathozero_device::Device;
-use pathozero_inference::mcts::{Budget, Gumbel};
-use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator, Leaf, MctsPlayer, Player};
+use pathozero_inference::mcts::{Budget, Goal, Gumbel};
+use pathozero_inference::{
+    Backend, Batch, BatchEvaluator, Cpu, DeviceError, Driver, MctsPlayer, Metered, Player,
+};
 use pathozero_jobs::Silent;
 use pathozero_model::Gpu;
 use pathozero_report::metrics::{self, Event};
-use pathozero_rules::Position;
 use pathozero_rules::toys::TicTacToe;
-use pathozero_selfplay::{Method, SelfPlayError, SelfPlayer, Series};
+use pathozero_rules::{Game, Position, seeded_rng};
+use pathozero_selfplay::{SelfPlayError, Series};
 use pathozero_training::recipe::{Recipe, RunRecipe};
 use pathozero_training::run::{Executor, Limits, Run};
 use pathozero_training::train::TrainingError;
-use pathozero_weights::{Architecture, Weights};
+use pathozero_weights::{Architecture, Outputs, Weights};
+
+use super::on_threads;
 
 const TINY: Architecture = Architecture { blocks: 1, channels: 4, hidden: 4 };
 
@@ -33,44 +38,68 @@ validation = { share = 0.3, every = 18, keep = 'last' }
 monitor.pairs = 0
 ";
 
-/// The CPU's judgements. It notes its largest batch, and fails after a number of them.
-struct Watched {
-    inner: CpuEvaluator<Position>,
-    largest: Arc<AtomicUsize>,
-    batches_left: usize,
+/// The CPU's judgements, in batches. Each evaluator fails after a number of them.
+struct Batched {
+    size: usize,
+    lifetime: usize,
 }
 
-impl Evaluator<Position> for Watched {
-    fn evaluate(&mut self, leaves: &[Leaf<'_, Position>], evaluations: &mut [Evaluation]) {
-        self.largest.fetch_max(leaves.len(), Ordering::Relaxed);
-        self.batches_left = self.batches_left.saturating_sub(1);
-        self.inner.evaluate(leaves, evaluations);
+struct Mortal(Box<dyn BatchEvaluator>, usize);
+
+impl Backend for Batched {
+    fn batch_size(&self) -> usize {
+        self.size
     }
 
-    fn fault(&self) -> Option<String> {
-        (self.batches_left == 0).then(|| "unplugged".to_owned())
+    fn evaluator(&self) -> Box<dyn BatchEvaluator + '_> {
+        Box::new(Mortal(Cpu.evaluator(), self.lifetime))
     }
 }
 
-/// The games that were handed over, the largest batch, and how it ended.
-type Played = (Vec<Vec<Sample<Position>>>, usize, Result<(), SelfPlayError>);
+impl BatchEvaluator for Mortal {
+    fn submit(&mut self, batch: &Batch) -> Result<(), DeviceError> {
+        self.0.submit(batch)
+    }
 
-fn play(games_at_once: usize, batches_left: usize) -> Played {
-    let inner = CpuEvaluator::new(Arc::new(Weights::random::<Position>(TINY, 1)));
-    let largest = Arc::new(AtomicUsize::new(0));
-    let evaluator = &|| -> Box<dyn Evaluator<Position>> {
-        Box::new(Watched { inner: inner.clone(), largest: Arc::clone(&largest), batches_left })
-    };
-    let gumbel = Gumbel { simulations: 3, candidates: 2, ..Gumbel::default() };
-    let method = Method { gumbel, balance: 2 };
-    let player = SelfPlayer::Network { evaluator, method, games_at_once };
-    let mut games = Vec::new();
-    let series = Series { setup_share: 0.3, ..Series::new(player, 5) };
-    let ended = series.play(3..33, &Silent, |_, samples| {
-        games.push(samples);
+    fn wait(&mut self) -> Result<(), DeviceError> {
+        self.1 = self.1.checked_sub(1).ok_or_else(|| DeviceError("unplugged".to_owned()))?;
         Ok(())
+    }
+
+    fn outputs(&self, place: usize) -> Outputs<'_> {
+        self.0.outputs(place)
+    }
+}
+
+const BY_SEVENS: &Batched = &Batched { size: 7, lifetime: usize::MAX };
+
+fn network(seed: u64, goal: Goal) -> impl Fn() -> Box<dyn Player<Position>> + Sync {
+    let weights = Arc::new(Weights::random::<Position>(TINY, seed));
+    move || Box::new(MctsPlayer::network(&weights, goal))
+}
+
+fn explorer() -> impl Fn() -> Box<dyn Player<Position>> + Sync {
+    network(1, Goal::Explore(Gumbel { simulations: 3, candidates: 2, ..Gumbel::default() }))
+}
+
+/// The games that were handed over, and how it ended.
+fn play(backend: &dyn Backend) -> (Vec<Vec<Sample<Position>>>, Result<(), SelfPlayError>) {
+    let (series, mut games) = (Series { setup_share: 0.3, ..Series::new(5) }, Vec::new());
+    let ended = on_threads(2, || {
+        series.play(&explorer(), Driver::new(backend), 3..63, &Silent, |_, samples| {
+            games.push(samples);
+            Ok(())
+        })
     });
-    (games, largest.load(Ordering::Relaxed), ended)
+    (games, ended)
+}
+
+/// The result of `job`, which must be the same one game at a time and in batches that are well filled.
+fn same_in_batches<T: PartialEq>(job: impl Fn(&dyn Backend) -> T) -> T {
+    let (meter, alone) = (Metered::new(BY_SEVENS), job(&Cpu));
+    assert!(job(&meter) == alone);
+    assert!(meter.take().batch_fill.unwrap() > 0.3);
+    alone
 }
 
 fn run(recipe: &str, generations: u32, out: &Path, device: &Device) -> Result<(), TrainingError> {
@@ -88,23 +117,62 @@ fn losses(out: &Path) -> Vec<f32> {
         _ => None,
     });
     let heads = points.flat_map(|point| [point.training, point.validation]).flatten();
-    heads.flat_map(|(_, losses)| [losses.policy, losses.value]).flatten().collect()
+    heads.flat_map(|(_, losses)| losses.by_head()).map(|(_, loss)| loss).collect()
 }
 
 #[test]
-fn batching_changes_no_game() {
-    let [(alone, 1, Ok(())), (batched, 7, Ok(()))] = [1, 7].map(|size| play(size, usize::MAX))
-    else {
-        panic!("a series failed, or had the wrong batches");
-    };
-    assert!(alone.len() == 30 && alone == batched);
+fn batching_changes_no_game_of_self_play() {
+    assert_eq!(same_in_batches(|backend| play(backend).0).len(), 60);
+}
+
+#[test]
+fn batching_changes_no_match_and_no_survey() {
+    let [one, other] = [1, 2].map(|seed| network(seed, Goal::Play(Budget::nodes(3))));
+    let (_, distinct_games) = same_in_batches(|backend| {
+        let games = Match {
+            players: [&one, &other],
+            pairs: 20,
+            seed: 1,
+            book: None,
+            sprt: None,
+            driver: Driver::new(backend),
+        };
+        let tally = on_threads(2, || games.play(&Silent)).unwrap();
+        (tally.pentanomial().counts(), tally.distinct_games())
+    });
+    assert_eq!(distinct_games, 40);
+
+    let starts = [1, 2].map(|seed| Position::start(&mut seeded_rng(&[seed])));
+    let survey = same_in_batches(|backend| {
+        let judge =
+            Judge { searcher: &one, explorer: &explorer(), seed: 1, driver: Driver::new(backend) };
+        on_threads(2, || {
+            Survey::take(&judge, &starts, Method::Games(20.try_into().unwrap()), &Silent)
+        })
+        .unwrap()
+    });
+    assert_eq!(survey.0.len(), 2);
 }
 
 #[test]
 fn a_device_that_fails_ends_self_play_and_spoils_no_game() {
-    let ((whole, ..), (some, _, ended)) = (play(3, usize::MAX), play(3, 300));
+    let ((whole, _), (some, ended)) = (play(&Cpu), play(&Batched { size: 3, lifetime: 250 }));
     assert_eq!(ended.unwrap_err().to_string(), "unplugged");
     assert!(!some.is_empty() && some.len() < whole.len() && whole.starts_with(&some));
+}
+
+#[test]
+fn batches_stay_full_across_shards_and_generations() {
+    let (folder, gpu) = (tempfile::tempdir().unwrap(), Gpu::emulated().with_batch_size(8));
+    // The lag is long enough that self-play never waits for a network.
+    let recipe = RECIPE.replace("per_shard = 50", "per_shard = 10, lag = 3");
+    on_threads(1, || run(&recipe, 4, folder.path(), &gpu.into())).unwrap();
+    let fills = metrics::read(folder.path()).unwrap().into_iter().filter_map(|event| match event {
+        Event::Generation(summary) => summary.batch_fill,
+        _ => None,
+    });
+    let fills: Vec<_> = fills.take(3).collect();
+    assert!(!fills.is_empty() && fills.iter().all(|&fill| fill >= 0.95), "{fills:?}");
 }
 
 #[test]
@@ -149,13 +217,19 @@ fn bench_has_a_gpu_s_rates() {
         duration: Duration::from_millis(1),
         clock: Clock::Wall,
         threads: 2,
-        batch_size: 2,
+        batch_size: Some(2),
+        is_trained: true,
         data: None,
         seed: 0,
         device: &Gpu::emulated().into(),
     };
     let speeds = bench.run(&Silent).unwrap();
-    for rate in [speeds.evals_per_s, speeds.train_samples_per_s, speeds.selfplay_games_per_s] {
+    for rate in [
+        speeds.evals_per_s,
+        speeds.leaves_per_s,
+        speeds.train_samples_per_s,
+        speeds.selfplay_games_per_s,
+    ] {
         assert!(rate.is_some_and(|rate| rate > 0.0), "{speeds:?}");
     }
     assert_eq!(speeds.selfplay_speedup, None);

@@ -91,7 +91,81 @@ fn the_loop_learns_tic_tac_toe_and_never_loses_to_any_opponent() {
 
 #[test]
 fn a_seed_gives_the_same_weights_on_any_threads_and_through_interruptions() {
-    let recipe = TINY.replace("{ share = 0 }", "{ share = 0.25, count = 80, simulations = 2 }");
+    repeats_bit_for_bit(TINY);
+}
+
+#[test]
+fn so_it_does_with_self_play_ahead_of_training() {
+    repeats_bit_for_bit(&lagging(1));
+}
+
+#[test]
+fn self_play_lags_behind_the_best_network_by_just_so_many_generations() {
+    let recipes = [0, 1, 2].map(|lag| lagging(lag) + "storage.max_networks = 1");
+    let folders = recipes.each_ref().map(|recipe| {
+        let out = tempfile::tempdir().unwrap();
+        run::<TicTacToe>(recipe, 3, out.path(), &Silent).unwrap();
+        out
+    });
+    let shard = |lag: usize, generation: u32| {
+        fs::read(folders[lag].path().join(format!("games/{generation:04}-0000.shard"))).unwrap()
+    };
+    // Two runs play the same games for as long as both still have the starting weights.
+    assert!(shard(0, 1) == shard(1, 1) && shard(0, 2) != shard(1, 2));
+    assert!(shard(1, 2) == shard(2, 2) && shard(1, 3) != shard(2, 3));
+    assert!(!folders[2].path().join("games/0004-0000.shard").exists());
+
+    // A task makes the games that the run would, as far ahead as the lag allows.
+    let (recipe, whole) = (&recipes[2], tempfile::tempdir().unwrap());
+    run::<TicTacToe>(recipe, 6, whole.path(), &Silent).unwrap();
+    let quick_player =
+        || Box::new(MctsPlayer::rollout(Budget::nodes(10))) as Box<dyn Player<TicTacToe>>;
+    let task = |generation| {
+        Task {
+            run: folders[2].path(),
+            generation,
+            index: 0,
+            wait: Duration::ZERO,
+            device: Device::CPU,
+        }
+        .run(&quick_player, &Silent)
+    };
+    for generation in 4..=6 {
+        let made = task(generation).unwrap();
+        let expected = whole.path().join("games").join(made.file_name().unwrap());
+        assert!(fs::read(made).unwrap() == fs::read(expected).unwrap(), "{generation}");
+    }
+    assert!(task(7).unwrap_err().to_string().contains("before generation 4 is over"));
+}
+
+#[test]
+fn the_next_generation_s_games_are_played_while_this_one_trains() {
+    /// Holds up the first generation's training until the second's games are there.
+    struct Waiting<'a>(&'a Path);
+    impl Progress for Waiting<'_> {
+        fn begin(&self, stage: &str, _: u64) {
+            if stage == "generation 1: training" {
+                let mut looks =
+                    (0..6000).inspect(|_| std::thread::sleep(Duration::from_millis(10)));
+                assert!(looks.any(|_| self.0.join("games/0002-0000.shard").exists()));
+            }
+        }
+    }
+    let out = tempfile::tempdir().unwrap();
+    assert_eq!(
+        run::<TicTacToe>(&lagging(1), 2, out.path(), &Waiting(out.path())).unwrap().games,
+        24
+    );
+}
+
+/// Every generation of it is promoted.
+fn lagging(lag: u32) -> String {
+    let recipe = TINY.replace("games = 12", &format!("games = 12, lag = {lag}"));
+    recipe.replace("every = 5", "every = 5, keep = 'last'")
+}
+
+fn repeats_bit_for_bit(recipe: &str) {
+    let recipe = recipe.replace("{ share = 0 }", "{ share = 0.25, count = 80, simulations = 2 }");
     let [whole, pieces, other] = [(); 3].map(|()| tempfile::tempdir().unwrap());
     let expected = on_threads(1, || run::<Position>(&recipe, 3, whole.path(), &Silent)).unwrap();
     assert!(expected.best_generation > 0);
@@ -144,7 +218,12 @@ fn an_interrupted_generation_keeps_its_games_and_its_steps() {
         assert_eq!(stopped.generations, 0);
 
         let resumed = run::<TicTacToe>(TINY, 1, out.path(), &witness).unwrap();
-        assert_eq!(witness.head_starts()[..2], [games, steps]);
+        // Self-play has threads of its own, which may have got further than the trainer had heard.
+        let head_starts = witness.head_starts();
+        assert!(
+            (games..=12).contains(&head_starts[0]) && head_starts[1] == steps,
+            "{head_starts:?}"
+        );
         assert!(fs::read(resumed.best).unwrap() == fs::read(&expected.best).unwrap());
         assert_eq!(points(out.path()), points(whole.path()));
         assert!(!out.path().join(".unfinished").exists());

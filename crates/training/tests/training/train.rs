@@ -40,7 +40,7 @@ fn data() -> TempDir {
             lambda: 1.0,
             out,
             sgf: None,
-            device: Device::CPU,
+            backend: Device::CPU.backend(),
         }
         .run(&Silent)
         .unwrap();
@@ -88,7 +88,7 @@ fn a_training_that_overfits_keeps_the_minimum_and_not_the_last() {
         let weights =
             Arc::new(Weights::load::<Position>(&base.path().join("out").join(file)).unwrap());
         assert_eq!(
-            measure(&weights, &held_out, Device::CPU, &Silent).unwrap().unwrap().losses,
+            measure(&weights, &held_out, Device::CPU.backend(), &Silent).unwrap().unwrap().losses,
             point.validation["few"]
         );
     }

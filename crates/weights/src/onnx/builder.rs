@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::proto::{Attribute, FLOAT, Graph, INT64, Node, Tensor, ValueInfo};
 use crate::weights::little_endian;
-use crate::{Layer, Slot, Weights};
+use crate::{Slot, Weights};
 
 /// A tensor in the graph, by its name.
+#[derive(Clone)]
 pub(super) struct Value(String);
 
 /// A graph under construction. Boards in it have their channels first, as ONNX's operators want.
@@ -61,8 +62,8 @@ impl<'a> Builder<'a> {
         self.apply_with("Conv", &operands, attributes)
     }
 
-    pub fn dense(&mut self, rows: &Value, layer: &Layer<Slot>) -> Value {
-        let [weight, bias] = [&layer.weight, &layer.bias].map(|slot| self.parameter(slot));
+    pub fn dense(&mut self, rows: &Value, weight: &Slot, bias: &Slot) -> Value {
+        let [weight, bias] = [weight, bias].map(|slot| self.parameter(slot));
         self.apply("Gemm", &[rows, &weight, &bias])
     }
 

@@ -6,10 +6,11 @@ mod proto;
 use std::path::Path;
 
 use pathozero_files::{AtPath, FileError, check_replaceable, write_atomically};
+use pathozero_rules::Encoding;
 use prost::Message;
 use serde_json::to_string as json;
 
-use crate::{Layers, Slot, Weights};
+use crate::{Bias, Layer, Operation, Outputs, Weights};
 use builder::{Builder, Value};
 use proto::{Entry, Graph, Model, OperatorSet};
 
@@ -51,27 +52,22 @@ fn metadata(weights: &Weights) -> serde_json::Result<Vec<Entry>> {
 }
 
 fn graph(weights: &Weights) -> Graph {
-    let (layers, encoding) = (weights.layout(), weights.encoding);
+    let (network, encoding) = (weights.graph(), weights.encoding);
     let mut graph = Builder::new(weights);
-    let planes = graph.input(
-        "planes",
-        &[encoding.height, encoding.width, encoding.planes],
-        "The inputs of each cell, from the mover's side",
-    );
-    let globals = graph.input("globals", &[encoding.globals], "The inputs that belong to no cell");
+    let mut results = Vec::new();
+    for layer in network.layers() {
+        let given = |id: usize| (&results[id], network.layers()[id].is_board);
+        let result = add_layer(&mut graph, layer, encoding, given);
+        results.push(result);
+    }
+    let outputs = &results[results.len() - 1];
 
-    let trunk = trunk(&mut graph, &layers, &planes, &globals);
-    let of_cells = graph.convolution(&trunk, &layers.policy.weight, Some(&layers.policy.bias));
-    let of_cells = graph.transposed(&of_cells, CHANNELS_LAST);
-    let of_cells = graph.apply("Flatten", &[&of_cells]);
-    let outputs = global_outputs(&mut graph, &layers, &trunk, &globals);
-
-    let of_no_cell = graph.columns(&outputs, 0..encoding.global_outputs);
-    let policy = graph.side_by_side(&[&of_cells, &of_no_cell]);
+    let policy = graph.columns(outputs, 0..encoding.policy_len());
     let meaning = "The outputs of each cell in turn, and then those that belong to no cell";
     graph.output(&policy, "policy", &[encoding.policy_len()], meaning);
 
-    let logit = graph.columns(&outputs, encoding.global_outputs..encoding.global_outputs + 1);
+    let place = Outputs::value_place(Outputs::width(encoding));
+    let logit = graph.columns(outputs, place..place + 1);
     let logit = graph.reshaped(&logit, &[0]);
     let half = graph.scaled(&logit, 0.5);
     let value = graph.apply("Tanh", &[&half]);
@@ -79,35 +75,55 @@ fn graph(weights: &Weights) -> Graph {
     graph.finish()
 }
 
-fn trunk(graph: &mut Builder<'_>, layers: &Layers<Slot>, planes: &Value, globals: &Value) -> Value {
-    let planes = graph.transposed(planes, CHANNELS_FIRST);
-    let stem = graph.convolution(&planes, &layers.stem, None);
-    let bias = graph.dense(globals, &layers.stem_bias);
-    let bias = graph.reshaped(&bias, &[0, 0, 1, 1]);
-    let sum = graph.apply("Add", &[&stem, &bias]);
-    let mut trunk = graph.apply("Relu", &[&sum]);
-    for [first, second] in &layers.blocks {
-        let inner = graph.convolution(&trunk, &first.weight, Some(&first.bias));
-        let inner = graph.apply("Relu", &[&inner]);
-        let change = graph.convolution(&inner, &second.weight, Some(&second.bias));
-        let sum = graph.apply("Add", &[&change, &trunk]);
-        trunk = graph.apply("Relu", &[&sum]);
-    }
-    trunk
-}
-
-fn global_outputs(
+/// `given` is the result of an earlier layer, and whether that is a board.
+fn add_layer<'a>(
     graph: &mut Builder<'_>,
-    layers: &Layers<Slot>,
-    trunk: &Value,
-    globals: &Value,
+    layer: &Layer,
+    encoding: Encoding,
+    given: impl Fn(usize) -> (&'a Value, bool),
 ) -> Value {
-    let [means, maxima] = ["GlobalAveragePool", "GlobalMaxPool"].map(|pool| {
-        let pooled = graph.apply(pool, &[trunk]);
-        graph.apply("Flatten", &[&pooled])
-    });
-    let summary = graph.side_by_side(&[&means, &maxima, globals]);
-    let hidden = graph.dense(&summary, &layers.hidden);
-    let hidden = graph.apply("Relu", &[&hidden]);
-    graph.dense(&hidden, &layers.output)
+    let result = match &layer.operation {
+        Operation::Planes => {
+            let shape = [encoding.height, encoding.width, encoding.planes];
+            let planes =
+                graph.input("planes", &shape, "The inputs of each cell, from the mover's side");
+            graph.transposed(&planes, CHANNELS_FIRST)
+        }
+        Operation::Globals => {
+            graph.input("globals", &[encoding.globals], "The inputs that belong to no cell")
+        }
+        Operation::Convolution { input, weight, bias, skip } => {
+            let sums = match bias {
+                Bias::Own(bias) => graph.convolution(given(*input).0, weight, Some(bias)),
+                Bias::From(bias) => {
+                    let sums = graph.convolution(given(*input).0, weight, None);
+                    let bias = graph.reshaped(given(*bias).0, &[0, 0, 1, 1]);
+                    graph.apply("Add", &[&sums, &bias])
+                }
+            };
+            skip.iter().fold(sums, |sums, &skip| graph.apply("Add", &[&sums, given(skip).0]))
+        }
+        Operation::Dense { input, weight, bias, .. } => match given(*input) {
+            (board, true) => graph.convolution(board, weight, Some(bias)),
+            (rows, false) => graph.dense(rows, weight, bias),
+        },
+        Operation::Pool { input } => {
+            let [means, maxima] = ["GlobalAveragePool", "GlobalMaxPool"].map(|pool| {
+                let pooled = graph.apply(pool, &[given(*input).0]);
+                graph.apply("Flatten", &[&pooled])
+            });
+            graph.side_by_side(&[&means, &maxima])
+        }
+        Operation::Join { inputs } => {
+            let [first, second] = inputs.map(|input| match given(input) {
+                (board, true) => {
+                    let by_cell = graph.transposed(board, CHANNELS_LAST);
+                    graph.apply("Flatten", &[&by_cell])
+                }
+                (rows, false) => rows.clone(),
+            });
+            graph.side_by_side(&[&first, &second])
+        }
+    };
+    if layer.operation.is_rectified() { graph.apply("Relu", &[&result]) } else { result }
 }

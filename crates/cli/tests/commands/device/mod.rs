@@ -11,6 +11,9 @@ const TRAIN: &str = "network = { blocks = 1, channels = 8, hidden = 8 }
 const COMMANDS: &[&str] = &[
     "selfplay --player net:model=tiny,nodes=2 --games 1 --out out",
     "evaluate tiny --data games",
+    "match net:model=tiny,nodes=2 random --pairs 1",
+    "rate --player net:model=tiny,nodes=2 --player random --pairs 1",
+    "fairness generate --player net:model=tiny,nodes=2 --count 1 --screen 1 --games 2 --range 0,1 --out fair.sgf",
     "bench --only random --seconds 0.001",
     #[cfg(feature = "train")]
     "train train.toml --out out",

@@ -41,8 +41,7 @@ fn losses(desk: &Desk, out: &str) -> Vec<f32> {
     tables
         .flatten()
         .flatten()
-        .flat_map(|(_, heads)| [heads.policy, heads.value])
-        .flatten()
+        .flat_map(|(_, heads)| heads.by_head().map(|(_, loss)| loss))
         .collect()
 }
 
@@ -110,9 +109,87 @@ fn evaluate_agrees_with_the_cpu() {
     let losses = reports.map(|report| {
         let report: serde_json::Value = serde_json::from_str(&report).unwrap();
         let loss = |head| report["overall"]["losses"][head].as_f64().unwrap() as f32;
-        vec![loss("policy"), loss("value")]
+        vec![loss("policy"), loss("value"), loss("forecast")]
     });
     assert_agree("mean losses", losses, LOSS_TOLERANCE);
+}
+
+#[test]
+#[ignore = "needs lavapipe"]
+fn a_run_learns_as_on_the_cpu_while_self_play_goes_ahead() {
+    let desk = Desk::new();
+    let recipe = "network = { blocks = 1, channels = 8, hidden = 8 }
+        selfplay = { games = 12, per_shard = 5, simulations = 3, balance = 2, lag = 1 }
+        endgames.count = 40
+        training = { steps = 3, batch_size = 16, learning_rate = 0.002 }
+        validation = { share = 0.3, max_samples = 32, keep = 'last' }
+        gate = { pairs = 2, nodes = 2, score = 0 }
+        monitor = { pairs = 1, nodes = 2, opponent_nodes = 2 }";
+    desk.write("run.toml", recipe);
+    desk.run("run run.toml --out plain --generations 3 --device cpu", 0);
+    on_gpu(&desk, "run run.toml --out batched --generations 3");
+
+    assert_agree(
+        "losses of a run",
+        ["plain", "batched"].map(|out| losses(&desk, out)),
+        LOSS_TOLERANCE,
+    );
+    let apart = gap(&desk, ["plain/best.safetensors", "batched/best.safetensors"], 0.95);
+    println!("19 in 20 of a run's weights differ by at most {apart:.1e}");
+    assert!(apart <= WEIGHT_TOLERANCE);
+}
+
+#[test]
+#[ignore = "needs lavapipe"]
+fn a_match_between_networks_of_two_sizes_goes_as_on_the_cpu() {
+    let (desk, line) =
+        (desk_with_games(), "match net:nodes=2 net:model=tiny,nodes=3 --pairs 3 --sgf");
+    desk.run(&format!("{line} plain --device cpu"), 0);
+    on_gpu(&desk, &format!("{line} batched"));
+    assert!(desk.texts("plain").len() == 6 && desk.texts("plain") == desk.texts("batched"));
+}
+
+#[test]
+#[ignore = "needs lavapipe"]
+fn launches_are_few_and_samples_small() {
+    let desk = Desk::new();
+    let bench = |options: &str| -> serde_json::Value {
+        serde_json::from_str(&on_gpu(&desk, &format!("bench {options} --seconds 0.001 --json")))
+            .unwrap()
+    };
+    let figure = |speeds: &serde_json::Value, name: &str| speeds[name].as_f64().unwrap();
+    let speeds = bench("--only train --blocks 6 --channels 64 --batch-size 2");
+    assert!(figure(&speeds, "launches_per_step") <= 100.0, "{speeds}");
+    let speeds = bench("--only train --blocks 1 --channels 8 --batch-size 128");
+    assert!(figure(&speeds, "bytes_per_sample") < 1000.0, "{speeds}");
+    let speeds = bench("--only selfplay --blocks 1 --channels 8 --batch-size 4 --threads 1");
+    assert!(figure(&speeds, "launches_per_batch") <= 1.0, "{speeds}");
+}
+
+#[test]
+#[ignore = "needs lavapipe"]
+fn a_network_that_the_device_cannot_hold_is_an_error() {
+    let desk = desk_with_games();
+    let recipe = TRAIN.replace("blocks = 1, channels = 8", "blocks = 15, channels = 256");
+    desk.write("train.toml", &recipe.replace("max_samples = 32", "max_samples = 1"));
+    desk.refuses(
+        "train train.toml --out out --device gpu",
+        1,
+        "MiB; a smaller `training.batch_size` or network",
+    );
+    assert!(desk.path("out/state.json").exists());
+}
+
+#[test]
+#[ignore = "needs lavapipe"]
+fn compiled_kernels_are_kept_in_the_user_s_cache() {
+    let desk = desk_with_games();
+    let mut command = desk.command("evaluate tiny --data games --device gpu");
+    assert!(command.env("XDG_CACHE_HOME", desk.path("cache")).output().unwrap().status.success());
+    let stored = pathozero_files::files_in(&desk.path("cache/cubecl")).unwrap();
+    let has_kernel =
+        |file| std::fs::read(file).unwrap().windows(7).any(|bytes| bytes == b"forward");
+    assert!(stored.iter().any(has_kernel), "{stored:?}");
 }
 
 #[test]

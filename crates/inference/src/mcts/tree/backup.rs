@@ -35,12 +35,14 @@ impl<G: Game> Tree<G> {
         }
     }
 
-    /// Gives a new node its value and its moves.
+    /// Gives a new node its value, and its moves unless they are postponed.
     fn expand(&mut self, id: NodeId, estimate: MoverValue, moves: &[G::Move], priors: &[f32]) {
         let node = self.node_mut(id);
         (node.estimate, node.visits) = (estimate, 1);
         node.value = estimate.for_first_seat(node.position.mover());
-        self.add_edges(id, moves, priors);
+        if !moves.is_empty() {
+            self.add_edges(id, moves, priors);
+        }
     }
 
     /// Counts another visit to a proven node.

@@ -204,6 +204,14 @@ impl<G: Game> Tree<G> {
         }
     }
 
+    /// The node that a move from the root leads to, if that is `position`, and all below it.
+    pub fn below(&self, position: &G) -> impl Iterator<Item = NodeId> {
+        let opened = |id| self.edges(id).iter().map_while(Edge::child);
+        let mut first = (!self.is_empty()).then(|| opened(ROOT)).into_iter().flatten();
+        let mut waiting = Vec::from_iter(first.find(|&id| self[id].position == *position));
+        std::iter::from_fn(move || waiting.pop().inspect(|&id| waiting.extend(opened(id))))
+    }
+
     /// Keeps just what is known from `position` on, which may be nothing. Gives each kept node
     /// with the id that it had, in order.
     pub fn keep_subtree(&mut self, position: &G) -> Vec<Renumbered> {

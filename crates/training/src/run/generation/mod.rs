@@ -4,6 +4,7 @@ mod contests;
 mod supply;
 
 use std::sync::Arc;
+use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
 use pathozero_data::{MixError, ShardCache};
@@ -16,10 +17,11 @@ use pathozero_rules::Game;
 use pathozero_selfplay::Totals;
 use pathozero_weights::{Provenance, Weights};
 
+use super::Executor;
 use super::clock::{Clock, Spent};
 use super::folder::RunFolder;
+use super::link::News;
 use super::replay::{Stock, Stocks};
-use super::slurm::Cluster;
 use super::stage::Stage;
 use super::unfinished::{Log, Unfinished};
 use crate::recipe::{Recipe, RunRecipe, Slurm, Storage};
@@ -33,6 +35,10 @@ pub(super) struct Generation<'a, G: Game> {
     pub quick_player: NewPlayer<'a, G>,
     pub clock: &'a Clock<'a>,
     pub device: &'a Device,
+    pub executor: Executor,
+    /// The network that plays its games, and how that is going.
+    pub selfplay_network: &'a Arc<Weights>,
+    pub news: &'a Receiver<News>,
 }
 
 /// All that a generation leaves, besides its shards.
@@ -46,30 +52,13 @@ pub(super) struct Finished {
 }
 
 impl<G: Game> Generation<'_, G> {
-    /// `None` if it was interrupted, in which case it has saved what it had done.
-    pub fn run(
-        &self,
-        cluster: Option<&mut Cluster<'_>>,
-    ) -> Result<Option<Finished>, TrainingError> {
-        let mut work = Unfinished::recall(self.folder.path(), self.number, self.clock);
-        match self.complete(cluster, &mut work) {
-            Err(TrainingError::Interrupted) => Ok(work.save(self.folder.path()).map(|()| None)?),
-            finished => finished.map(Some),
-        }
-    }
-
-    fn complete(
-        &self,
-        cluster: Option<&mut Cluster<'_>>,
-        work: &mut Unfinished<G>,
-    ) -> Result<Finished, TrainingError> {
+    /// Play, prove, train, gate. If it is interrupted, `work` holds what it had done.
+    pub fn run(&self, work: &mut Unfinished<G>) -> Result<Finished, TrainingError> {
         let Self { recipe, folder, .. } = *self;
-        let played = match cluster {
-            Some(cluster) => self.supply_from(cluster, work),
-            None => self.supply_here(work),
-        }?;
-
         let Log { points, selfplay_seconds, train_seconds } = &mut work.log;
+        let (played, batch_fill) = self.await_games(selfplay_seconds)?;
+        self.prove_endgames()?;
+
         let session = work
             .session
             .get_or_insert_with(|| Session::new(folder.learner.clone(), folder.state.step));
@@ -78,10 +67,10 @@ impl<G: Game> Generation<'_, G> {
         let network = self.playing_weights(&trainer.kept, played);
 
         let improved = kept.as_ref().is_none_or(|kept| kept.improved);
-        let gate = if improved { self.gate(&network) } else { None };
+        let gate = if improved { self.gate(&network)? } else { None };
         stop_if_asked(self.clock)?;
         // This match decides nothing, so the generation stands even if it is cut short.
-        let strength = self.monitor(&network).filter(|_| !self.clock.interrupted());
+        let strength = self.monitor(&network)?.filter(|_| !self.clock.interrupted());
         let Spent { seconds, cpu_seconds } = self.clock.spent();
         let summary = GenerationSummary {
             generation: self.number,
@@ -94,6 +83,7 @@ impl<G: Game> Generation<'_, G> {
             mean_turns: played.mean_turns(),
             first_seat_score: played.first_seat_score(),
             selfplay_seconds: *selfplay_seconds,
+            batch_fill,
             trained_samples: (trainer.standing.step - folder.state.step)
                 * recipe.training.batch_size as u64,
             train_seconds: *train_seconds,

@@ -1,81 +1,66 @@
-//! A generation's fresh data. A shard that an interrupted attempt finished is not made again.
-
-use std::collections::HashSet;
+//! A generation's fresh data.
 
 use pathozero_data::write_shard;
 use pathozero_jobs::Progress;
 use pathozero_rules::Game;
 use pathozero_selfplay::Totals;
 
-use super::{Generation, timed};
+use super::Generation;
+use crate::run::Executor;
+use crate::run::link::News;
 use crate::run::replay::Stock;
-use crate::run::slurm::Cluster;
-use crate::run::supplier::{Portion, Supplier};
-use crate::run::unfinished::Unfinished;
+use crate::run::supplier::Supplier;
 use crate::train::{TrainingError, stop_if_asked};
 
 impl<G: Game> Generation<'_, G> {
-    /// Counts the games to train on.
-    pub(super) fn supply_here(&self, work: &mut Unfinished<G>) -> Result<Totals, TrainingError> {
-        let played = timed(&mut work.log.selfplay_seconds, || {
-            let played = self.make(Stock::Games, &mut work.games)?;
-            self.make(Stock::ValidationGames, &mut work.games).map(|_| played)
-        })?;
-        self.make(Stock::Endgames, &mut None)?;
-        Ok(played)
-    }
-
-    /// Like [`supply_here`](Self::supply_here).
-    pub(super) fn supply_from(
+    /// Waits until self-play has made this generation's shards, and adds its time to `seconds`.
+    /// Gives the games to train on, and how full their batches were.
+    pub(super) fn await_games(
         &self,
-        cluster: &mut Cluster<'_>,
-        work: &mut Unfinished<G>,
-    ) -> Result<Totals, TrainingError> {
-        let lots = self.stocks().tasks(self.number);
-        let (mut played, mut told) = (Totals::default(), HashSet::new());
-        // A bad shard is seen at every look, until a task has replaced it.
-        let mut tell_once = |bad: &str| {
-            if told.insert(bad.to_owned()) {
-                self.clock.note(bad);
+        seconds: &mut f64,
+    ) -> Result<(Totals, Option<f64>), TrainingError> {
+        let amount = |stock| self.stocks().amount(stock, self.number);
+        match self.executor {
+            Executor::Local => {
+                self.begin("self-play", amount(Stock::Games) + amount(Stock::ValidationGames));
             }
-        };
-        self.begin("tasks", lots.len() as u64);
-        timed(&mut work.log.selfplay_seconds, || {
-            cluster.make(self.number, &lots, |lot| {
-                let Some(samples) = lot.made::<G>(&mut tell_once) else { return false };
-                if lot.stock == Stock::Games {
-                    played.add(&samples);
+            Executor::Slurm => self.begin("tasks", self.stocks().tasks(self.number).len() as u64),
+        }
+        for news in self.news {
+            match news {
+                News::Advanced(units, time) => {
+                    self.clock.advance(units);
+                    *seconds += time.as_secs_f64();
                 }
-                true
-            })
-        })?;
-        stop_if_asked(self.clock).map(|()| played)
+                News::Played { totals, batch_fill } => return Ok((totals, batch_fill)),
+                News::Failed(error) => return Err(error),
+            }
+        }
+        Err(TrainingError::Interrupted)
     }
 
-    /// Makes the missing shards, and counts the games in all of them.
-    fn make(&self, stock: Stock, begun: &mut Option<Portion<G>>) -> Result<Totals, TrainingError> {
+    /// Makes the shards of endgames that are missing. On a cluster, tasks have made them.
+    pub(super) fn prove_endgames(&self) -> Result<(), TrainingError> {
+        if self.executor == Executor::Slurm {
+            return stop_if_asked(self.clock);
+        }
         let supplier = Supplier {
             recipe: self.recipe,
             generation: self.number,
-            best: &self.folder.best,
+            network: self.selfplay_network,
             quick_player: self.quick_player,
-            device: self.device,
+            backend: self.device.backend(),
         };
-        let stage = if stock == Stock::Endgames { "endgames" } else { "self-play" };
-        self.begin(stage, self.stocks().amount(stock, self.number));
-        let mut totals = Totals::default();
-        for lot in self.stocks().lots(stock, self.number) {
+        self.begin("endgames", self.stocks().amount(Stock::Endgames, self.number));
+        for lot in self.stocks().lots(Stock::Endgames, self.number) {
             stop_if_asked(self.clock)?;
-            if let Some(samples) = lot.made::<G>(|bad| self.clock.note(bad)) {
+            if lot.made::<G>(|bad| self.clock.note(bad)).is_some() {
                 self.clock.advance(lot.indices.end - lot.indices.start);
-                totals.add(&samples);
-                continue;
+            } else {
+                let samples = supplier.make(&lot, self.clock)?.ok_or(TrainingError::Interrupted)?;
+                write_shard(&lot.path, &samples)?;
             }
-            let samples =
-                supplier.make(&lot, begun, self.clock)?.ok_or(TrainingError::Interrupted)?;
-            write_shard(&lot.path, &samples)?;
-            totals.add(&samples);
         }
-        Ok(totals)
+        Ok(())
     }
 }

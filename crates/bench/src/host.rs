@@ -1,0 +1,114 @@
+//! How fast one thread can feed a GPU: batched self-play, against a device that costs nothing.
+//!
+//! Some games are played first with the real network, whose answers are recorded. The timed run
+//! then plays those games over and over, for several generations, and gets the same answers.
+
+use std::hash::BuildHasher;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use pathozero_inference::{Backend, Batch, BatchEvaluator, Cpu, DeviceError};
+use pathozero_selfplay::SelfPlayError;
+use pathozero_weights::{Outputs, Weights};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::selfplay::{Pace, games_of, play};
+use super::timer::Timer;
+
+/// Too many for a processor to learn their branches, or to keep their answers in its cache.
+const MOST_RECORDED_GAMES: u64 = 128;
+const LEAST_GENERATIONS: u64 = 3;
+
+/// A row of outputs, by the hash of a position's inputs.
+type Answers = FxHashMap<u64, Box<[f32]>>;
+
+/// A generation has as many games as two batches hold, which is as few as can fill them.
+pub(super) fn measure(
+    network: &Arc<Weights>,
+    seed: u64,
+    batch_size: usize,
+    timer: Timer<'_>,
+) -> Result<Pace, SelfPlayError> {
+    let (generation, recorder) = (2 * batch_size as u64, Recorder::default());
+    let distinct = generation.min(MOST_RECORDED_GAMES);
+    let untimed = Timer { duration: Duration::MAX, ..timer };
+    play(games_of(network, 0).take(distinct as usize), seed, &recorder, untimed, 0)?;
+
+    let replay =
+        Replay { answers: recorder.0.into_inner().expect("no thread has panicked"), batch_size };
+    // To the driver, a copy is another generation's network.
+    let networks = [Arc::clone(network), Arc::new(Weights::clone(network))];
+    let games = (0..).map(|game| (&networks[(game / generation % 2) as usize], game % distinct));
+    play(games, seed, &replay, timer, LEAST_GENERATIONS * generation)
+}
+
+fn keys(batch: &Batch) -> impl Iterator<Item = u64> {
+    batch.positions().iter().map(|(_, inputs)| FxBuildHasher.hash_one(inputs.words()))
+}
+
+#[derive(Default)]
+struct Recorder(Mutex<Answers>);
+
+impl Backend for Recorder {
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    fn evaluator(&self) -> Box<dyn BatchEvaluator + '_> {
+        Box::new(Recording { recorder: self, evaluator: Cpu.evaluator() })
+    }
+}
+
+struct Recording<'a> {
+    recorder: &'a Recorder,
+    evaluator: Box<dyn BatchEvaluator>,
+}
+
+impl BatchEvaluator for Recording<'_> {
+    fn submit(&mut self, batch: &Batch) -> Result<(), DeviceError> {
+        self.evaluator.submit(batch)?;
+        self.evaluator.wait()?;
+        let rows = (0..).map(|place| self.evaluator.outputs(place).0.into());
+        self.recorder.0.lock().expect("no thread has panicked").extend(keys(batch).zip(rows));
+        Ok(())
+    }
+
+    fn outputs(&self, place: usize) -> Outputs<'_> {
+        self.evaluator.outputs(place)
+    }
+}
+
+struct Replay {
+    answers: Answers,
+    batch_size: usize,
+}
+
+impl Backend for Replay {
+    fn batch_size(&self) -> usize {
+        self.batch_size
+    }
+
+    fn evaluator(&self) -> Box<dyn BatchEvaluator + '_> {
+        Box::new(Replaying { answers: &self.answers, rows: Vec::new() })
+    }
+}
+
+struct Replaying<'a> {
+    answers: &'a Answers,
+    rows: Vec<&'a [f32]>,
+}
+
+impl BatchEvaluator for Replaying<'_> {
+    fn submit(&mut self, batch: &Batch) -> Result<(), DeviceError> {
+        self.rows.clear();
+        for key in keys(batch) {
+            let unknown = || DeviceError("a game has left its recording".to_owned());
+            self.rows.push(self.answers.get(&key).ok_or_else(unknown)?);
+        }
+        Ok(())
+    }
+
+    fn outputs(&self, place: usize) -> Outputs<'_> {
+        Outputs(self.rows[place])
+    }
+}

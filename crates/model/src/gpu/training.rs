@@ -1,0 +1,90 @@
+//! Training steps on a GPU, with their batches made ready while it works.
+
+use std::sync::mpsc::sync_channel;
+use std::thread;
+
+use pathozero_data::{Draw, Example, MixError, Mixer};
+use pathozero_rules::Game;
+use pathozero_weights::HeadLosses;
+use rayon::prelude::*;
+
+use super::{Gpu, on_stream};
+use crate::gradient::Gradient;
+use crate::operations::Stock;
+use crate::{BatchError, Learner, StepError, Steps};
+
+/// How many batches may wait for the device.
+const AHEAD: usize = 3;
+
+/// The learner after some steps, and each of their examples' source and losses.
+type Learnt = (Learner, Vec<(usize, HeadLosses)>);
+
+impl Gpu {
+    /// Takes the steps, or as many as `go_on` allows when it is asked after each.
+    pub(crate) fn learn<G: Game>(
+        &self,
+        start: &Learner,
+        mixer: &mut Mixer<G>,
+        steps: &Steps<'_>,
+        go_on: impl FnMut() -> bool,
+    ) -> Result<Learnt, BatchError> {
+        let settings = steps.settings;
+        #[cfg(feature = "cube")]
+        if let Some(cube) = self.kernels_for(G::ENCODING) {
+            use super::cube::{CubeLearner, TrainingBatch};
+
+            let mut learner =
+                on_stream(0, || CubeLearner::new(cube, start)).map_err(StepError::Gpu)?;
+            let pack = |examples: Vec<_>| TrainingBatch::new(&examples, &start.weights);
+            let step = |batch, rate| learner.step(batch, rate, settings);
+            let sources = prefetched(mixer, steps, pack, step, go_on)?;
+            let (learner, losses) = on_stream(0, || learner.finish())?;
+            return Ok((learner, sources.into_iter().zip(losses).collect()));
+        }
+        // Only the layers are on the device, which on a large board are nearly all the work.
+        let (mut learner, mut losses) = (start.clone(), Vec::new());
+        let step = |batch: Vec<Example>, rate| {
+            let gradient = Gradient::on::<Stock>(
+                &self.device,
+                &learner.weights,
+                &batch,
+                batch.len(),
+                settings,
+            );
+            losses.extend(learner.follow(gradient, rate, settings)?);
+            Ok(())
+        };
+        let sources = prefetched(mixer, steps, |examples| examples, step, go_on)?;
+        Ok((learner, sources.into_iter().zip(losses).collect()))
+    }
+}
+
+/// Hands `step` each batch, which other threads `pack` ahead of it, with its learning rate. Gives
+/// the source of each example that it was handed.
+fn prefetched<G: Game, B: Send>(
+    mixer: &mut Mixer<G>,
+    steps: &Steps<'_>,
+    pack: impl Fn(Vec<Example>) -> B + Send,
+    mut step: impl FnMut(B, f64) -> Result<(), StepError>,
+    mut go_on: impl FnMut() -> bool,
+) -> Result<Vec<usize>, BatchError> {
+    let mut draw = move |number| -> Result<_, MixError> {
+        let draws = mixer.batch(number)?;
+        let sources: Vec<_> = draws.iter().map(|draw| draw.source).collect();
+        Ok((sources, pack(draws.par_iter().map(Draw::example).collect())))
+    };
+    thread::scope(|scope| {
+        let (sender, batches) = sync_channel(AHEAD);
+        scope.spawn(move || steps.numbers.clone().all(|number| sender.send(draw(number)).is_ok()));
+        let mut all = Vec::new();
+        for (number, drawn) in steps.numbers.clone().zip(batches) {
+            let (sources, batch) = drawn?;
+            on_stream(0, || step(batch, steps.learning_rate.at(number as f64)))?;
+            all.extend(sources);
+            if !go_on() {
+                break;
+            }
+        }
+        Ok(all)
+    })
+}

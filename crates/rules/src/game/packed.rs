@@ -1,0 +1,163 @@
+//! A position's inputs as bits, which is how they reach a network on any device.
+
+use super::{Encoding, Game};
+
+const WORD: usize = u32::BITS as usize;
+
+/// One position's planes and globals, in 32-bit words whose lowest bit comes first:
+///
+/// 1. a bit for each cell of each plane in turn;
+/// 2. from the next whole word, two bits for each global, which count in halves;
+/// 3. two words for each input that those cannot hold: its place, where the planes are indexed
+///    `[cell][plane]` and the globals follow them, and then its value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PackedInputs {
+    encoding: Encoding,
+    words: Vec<u32>,
+}
+
+impl Encoding {
+    /// The word of [`PackedInputs`] at which the globals begin, and the one at which the rest does.
+    #[doc(hidden)]
+    pub const fn packed_sections(&self) -> [usize; 2] {
+        let globals = self.planes_len().div_ceil(WORD);
+        [globals, globals + (2 * self.globals).div_ceil(WORD)]
+    }
+}
+
+impl PackedInputs {
+    /// Inputs that are all zero.
+    pub fn new(encoding: Encoding) -> Self {
+        Self { encoding, words: vec![0; encoding.packed_sections()[1]] }
+    }
+
+    /// The inputs of a position.
+    pub fn of<G: Game>(position: &G) -> Self {
+        let mut inputs = Self::new(G::ENCODING);
+        position.encode_packed(&mut inputs);
+        inputs
+    }
+
+    /// Replaces these with the inputs of a position, and keeps the memory.
+    pub fn encode<G: Game>(&mut self, position: &G) {
+        self.encoding = G::ENCODING;
+        self.words.clear();
+        self.words.resize(G::ENCODING.packed_sections()[1], 0);
+        position.encode_packed(self);
+    }
+
+    /// Their stored form.
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    /// Writes them into buffers that hold zeros, as [`Game::encode`] does.
+    pub fn unpack(&self, planes: &mut [f32], globals: &mut [f32]) {
+        let ([first_global, rest], cells) =
+            (self.encoding.packed_sections(), self.encoding.cells());
+        let (mut plane, mut plane_start) = (0, 0);
+        for (word, mut bits) in self.words[..first_global].iter().copied().enumerate() {
+            while bits != 0 {
+                let bit = word * WORD + bits.trailing_zeros() as usize;
+                while bit >= plane_start + cells {
+                    (plane, plane_start) = (plane + 1, plane_start + cells);
+                }
+                planes[(bit - plane_start) * self.encoding.planes + plane] = 1.0;
+                bits &= bits - 1;
+            }
+        }
+        for (globals, &word) in globals.chunks_mut(WORD / 2).zip(&self.words[first_global..]) {
+            for (place, global) in globals.iter_mut().enumerate() {
+                *global = 0.5 * (word >> (2 * place) & 3) as f32;
+            }
+        }
+        for &[place, value] in self.words[rest..].as_chunks().0 {
+            *match (place as usize).checked_sub(planes.len()) {
+                Some(global) => &mut globals[global],
+                None => &mut planes[place as usize],
+            } = f32::from_bits(value);
+        }
+    }
+
+    /// The planes and the globals, as numbers.
+    pub fn unpacked(&self) -> (Vec<f32>, Vec<f32>) {
+        let mut planes = vec![0.0; self.encoding.planes_len()];
+        let mut globals = vec![0.0; self.encoding.globals];
+        self.unpack(&mut planes, &mut globals);
+        (planes, globals)
+    }
+
+    /// Sets inputs that are all zero to these numbers.
+    #[expect(clippy::float_cmp, reason = "only an exact 1 is a bit")]
+    pub fn pack(&mut self, planes: &[f32], globals: &[f32]) {
+        let (cells, depth) = (self.encoding.cells(), self.encoding.planes);
+        for (place, &value) in planes.iter().enumerate() {
+            if value == 1.0 {
+                self.set_bits(place % depth * cells + place / depth, 1);
+            } else if value != 0.0 {
+                self.words.extend([place as u32, value.to_bits()]);
+            }
+        }
+        for (global, &value) in globals.iter().enumerate() {
+            self.set_global(global, value);
+        }
+    }
+
+    /// Sets a whole plane, on a board of up to 64 cells.
+    #[inline]
+    pub(crate) fn set_plane(&mut self, plane: usize, cells: u64) {
+        self.set_bits(plane * self.encoding.cells(), cells);
+    }
+
+    /// Sets up to 32 globals, from the `first` on, with two bits for each.
+    #[inline]
+    pub(crate) fn set_halves(&mut self, first: usize, halves: u64) {
+        self.set_bits(WORD * self.encoding.packed_sections()[0] + 2 * first, halves);
+    }
+
+    #[expect(clippy::float_cmp, reason = "only an exact half is held in two bits")]
+    pub(crate) fn set_global(&mut self, global: usize, value: f32) {
+        match [0.0, 0.5, 1.0, 1.5].iter().position(|&held| held == value) {
+            Some(halves) => self.set_halves(global, halves as u64),
+            None => {
+                self.words.extend([(self.encoding.planes_len() + global) as u32, value.to_bits()]);
+            }
+        }
+    }
+
+    #[inline]
+    fn set_bits(&mut self, first: usize, bits: u64) {
+        let bits = u128::from(bits) << (first % WORD);
+        for (word, shift) in self.words[first / WORD..].iter_mut().zip([0, WORD, 2 * WORD]) {
+            *word |= (bits >> shift) as u32;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::IndexedRandom;
+
+    use super::*;
+    use crate::{Position, seeded_rng};
+
+    #[test]
+    fn any_numbers_come_back_as_they_were() {
+        let rng = &mut seeded_rng(&[1]);
+        let numbers = [0.0, 0.0, 1.0, 1.0, 0.5, 1.5, -1.0, 0.3, 1e25];
+        for (height, width, planes, globals) in [(1, 1, 1, 0), (3, 5, 7, 17), (19, 19, 2, 32)] {
+            let encoding = Encoding::new(height, width, planes, 1).with_globals(globals, 0);
+            let [planes, globals] = [encoding.planes_len(), globals]
+                .map(|len| (0..len).map(|_| *numbers.choose(rng).unwrap()).collect::<Vec<_>>());
+            let mut inputs = PackedInputs::new(encoding);
+            inputs.pack(&planes, &globals);
+            assert_eq!(inputs.unpacked(), (planes, globals));
+        }
+    }
+
+    #[test]
+    fn a_position_of_pathogen_takes_212_bytes() {
+        let inputs = PackedInputs::of(&Position::start(&mut seeded_rng(&[1])));
+        assert_eq!(size_of_val(inputs.words()), 212);
+    }
+}
