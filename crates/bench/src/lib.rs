@@ -141,6 +141,8 @@ impl Bench<'_> {
                     if self.is_trained { Arc::clone(self.weights) } else { bundled_network() };
                 let size = self.batch_size.unwrap_or(GPU_BATCH_SIZE);
                 let pace = host::measure(&network, self.seed, size, timer)?;
+                speeds.host_cache_share =
+                    Some(pace.usage.cache_hits as f64 / pace.leaves.units.max(1) as f64);
                 (speeds.host_leaves_per_s, speeds.batch_fill) =
                     (pace.leaves.rate(), pace.usage.batch_fill);
             }

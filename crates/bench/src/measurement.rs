@@ -54,7 +54,7 @@ pub struct Speeds {
     pub selfplay_samples_per_s: Option<f64>,
     /// The share of self-play's time that its forward passes take.
     pub selfplay_network_share: Option<f64>,
-    /// The leaves that self-play has a GPU judge.
+    /// The leaves that self-play searches on a GPU.
     pub leaves_per_s: Option<f64>,
     /// The kernels that a GPU launches for a batch of those.
     pub launches_per_batch: Option<f64>,
@@ -62,9 +62,11 @@ pub struct Speeds {
     pub launches_per_step: Option<f64>,
     /// What is copied to it for a training sample, with the targets.
     pub bytes_per_sample: Option<f64>,
-    /// The leaves that one thread sends to a device that costs nothing.
+    /// The leaves that one thread searches, with a device that costs nothing.
     pub host_leaves_per_s: Option<f64>,
-    /// Their mean batch, as a share of a full one.
+    /// The share of those that its cache answers.
+    pub host_cache_share: Option<f64>,
+    /// The mean batch of the rest, as a share of a full one.
     pub batch_fill: Option<f64>,
     /// Self-play on several threads, as a multiple of one.
     pub selfplay_speedup: Option<f64>,

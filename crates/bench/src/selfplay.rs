@@ -20,7 +20,7 @@ pub(super) struct Pace {
     pub games: Tally,
     /// Of those games.
     pub samples: Tally,
-    /// Those that reached the backend, in the games that were cut short too.
+    /// Those that the backend or the cache judged, in the games that were cut short too.
     pub leaves: Tally,
     pub usage: Usage,
     /// The share of the time that passed within the CPU's network, summed over the threads.
@@ -55,7 +55,7 @@ pub(super) fn play<'a>(
         },
     )?;
     pace.usage = meter.take();
-    pace.leaves = deadline.lap.tally(pace.usage.leaves);
+    pace.leaves = deadline.lap.tally(pace.usage.leaves + pace.usage.cache_hits);
     pace.network_share = pace.usage.time.div_duration_f64(deadline.lap.wall_time());
     flow.break_value().map_or(Ok(pace), Err)
 }

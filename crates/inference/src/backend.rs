@@ -43,6 +43,8 @@ pub struct Batch {
     /// Those beyond `len` are kept for their memory.
     positions: Vec<(usize, PackedInputs)>,
     len: usize,
+    /// The leaves that searches found in their caches while it was being filled.
+    pub(crate) cache_hits: u64,
 }
 
 impl Batch {
@@ -84,6 +86,6 @@ impl Batch {
     /// Empties it, and keeps the memory.
     pub fn clear(&mut self) {
         self.networks.clear();
-        self.len = 0;
+        (self.len, self.cache_hits) = (0, 0);
     }
 }

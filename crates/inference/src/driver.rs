@@ -1,9 +1,10 @@
 //! Many searches on each thread, whose leaves share a network's batches.
 //!
-//! A piece of work, such as a game, is an `async` function that pauses at each leaf. A thread owns
-//! two sets of them, and advances one while the other's batch is away. No thread waits for another.
+//! A piece of work, such as a game, is an `async` function that pauses at its leaves. A thread owns
+//! two sets of them, and advances one while the other's batch is away. A set takes on new work
+//! whenever its batch has room. No thread waits for another.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::future::poll_fn;
 use std::ops::ControlFlow;
 use std::pin::Pin;
@@ -34,6 +35,9 @@ pub struct Driver<'a> {
 /// What a piece of work has of its [`Driver`].
 pub struct Batcher<'a> {
     next: RefCell<Batch>,
+    size: usize,
+    /// Whether some work is waiting for something other than the network.
+    is_held: Cell<bool>,
     evaluator: RefCell<Box<dyn BatchEvaluator + 'a>>,
     wanted: Wanted<'a>,
 }
@@ -78,25 +82,25 @@ impl<'a> Driver<'a> {
         let size = self.backend.batch_size();
         let sets = if size > 1 { 2 } else { 1 };
         let in_hand = orders.size_hint().1.unwrap_or(usize::MAX).min(self.most_at_once);
-        let set_size = in_hand.div_ceil(threads * sets).clamp(1, size);
+        let most_pieces = in_hand.div_ceil(threads * sets).clamp(1, size);
         let failure = OnceLock::new();
 
         let own_thread = |orders: &Orders<'_, O, T>| {
             let wanted = &|| orders.are_wanted();
             let batchers: Vec<_> = (0..sets).map(|_| Batcher::new(self.backend, wanted)).collect();
-            let serve = async |batcher: &Batcher<'_>| {
-                let mut worker = None;
-                while let Some((place, order)) = orders.next() {
-                    let worker = worker.get_or_insert_with(|| new_worker(&orders.stop));
-                    let Some(result) = work(worker, order, batcher).await else { break };
-                    orders.deliver(place, result);
-                }
+            let (idle_workers, work) = (&RefCell::new(Vec::new()), &work);
+            let next_piece = |batcher| {
+                let (place, order) = orders.next()?;
+                let idle = idle_workers.borrow_mut().pop();
+                let mut worker = idle.unwrap_or_else(|| new_worker(&orders.stop));
+                Some(Box::pin(async move {
+                    if let Some(result) = work(&mut worker, order, batcher).await {
+                        orders.deliver(place, result);
+                    }
+                    idle_workers.borrow_mut().push(worker);
+                }))
             };
-            let sets = batchers.iter().map(|batcher| {
-                let pieces = (0..set_size).map(|_| Box::pin(serve(batcher)) as Piece<'_>);
-                Set { batcher, pieces: pieces.collect(), is_away: false }
-            });
-            if let Err(error) = drive(sets.collect(), &orders.stop) {
+            if let Err(error) = drive(&batchers, most_pieces, next_piece, &orders.stop) {
                 failure.get_or_init(|| error);
                 orders.stop.set();
             }
@@ -115,38 +119,67 @@ impl<'a> Driver<'a> {
     }
 }
 
-type Piece<'a> = Pin<Box<dyn Future<Output = ()> + 'a>>;
-
 /// The pieces of work whose leaves make one batch.
-struct Set<'a, 'b> {
+struct Set<'a, 'b, Piece> {
     batcher: &'a Batcher<'b>,
-    pieces: Vec<Piece<'a>>,
+    pieces: Vec<Pin<Box<Piece>>>,
     is_away: bool,
 }
 
-fn drive(mut sets: Vec<Set<'_, '_>>, stop: &Stop) -> Result<(), DeviceError> {
-    while !stop.is_set() && sets.iter().any(|set| !set.pieces.is_empty()) {
-        sets.iter_mut().try_for_each(Set::advance)?;
-        if sets.iter().all(|set| !set.is_away) && sets.iter().any(|set| !set.pieces.is_empty()) {
+fn drive<'a, 'b, Piece: Future<Output = ()>>(
+    batchers: &'a [Batcher<'b>],
+    most_pieces: usize,
+    next_piece: impl Fn(&'a Batcher<'b>) -> Option<Pin<Box<Piece>>>,
+    stop: &Stop,
+) -> Result<(), DeviceError> {
+    let new_set = |batcher| Set { batcher, pieces: Vec::new(), is_away: false };
+    let mut sets: Vec<_> = batchers.iter().map(new_set).collect();
+    loop {
+        sets.iter_mut().try_for_each(|set| set.advance(most_pieces, &next_piece))?;
+        if stop.is_set() || sets.iter().all(|set| set.pieces.is_empty()) {
+            return Ok(());
+        }
+        if sets.iter().all(|set| !set.is_away) {
             thread::sleep(IDLE);
         }
     }
-    Ok(())
 }
 
-impl Set<'_, '_> {
-    /// Takes each piece to its next leaf, and sends those off.
-    fn advance(&mut self) -> Result<(), DeviceError> {
-        let Batcher { next, evaluator, .. } = self.batcher;
+impl<'a, 'b, Piece: Future<Output = ()>> Set<'a, 'b, Piece> {
+    /// Takes the pieces to their next leaves, and sends those off.
+    fn advance(
+        &mut self,
+        most_pieces: usize,
+        next_piece: impl Fn(&'a Batcher<'b>) -> Option<Pin<Box<Piece>>>,
+    ) -> Result<(), DeviceError> {
+        let Self { batcher, ref mut pieces, .. } = *self;
         if self.is_away {
-            evaluator.borrow_mut().wait()?;
+            batcher.evaluator.borrow_mut().wait()?;
         }
+        batcher.is_held.set(false);
         let context = &mut Context::from_waker(Waker::noop());
-        self.pieces.retain_mut(|piece| piece.as_mut().poll(context).is_pending());
-        let mut batch = next.borrow_mut();
+        let mut served = 0;
+        pieces.retain_mut(|piece| {
+            let had_room = batcher.has_room();
+            let goes_on = piece.as_mut().poll(context).is_pending();
+            served += usize::from(had_room && goes_on);
+            goes_on
+        });
+        // Those that found the batch full come first next time.
+        pieces.rotate_left(served);
+        while batcher.has_room()
+            && !batcher.is_held.get()
+            && pieces.len() < most_pieces
+            && let Some(mut piece) = next_piece(batcher)
+        {
+            if piece.as_mut().poll(context).is_pending() {
+                pieces.push(piece);
+            }
+        }
+        let mut batch = batcher.next.borrow_mut();
         self.is_away = !batch.positions().is_empty();
         if self.is_away {
-            evaluator.borrow_mut().submit(&batch)?;
+            batcher.evaluator.borrow_mut().submit(&batch)?;
             batch.clear();
         }
         Ok(())
@@ -155,36 +188,43 @@ impl Set<'_, '_> {
 
 impl<'a> Batcher<'a> {
     fn new(backend: &'a dyn Backend, wanted: Wanted<'a>) -> Self {
-        Self { next: RefCell::default(), evaluator: backend.evaluator().into(), wanted }
+        let (next, is_held) = Default::default();
+        Self {
+            next,
+            size: backend.batch_size(),
+            is_held,
+            evaluator: backend.evaluator().into(),
+            wanted,
+        }
     }
 
-    /// A network's row of [outputs](pathozero_weights::Outputs) for a position. It must be awaited
-    /// at once, and dropped before the work pauses again.
-    pub fn evaluate<'b, G: Game>(
-        &'b self,
-        network: &Arc<Weights>,
-        position: &G,
-    ) -> impl Future<Output = Ref<'b, [f32]>> + use<'a, 'b, G> {
-        self.outputs(self.next.borrow_mut().push(network, position))
+    /// A network's row of [outputs](pathozero_weights::Outputs) for a position. It must be dropped
+    /// before the work pauses again.
+    pub async fn evaluate<G: Game>(&self, network: &Arc<Weights>, position: &G) -> Ref<'_, [f32]> {
+        self.evaluate_with(network, |inputs| inputs.encode(position)).await
     }
 
-    /// The same for a position that is already encoded.
-    pub async fn evaluate_inputs(
+    /// The same for the inputs with which `write` replaces some old ones.
+    pub async fn evaluate_with(
         &self,
         network: &Arc<Weights>,
-        inputs: &PackedInputs,
+        write: impl FnOnce(&mut PackedInputs),
     ) -> Ref<'_, [f32]> {
-        let place = self.next.borrow_mut().push_with(network, |old| old.clone_from(inputs));
-        self.outputs(place).await
+        self.room().await;
+        let place = self.next.borrow_mut().push_with(network, write);
+        pause().await;
+        self.outputs(place)
     }
 
-    /// Lets the rest of the thread's work go on, until the next batch is back.
-    pub async fn pause(&self) {
-        let mut has_paused = false;
-        poll_fn(|_| {
-            if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending }
-        })
-        .await;
+    /// Pauses until something is `ready`. Meanwhile the set takes on no later work.
+    pub async fn wait_for<T>(&self, ready: impl Fn() -> Option<T>) -> T {
+        loop {
+            if let Some(found) = ready() {
+                return found;
+            }
+            self.is_held.set(true);
+            pause().await;
+        }
     }
 
     /// Whether the work should go on.
@@ -192,10 +232,38 @@ impl<'a> Batcher<'a> {
         (self.wanted)()
     }
 
-    async fn outputs(&self, place: usize) -> Ref<'_, [f32]> {
-        self.pause().await;
+    pub(crate) fn count_cache_hit(&self) {
+        self.next.borrow_mut().cache_hits += 1;
+    }
+
+    pub(crate) fn has_room(&self) -> bool {
+        self.next.borrow().positions().len() < self.size
+    }
+
+    pub(crate) async fn room(&self) {
+        while !self.has_room() {
+            pause().await;
+        }
+    }
+
+    /// Adds a position to a batch that has room. Its [outputs](Self::outputs) are there from the
+    /// next [`pause`] until the one after.
+    pub(crate) fn push<G: Game>(&self, network: &Arc<Weights>, position: &G) -> usize {
+        self.next.borrow_mut().push(network, position)
+    }
+
+    pub(crate) fn outputs(&self, place: usize) -> Ref<'_, [f32]> {
         Ref::map(self.evaluator.borrow(), |evaluator| evaluator.outputs(place).0)
     }
+}
+
+/// Lets the rest of the thread's work go on, until the batch is back.
+pub(crate) async fn pause() {
+    let mut has_paused = false;
+    poll_fn(
+        |_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending },
+    )
+    .await;
 }
 
 /// The result of work that was given no [`Batcher`], and so never pauses.

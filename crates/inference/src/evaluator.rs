@@ -33,13 +33,11 @@ impl Evaluation {
         moves: &[G::Move],
         indices: &mut PolicyIndices,
     ) {
-        indices.clear();
-        if !moves.is_empty() {
-            position.index_moves(moves, indices);
-        }
         self.value = outputs.value();
         self.logits.clear();
-        self.logits.extend(indices.logits(outputs.policy()));
+        if !moves.is_empty() {
+            position.append_logits(moves, outputs.policy(), indices, &mut self.logits);
+        }
     }
 }
 

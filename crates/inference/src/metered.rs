@@ -11,6 +11,7 @@ use crate::{Backend, Batch, BatchEvaluator, DeviceError};
 pub struct Metered<'a> {
     backend: &'a dyn Backend,
     leaves: AtomicU64,
+    cache_hits: AtomicU64,
     batches: AtomicU64,
     nanos: AtomicU64,
 }
@@ -20,7 +21,9 @@ pub struct Metered<'a> {
 pub struct Usage {
     /// The positions that it judged.
     pub leaves: u64,
-    /// The batches that they came in.
+    /// The leaves that it was spared, since an earlier search had had them judged.
+    pub cache_hits: u64,
+    /// The batches that the positions came in.
     pub batches: u64,
     /// The mean batch, as a share of the size that it likes, if there was any.
     pub batch_fill: Option<f64>,
@@ -31,16 +34,17 @@ pub struct Usage {
 impl<'a> Metered<'a> {
     /// Counts from zero.
     pub fn new(backend: &'a dyn Backend) -> Self {
-        Self { backend, leaves: 0.into(), batches: 0.into(), nanos: 0.into() }
+        Self { backend, leaves: 0.into(), cache_hits: 0.into(), batches: 0.into(), nanos: 0.into() }
     }
 
     /// The work since this was last asked.
     pub fn take(&self) -> Usage {
-        let [leaves, batches, nanos] = [&self.leaves, &self.batches, &self.nanos]
-            .map(|count| count.swap(0, Ordering::Relaxed));
+        let [leaves, cache_hits, batches, nanos] =
+            [&self.leaves, &self.cache_hits, &self.batches, &self.nanos]
+                .map(|count| count.swap(0, Ordering::Relaxed));
         let room = batches * self.batch_size() as u64;
         let batch_fill = (room > 0).then(|| (leaves as f64 / room as f64).min(1.0));
-        Usage { leaves, batches, batch_fill, time: Duration::from_nanos(nanos) }
+        Usage { leaves, cache_hits, batches, batch_fill, time: Duration::from_nanos(nanos) }
     }
 }
 
@@ -65,6 +69,7 @@ impl BatchEvaluator for Counting<'_> {
         self.evaluator.submit(batch)?;
         self.meter.nanos.fetch_add(started.elapsed().as_nanos() as u64, Ordering::Relaxed);
         self.meter.leaves.fetch_add(batch.positions().len() as u64, Ordering::Relaxed);
+        self.meter.cache_hits.fetch_add(batch.cache_hits, Ordering::Relaxed);
         self.meter.batches.fetch_add(1, Ordering::Relaxed);
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use rand::RngExt;
 
+use crate::moves::has_winning_turn;
 use crate::position::Stage;
 use crate::setup::SETUP_CHOICES;
 use crate::{
@@ -87,6 +88,17 @@ impl Game for Position {
         encoding::index_moves(self, moves, indices);
     }
 
+    fn append_logits(
+        &self,
+        moves: &[Move],
+        policy: &[f32],
+        _: &mut PolicyIndices,
+        logits: &mut Vec<f32>,
+    ) {
+        let policy = policy.try_into().expect("the policy vector is Pathogen's");
+        encoding::index_moves(self, moves, &mut encoding::Logits { policy, logits });
+    }
+
     fn append_forecasts(&self, end: &Self, forecasts: &mut Vec<(u32, bool)>) {
         forecasts.extend(encoding::final_holders(self.side_to_move(), end));
     }
@@ -101,6 +113,10 @@ impl Game for Position {
 
     fn winning_move(&self) -> Option<Move> {
         (self.stage == Stage::Playing).then(|| self.winning_turn())?.map(Move::Turn)
+    }
+
+    fn has_winning_move(&self) -> bool {
+        self.stage == Stage::Playing && has_winning_turn(self)
     }
 
     /// Uniform at each decision, and so not among whole turns.

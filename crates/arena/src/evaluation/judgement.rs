@@ -34,7 +34,7 @@ pub(super) fn judge_all<G: Game>(
         |_| (),
         async |(), sample, batcher| {
             let example = sample.example(0, Heads::BOTH);
-            let row = batcher.evaluate_inputs(weights, &example.inputs).await;
+            let row = batcher.evaluate_with(weights, |old| old.clone_from(&example.inputs)).await;
             let outputs = Outputs(&row);
             let top = || top_move(example.moves.logits(outputs.policy()));
             Some(Judgement {

@@ -121,6 +121,10 @@ impl Args {
             ("Launches for a step", speeds.launches_per_step.map(count)),
             ("Bytes for a sample", speeds.bytes_per_sample.map(count)),
             ("The host's leaves", speeds.host_leaves_per_s.map(rate)),
+            (
+                "From its cache",
+                speeds.host_cache_share.map(|share| format!("{:.0}%", 100.0 * share)),
+            ),
             ("Its batches", speeds.batch_fill.map(|fill| format!("{:.1}% full", 100.0 * fill))),
             ("Self-play's speed-up", speeds.selfplay_speedup.map(speedup)),
             ("Training's speed-up", speeds.train_speedup.map(speedup)),

@@ -32,7 +32,7 @@ fn every_figure_is_measured_unless_one_is_asked_for() {
 #[test]
 fn the_host_fills_its_batches_through_several_generations() {
     let speeds = Desk::new().json("bench --only host --batch-size 8 --seconds 0.001");
-    assert_eq!(measured(&speeds).len(), 2);
+    assert_eq!(measured(&speeds).len(), 3);
     assert!(speeds["batch_fill"].as_f64().unwrap() >= 0.95, "{speeds}");
 }
 

@@ -51,7 +51,10 @@ pub(super) fn improved_policy<G: Game>(
     let values = CompletedValues::new(tree, value_scale);
     let edges = tree.edges(ROOT);
     let child = |edge| tree.child(ROOT, edge).map(|child| &tree[child]);
-    let logit = |edge: usize| edges[edge].prior.ln() + values.bonus(child(edge));
+    let unvisited = values.bonus(None);
+    let logit = |edge: usize| {
+        edges[edge].prior.ln() + child(edge).map_or(unvisited, |child| values.bonus(Some(child)))
+    };
     let mut policy: Vec<f32> = (0..edges.len()).map(logit).collect();
     softmax(&mut policy);
     let value =

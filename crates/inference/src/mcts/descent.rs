@@ -7,12 +7,13 @@ use super::tree::{NodeId, ROOT};
 use super::{Goal, Search};
 
 /// Where a simulation ended.
+#[derive(PartialEq, Eq)]
 pub(super) enum Descent {
     /// At a new position, which waits for its evaluation.
     Leaf(NodeId),
     /// At a known result, which has been backed up.
     Proven,
-    /// Nowhere: another thread is evaluating the only way on.
+    /// Nowhere: the way on depends on a leaf that is being evaluated.
     Blocked,
 }
 
@@ -60,7 +61,6 @@ impl<G: Game> Search<G> {
         };
         let halving =
             self.halving.get_or_insert_with(|| Halving::new(gumbel, &self.tree, &mut self.rng));
-        let edge = self.tree.find(ROOT, halving.next(&self.tree));
-        Some(edge.expect("candidates are moves of the root"))
+        halving.next(&self.tree)
     }
 }

@@ -6,7 +6,7 @@ use rand::distr::Open01;
 
 use super::completed::CompletedValues;
 use super::formulas::{argmax, visits_per_round};
-use super::tree::{ROOT, Tree};
+use super::tree::{Node, ROOT, Tree};
 
 /// The size of a Gumbel search.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,8 +29,18 @@ impl Default for Gumbel {
 struct Candidate<M> {
     choice: M,
     noisy_logit: f32,
+    /// That and the bonus for its value, when it was last ranked.
+    score: f32,
     /// The simulations still due to it in this round.
     due: u32,
+    /// Its place among the root's edges, once it has been opened.
+    edge: Option<usize>,
+}
+
+impl<M> Candidate<M> {
+    fn child<'a, G: Game>(&self, tree: &'a Tree<G>) -> Option<&'a Node<G>> {
+        Some(&tree[tree.child(ROOT, self.edge?)?])
+    }
 }
 
 /// Sequential halving in progress.
@@ -44,7 +54,7 @@ pub(super) struct Halving<G: Game> {
     entrants: usize,
     first_round: bool,
     /// The place of the candidate that is being simulated.
-    latest: usize,
+    latest: Option<usize>,
 }
 
 impl<G: Game> Halving<G> {
@@ -56,28 +66,54 @@ impl<G: Game> Halving<G> {
         let sampled = edges.iter().map(|edge| Candidate {
             choice: edge.choice,
             noisy_logit: edge.prior.ln() + noise(),
+            score: 0.0,
             due,
+            edge: None,
         });
         let mut reserve: Vec<_> = sampled.collect();
         reserve.sort_by(|a, b| a.noisy_logit.total_cmp(&b.noisy_logit));
-        Self { settings, candidates: Vec::new(), reserve, entrants, first_round: true, latest: 0 }
+        Self {
+            settings,
+            candidates: Vec::new(),
+            reserve,
+            entrants,
+            first_round: true,
+            latest: None,
+        }
     }
 
-    /// The move to simulate next, at a root that is not proven.
-    pub fn next(&mut self, tree: &Tree<G>) -> G::Move {
+    /// The edge to simulate next, at a root that is not proven, unless that or the choice of it
+    /// must wait for a simulation that is under way.
+    pub fn next(&mut self, tree: &Tree<G>) -> Option<usize> {
         self.replace_refuted(tree);
         if self.candidates.iter().all(|candidate| candidate.due == 0) {
+            if tree[ROOT].under_way > 0 {
+                return None;
+            }
             self.halve(tree);
         }
         let place = argmax(self.candidates.iter().map(|candidate| candidate.due as f32));
-        self.latest = place.expect("a root that is not proven has a candidate");
-        self.candidates[self.latest].due -= 1;
-        self.candidates[self.latest].choice
+        let place = place.expect("a root that is not proven has a candidate");
+        let candidate = &mut self.candidates[place];
+        if candidate.child(tree).is_some_and(|child| child.visits == 0 || child.under_way > 0) {
+            return None;
+        }
+        (self.latest, candidate.due) = (Some(place), candidate.due - 1);
+        if candidate.edge.is_some() {
+            return candidate.edge;
+        }
+        let (edges, unopened) = (tree.edges(ROOT), tree.unopened(ROOT));
+        let opened = edges.len() - unopened.len();
+        // Opening it will move it up to there.
+        candidate.edge = Some(opened);
+        Some(opened + unopened.iter().position(|edge| edge.choice == candidate.choice)?)
     }
 
     /// Gives back the simulation that [`next`](Self::next) just handed out.
     pub fn refund(&mut self) {
-        self.candidates[self.latest].due += 1;
+        if let Some(latest) = self.latest {
+            self.candidates[latest].due += 1;
+        }
     }
 
     /// The move to play, at a root that is not proven.
@@ -90,11 +126,11 @@ impl<G: Game> Halving<G> {
     fn replace_refuted(&mut self, tree: &Tree<G>) {
         let mover = tree[ROOT].position.mover();
         let is_refuted = |candidate: &Candidate<G::Move>| {
-            tree.root_child(candidate.choice).is_some_and(|child| child.refutes(mover))
+            candidate.child(tree).is_some_and(|child| child.refutes(mover))
         };
         // Only a simulation can refute a move.
-        if self.candidates.get(self.latest).is_some_and(is_refuted) {
-            self.candidates.remove(self.latest);
+        if let Some(latest) = self.latest.take().filter(|&it| is_refuted(&self.candidates[it])) {
+            self.candidates.remove(latest);
         }
         let wanted = if self.first_round { self.entrants } else { 1 };
         while self.candidates.len() < wanted
@@ -116,9 +152,9 @@ impl<G: Game> Halving<G> {
 
     fn rank(&mut self, tree: &Tree<G>) {
         let values = CompletedValues::new(tree, self.settings.value_scale);
-        let score = |candidate: &Candidate<G::Move>| {
-            candidate.noisy_logit + values.bonus(tree.root_child(candidate.choice))
-        };
-        self.candidates.sort_by(|a, b| score(b).total_cmp(&score(a)));
+        for candidate in &mut self.candidates {
+            candidate.score = candidate.noisy_logit + values.bonus(candidate.child(tree));
+        }
+        self.candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
     }
 }

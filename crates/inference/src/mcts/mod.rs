@@ -9,6 +9,7 @@ mod decision;
 mod descent;
 mod formulas;
 mod gumbel;
+mod leaves;
 mod postponed;
 mod selection;
 mod threads;
@@ -19,7 +20,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use pathozero_rules::{Game, Rng, seeded_rng};
-use pathozero_weights::Outputs;
 
 pub use analysis::{Analysis, Candidate};
 pub use gumbel::Gumbel;
@@ -27,7 +27,8 @@ pub use selection::Selection;
 pub use tree::Proof;
 
 use crate::driver::at_once;
-use crate::{Batcher, Choice, Evaluation, Evaluator, Network};
+use crate::{Batcher, Choice, Evaluation, Evaluator};
+use descent::Descent;
 use gumbel::Halving;
 use postponed::Postponed;
 use tree::{NodeId, ROOT, Tree};
@@ -71,6 +72,9 @@ pub struct Search<G: Game> {
     spent: u32,
     /// The simulation in progress, from the root to the leaf that waits for its evaluation.
     path: Vec<NodeId>,
+    /// The paths whose leaves are in a batch, one after another, and where each ends.
+    sent: Vec<NodeId>,
+    sent_ends: Vec<usize>,
     leaf_moves: Vec<G::Move>,
     evaluation: Evaluation,
     postponed: Postponed<G>,
@@ -89,6 +93,8 @@ impl<G: Game> Search<G> {
             stop: Arc::default(),
             spent: 0,
             path: Vec::new(),
+            sent: Vec::new(),
+            sent_ends: Vec::new(),
             leaf_moves: Vec::new(),
             evaluation: Evaluation::default(),
             postponed: Postponed::new(),
@@ -126,9 +132,17 @@ impl<G: Game> Search<G> {
     ) -> Choice<G::Move> {
         self.begin(position, goal);
         while let Some(leaf) = self.next_leaf() {
-            match evaluator.as_network() {
-                Some(network) => self.ask_network(leaf, network, batcher).await,
-                None => self.ask(leaf, evaluator),
+            match (evaluator.as_network(), batcher) {
+                (None, _) => self.ask(leaf, evaluator),
+                _ if self.recall(leaf, batcher) => {}
+                (Some(network), None) => {
+                    let outputs = network.outputs(&self.tree[leaf].position);
+                    let value = self.keep(leaf, outputs);
+                    self.tree.complete(&mut self.path, value, &[], &[]);
+                }
+                (Some(network), Some(batcher)) => {
+                    self.ask_together(network.weights(), batcher).await;
+                }
             }
         }
         self.choice()
@@ -137,7 +151,7 @@ impl<G: Game> Search<G> {
     fn begin(&mut self, position: &G, goal: Goal) {
         (self.goal, self.halving, self.started, self.spent) = (goal, None, Instant::now(), 0);
         match goal {
-            _ if !self.path.is_empty() => self.forget(),
+            _ if !self.path.is_empty() || !self.sent.is_empty() => self.forget(),
             Goal::Play(_) => self.keep_subtree(position),
             // Its statistics must be fresh, but not its evaluations.
             Goal::Explore(_) => {
@@ -151,52 +165,12 @@ impl<G: Game> Search<G> {
         }
     }
 
-    /// The leaf that must be judged next, or `None` when the search is over.
+    /// The leaf to judge next, unless the search is over, or must first hear of those that it has sent.
     fn next_leaf(&mut self) -> Option<NodeId> {
         let mut path = std::mem::take(&mut self.path);
-        while path.is_empty() && !self.is_over() {
-            self.descend(&mut path);
-        }
+        while path.is_empty() && !self.is_over() && self.descend(&mut path) != Descent::Blocked {}
         self.path = path;
         self.path.last().copied()
-    }
-
-    /// Lists the leaf's moves, judges it, and backs that up.
-    fn ask(&mut self, leaf: NodeId, evaluator: &mut impl Evaluator<G>) {
-        let (position, selection) = (&self.tree[leaf].position, self.selection());
-        self.leaf_moves.clear();
-        position.append_moves(&mut self.leaf_moves);
-        evaluator.evaluate(position, &self.leaf_moves, &mut self.evaluation);
-        let Evaluation { value, logits } = &mut self.evaluation;
-        selection.to_priors(logits);
-        self.tree.complete(&mut self.path, *value, &self.leaf_moves, logits);
-    }
-
-    /// Like [`ask`](Self::ask), but only the root gets its moves yet.
-    async fn ask_network(
-        &mut self,
-        leaf: NodeId,
-        network: &mut Network,
-        batcher: Option<&Batcher<'_>>,
-    ) {
-        let (position, selection) = (&self.tree[leaf].position, self.selection());
-        let value = if let Some(outputs) = self.postponed.recall(leaf, position) {
-            outputs.value()
-        } else {
-            let row;
-            let outputs = if let Some(batcher) = batcher {
-                row = batcher.evaluate(network.weights(), position).await;
-                Outputs(&row)
-            } else {
-                network.outputs(position)
-            };
-            self.postponed.keep(&mut self.tree, leaf, outputs, selection);
-            outputs.value()
-        };
-        if leaf == ROOT {
-            self.postponed.catch_up(&mut self.tree, ROOT, selection);
-        }
-        self.tree.complete(&mut self.path, value, &[], &[]);
     }
 
     /// What has been found so far, unless no search has begun.
@@ -221,6 +195,8 @@ impl<G: Game> Search<G> {
     fn forget(&mut self) {
         self.tree.clear();
         self.path.clear();
+        self.sent.clear();
+        self.sent_ends.clear();
         self.postponed.clear();
     }
 

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use pathozero_rules::{Game, PolicyIndices};
+use pathozero_rules::{Game, MoverValue, PolicyIndices};
 use pathozero_weights::Outputs;
 use rustc_hash::FxHashMap;
 
@@ -16,10 +16,10 @@ const MOST_OUTPUTS: usize = 1 << 22;
 
 #[derive(Debug)]
 pub(super) struct Postponed<G: Game> {
-    /// In ascending order, each with where its outputs are.
-    leaves: Vec<(NodeId, Range<usize>)>,
-    /// Positions that the search before judged, and that this one may come to.
-    cached: FxHashMap<G, Range<usize>>,
+    /// For each node, its row of `outputs`, if it has one.
+    rows: Vec<Option<u32>>,
+    /// The rows of positions that the search before judged, and that this one may come to.
+    cached: FxHashMap<G, u32>,
     outputs: Vec<f32>,
     moves: Vec<G::Move>,
     indices: PolicyIndices,
@@ -27,13 +27,15 @@ pub(super) struct Postponed<G: Game> {
 }
 
 impl<G: Game> Postponed<G> {
+    const WIDTH: usize = Outputs::width(G::ENCODING);
+
     pub fn new() -> Self {
-        let (leaves, cached, outputs, moves, indices, evaluation) = Default::default();
-        Self { leaves, cached, outputs, moves, indices, evaluation }
+        let (rows, cached, outputs, moves, indices, evaluation) = Default::default();
+        Self { rows, cached, outputs, moves, indices, evaluation }
     }
 
     pub fn clear(&mut self) {
-        self.leaves.clear();
+        self.rows.clear();
         self.cached.clear();
         self.outputs.clear();
     }
@@ -47,48 +49,42 @@ impl<G: Game> Postponed<G> {
         selection: Selection,
     ) {
         let start = self.outputs.len();
-        self.outputs.extend_from_slice(outputs.0);
-        self.leaves.push((leaf, start..self.outputs.len()));
+        self.push(leaf, outputs.0);
         if start >= MOST_OUTPUTS {
             self.catch_up(tree, leaf, selection);
-            self.leaves.pop();
+            self.rows[leaf.index()] = None;
             self.outputs.truncate(start);
         }
     }
 
-    /// Gives a new leaf the outputs that are cached for its position, if any.
-    pub fn recall(&mut self, leaf: NodeId, position: &G) -> Option<Outputs<'_>> {
-        let outputs = self.cached.get(position)?;
-        self.leaves.push((leaf, outputs.clone()));
-        Some(Outputs(&self.outputs[outputs.clone()]))
+    /// Gives a new leaf the outputs that are cached for its position, if any, and says their value.
+    pub fn recall(&mut self, leaf: NodeId, position: &G) -> Option<MoverValue> {
+        let row = *self.cached.get(position)?;
+        self.assign(leaf, row);
+        Some(Outputs(&self.outputs[Self::range(row)]).value())
     }
 
     /// Caches what was judged from `position` on, in a tree that is about to be cleared.
     pub fn cache(&mut self, tree: &Tree<G>, position: &G) {
         let mut kept: Vec<_> =
-            tree.below(position).filter_map(|id| Some((id, self.outputs_of(id)?))).collect();
-        kept.sort_unstable_by_key(|(_, outputs)| outputs.start);
-        kept.dedup_by_key(|(_, outputs)| outputs.start);
-        self.leaves.clear();
+            tree.below(position).filter_map(|id| Some((self.row_of(id)?, id))).collect();
+        kept.sort_unstable();
+        kept.dedup_by_key(|&mut (row, _)| row);
+        self.rows.clear();
         self.cached.clear();
-        let mut end = 0;
-        for (id, outputs) in kept {
-            let start = end;
-            end += outputs.len();
-            self.outputs.copy_within(outputs, start);
-            self.cached.insert(tree[id].position.clone(), start..end);
+        for (now, &(was, id)) in (0..).zip(&kept) {
+            self.outputs.copy_within(Self::range(was), Self::range(now).start);
+            self.cached.insert(tree[id].position.clone(), now);
         }
-        self.outputs.truncate(end);
+        self.outputs.truncate(kept.len() * Self::WIDTH);
     }
 
     /// Forgets all but the leaves that the tree has `kept`.
     pub fn follow(&mut self, kept: &[Renumbered]) {
         let old = std::mem::replace(self, Self::new());
         for &Renumbered { was, now } in kept {
-            if let Some(outputs) = old.outputs_of(was) {
-                let start = self.outputs.len();
-                self.outputs.extend_from_slice(&old.outputs[outputs]);
-                self.leaves.push((now, start..self.outputs.len()));
+            if let Some(row) = old.row_of(was) {
+                self.push(now, &old.outputs[Self::range(row)]);
             }
         }
     }
@@ -98,18 +94,31 @@ impl<G: Game> Postponed<G> {
         if !tree.edges(id).is_empty() {
             return;
         }
-        let Some(outputs) = self.outputs_of(id) else { return };
+        let Some(row) = self.row_of(id) else { return };
         let position = &tree[id].position;
         self.moves.clear();
         position.append_moves(&mut self.moves);
-        let outputs = Outputs(&self.outputs[outputs]);
+        let outputs = Outputs(&self.outputs[Self::range(row)]);
         self.evaluation.read(outputs, position, &self.moves, &mut self.indices);
         selection.to_priors(&mut self.evaluation.logits);
         tree.add_edges(id, &self.moves, &self.evaluation.logits);
     }
 
-    fn outputs_of(&self, id: NodeId) -> Option<Range<usize>> {
-        let place = self.leaves.binary_search_by_key(&id, |(leaf, _)| *leaf).ok()?;
-        Some(self.leaves[place].1.clone())
+    fn push(&mut self, leaf: NodeId, outputs: &[f32]) {
+        self.assign(leaf, (self.outputs.len() / Self::WIDTH) as u32);
+        self.outputs.extend_from_slice(outputs);
+    }
+
+    fn assign(&mut self, leaf: NodeId, row: u32) {
+        self.rows.resize(self.rows.len().max(leaf.index() + 1), None);
+        self.rows[leaf.index()] = Some(row);
+    }
+
+    fn row_of(&self, id: NodeId) -> Option<u32> {
+        *self.rows.get(id.index())?
+    }
+
+    const fn range(row: u32) -> Range<usize> {
+        row as usize * Self::WIDTH..(row as usize + 1) * Self::WIDTH
     }
 }

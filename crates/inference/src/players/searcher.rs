@@ -80,6 +80,13 @@ impl<G: Game> MctsPlayer<G, Network> {
     pub fn network(weights: &Arc<Weights>, goal: Goal) -> Self {
         Self::new(Network::new(Arc::clone(weights)), Selection::PUCT, goal)
     }
+
+    /// Plays the next game with these weights, and keeps the memory of its tree.
+    pub fn change_network(&mut self, weights: &Arc<Weights>) {
+        if !Arc::ptr_eq(self.evaluators[0].weights(), weights) {
+            self.evaluators.fill(Network::new(Arc::clone(weights)));
+        }
+    }
 }
 
 impl<G: Game> MctsPlayer<G, Playout> {

@@ -69,6 +69,11 @@ impl Cells {
         self.0 == 0
     }
 
+    /// The set, or else none, with no branch to mispredict.
+    pub(crate) const fn only_if(self, condition: bool) -> Self {
+        Self(self.0 & (condition as u64).wrapping_neg())
+    }
+
     /// Whether the sets share a cell.
     #[doc(hidden)]
     pub const fn meets(self, other: Self) -> bool {
@@ -110,9 +115,17 @@ impl Cells {
     /// The set and its orthogonal neighbours.
     #[doc(hidden)]
     pub const fn dilated(self) -> Self {
-        let up = (self.0 & !Self::row(0).0) >> 1;
-        let down = (self.0 & !Self::row(5).0) << 1;
-        Self::from_bits(self.0 | up | down | self.0 << 6 | self.0 >> 6)
+        Self(self.0 | self.above_and_below().0 | self.beside().0)
+    }
+
+    /// The neighbours of its cells along y.
+    pub(crate) const fn above_and_below(self) -> Self {
+        Self((self.0 & !Self::row(0).0) >> 1 | (self.0 & !Self::row(5).0) << 1)
+    }
+
+    /// Those along x.
+    pub(crate) const fn beside(self) -> Self {
+        Self::from_bits(self.0 << 6 | self.0 >> 6)
     }
 
     /// The set, and all that it reaches by orthogonal steps onto cells of `through`.

@@ -10,6 +10,7 @@ mod vector;
 
 pub use cell::Cell;
 pub use cells::{Axis, Cells, CellsIter};
+pub(crate) use crossing::CrossingLanes;
 pub use panel::PanelCell;
 pub use stacks::{Stack, Stacks};
 pub use terrain::{ParseTerrainError, Terrain, World};

@@ -41,6 +41,10 @@ impl Vector {
         (self.0 - Self::new(-3, -3).0) as usize % Vectors::SLOTS
     }
 
+    pub const fn from_slot(slot: u8) -> Self {
+        Self(slot as i8 + Self::new(-3, -3).0)
+    }
+
     /// The cells that this single step leads to from `cell`, if it is repeated. Zero has none.
     #[inline]
     pub fn ray(self, cell: Cell) -> Cells {
@@ -96,6 +100,11 @@ impl Vectors {
         self.0 >> vector.slot() & 1 == 1
     }
 
+    /// The one vector, or else none, with no branch to mispredict.
+    pub const fn only_if(vector: Vector, condition: bool) -> Self {
+        Self((condition as u64) << vector.slot())
+    }
+
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
@@ -109,13 +118,8 @@ impl Vectors {
         Self(self.0.rotate_left(shift.0 as u32))
     }
 
-    /// The [slots](Vector::slot), in the order of the vectors.
-    pub fn slots(mut self) -> impl Iterator<Item = usize> {
-        std::iter::from_fn(move || {
-            let slot = (!self.is_empty()).then(|| self.0.trailing_zeros() as usize)?;
-            self.0 &= self.0 - 1;
-            Some(slot)
-        })
+    pub const fn len(self) -> usize {
+        self.0.count_ones() as usize
     }
 
     /// For each of [`Vector::STEPS`], the ways walked so far from which it leads on to one of these.

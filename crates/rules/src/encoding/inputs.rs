@@ -26,33 +26,32 @@ const LIMIT_WARNING: f32 = 20.0;
 /// All that is worked out about one side.
 struct View<'a> {
     race: Race<'a>,
-    outlook: Outlook,
+    outlook: &'a Outlook,
+    /// The best costs that any of its routes leave.
+    best: Costs,
     /// The cells that it can expect to be able to mark.
     reach: Cells,
 }
 
 impl<'a> View<'a> {
-    /// Of the side that is about to take a turn, whose vectors are known.
-    fn now(race: Race<'a>) -> Self {
-        let outlook = Outlook::new(&race, race.position.panel().vectors());
-        Self { race, reach: outlook.best.reach, outlook }
-    }
-
-    /// Of a side whose turn is to come, wherever the tokens then stand.
-    fn later(race: Race<'a>) -> Self {
-        let outlook = Outlook::new(&race, Vectors::ANY);
+    /// The vectors of a side that is about to take a turn are `known`. A later turn can have any.
+    fn new(race: Race<'a>, outlook: &'a mut Outlook, known: Option<Vectors>) -> Self {
+        outlook.survey(&race, known.unwrap_or(Vectors::ANY));
         // The panel's cells are just the vectors of up to two steps each way and three in all.
-        Self { race, reach: outlook.along(Vectors::PANEL).reach, outlook }
+        let reach = outlook.reach(known.unwrap_or(Vectors::PANEL));
+        Self { race, best: outlook.costs(Vectors::ANY), reach, outlook }
     }
 }
 
 pub(crate) fn write_inputs(position: &Position, inputs: &mut PackedInputs) {
     let race = Race::of_mover(position);
-    let mover = if position.setup_step().is_none() { View::now(race) } else { View::later(race) };
-    let views = [mover, View::later(race.reversed())];
+    let (mut own, mut opposing) = (Outlook::new(&race), Outlook::new(&race.reversed()));
+    let known = position.setup_step().is_none().then(|| position.panel().vectors());
+    let views = [View::new(race, &mut own, known), View::new(race.reversed(), &mut opposing, None)];
 
     let worlds = [World::White, World::Black].map(|world| position.terrain.cells(world));
-    for (plane, cells) in views.iter().flat_map(side_planes).chain(worlds).enumerate() {
+    let sides = [side_planes(&views[0]), side_planes(&views[1])];
+    for (plane, cells) in sides.as_flattened().iter().chain(&worlds).enumerate() {
         inputs.set_plane(plane, cells.bits());
     }
 
@@ -80,7 +79,7 @@ fn side_planes(view: &View<'_>) -> [Cells; PLANES_PER_SIDE] {
     for (cost, cells) in own.by_axis.into_iter().flatten() {
         crossings[usize::from(cost).clamp(1, CROSSING_COSTS) - 1] |= cells;
     }
-    let [wins, advances, blocks] = view.outlook.best_trails();
+    let [wins, advances, blocks] = view.outlook.best_trails(view.best);
     let settled = stacks.settlements(side).quadrants();
     rest.copy_from_slice(&[position.pieces[side], view.reach, settled, wins, advances, blocks]);
     planes
@@ -103,19 +102,20 @@ impl Globals<'_> {
         self.gauge(position.stacks.settlements(side).len(), SHORT_GAUGE);
         self.gauge(position.stacks.settling_cost(side).div_ceil(3).into(), LONG_GAUGE);
         self.gauge(view.race.costs().own.into(), LONG_GAUGE);
-        self.costs(view.outlook.best.costs);
+        self.costs(view.best);
     }
 
     /// How far the mover's token can hold back the reply.
     fn token_choices(&mut self, position: &Position, [mover, opponent]: &[View<'_>; 2]) {
         let panel = position.panel();
+        let walkable = mover.outlook.walkable();
         let is_walkable = |tokens: &TokenMove| {
-            position.setup_step().is_none() && mover.outlook.walkable.contains(tokens.vector())
+            position.setup_step().is_none() && walkable.contains(tokens.vector())
         };
         let (mut choices, mut safe_choices) = (0_usize, 0);
         let mut mildest = Costs { own: 0, opposing: DEAREST };
         for tokens in panel.moves().filter(is_walkable) {
-            let reply = opponent.outlook.along(panel.after(tokens).vectors()).costs;
+            let reply = opponent.outlook.costs(panel.after(tokens).vectors());
             mildest.own = mildest.own.max(reply.own);
             mildest.opposing = mildest.opposing.min(reply.opposing);
             choices += 1;
@@ -124,7 +124,7 @@ impl Globals<'_> {
         self.costs(mildest);
         self.gauge(choices / 3, SHORT_GAUGE);
         self.gauge(safe_choices, SHORT_GAUGE);
-        self.gauge(opponent.outlook.winning.slots().count(), SHORT_GAUGE);
+        self.gauge(opponent.outlook.winning().len(), SHORT_GAUGE);
     }
 
     fn stage(&mut self, position: &Position) {

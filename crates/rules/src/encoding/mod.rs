@@ -2,12 +2,14 @@
 
 mod inputs;
 mod outlook;
+mod places;
 mod policy;
 mod race;
 
 use ndarray::{Array1, Array3};
 
 pub(crate) use inputs::write_inputs;
+pub(crate) use places::Logits;
 pub(crate) use policy::index_moves;
 
 use crate::{Cell, Cells, Encoding, Game, Position, Side};

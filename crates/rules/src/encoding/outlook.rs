@@ -1,100 +1,117 @@
 //! What a side's routes could do for it, on the board as it stands.
 
+use std::ops::BitOr;
+
+use arrayvec::ArrayVec;
+use multiversion::multiversion;
+
 use super::race::{Costs, DEAREST, Race};
 use crate::Cells;
-use crate::board::{Vector, Vectors};
+use crate::board::Vectors;
 use crate::moves::Threat;
+use crate::turn::MOST_ROUTES;
 
-/// The best that some routes offer. An own cost of 0 is a win, by crossing or by settlements.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Prospect {
-    /// The cells that they could mark.
-    pub reach: Cells,
-    /// The least own cost that any leaves, and the greatest opposing one.
-    pub costs: Costs,
+/// A side has two pieces.
+const MOST_TRAILS: usize = 2 * MOST_ROUTES;
+
+/// Routes that differ only in their last step, and so share a trail.
+#[derive(Clone, Copy)]
+struct Trail {
+    /// Its open cells.
+    reach: Cells,
+    vectors: Vectors,
 }
 
-impl Prospect {
-    fn or(self, other: Self) -> Self {
-        let own = self.costs.own.min(other.costs.own);
-        let opposing = self.costs.opposing.max(other.costs.opposing);
-        Self { reach: self.reach | other.reach, costs: Costs { own, opposing } }
-    }
+/// The routes that leave one cost.
+#[derive(Clone, Copy, Default)]
+struct Level {
+    reach: Cells,
+    vectors: Vectors,
 }
 
-/// A side's prospects by vector, for asking about many placings of the tokens.
+/// A side's prospects, for asking about many placings of the tokens.
 pub(super) struct Outlook {
-    by_vector: [Prospect; Vectors::SLOTS],
-    /// What a pass offers.
-    idle: Prospect,
-    /// The best of all the routes.
-    pub best: Prospect,
-    /// The vectors that have a route.
-    pub walkable: Vectors,
-    /// The vectors that have a route which wins.
-    pub winning: Vectors,
-    /// The trails, by the own cost that they leave.
-    advances: [Cells; DEAREST as usize + 1],
-    /// The trails, by the opposing cost that they leave.
-    blocks: [Cells; DEAREST as usize + 1],
+    trails: ArrayVec<Trail, MOST_TRAILS>,
+    /// By the own cost that they leave, and by the opposing one.
+    advances: [Level; DEAREST as usize + 1],
+    blocks: [Level; DEAREST as usize + 1],
+    /// What a pass leaves.
+    idle: Costs,
 }
 
 impl Outlook {
-    /// Of the routes along `vectors`.
-    pub fn new(race: &Race<'_>, vectors: Vectors) -> Self {
-        let Race { position, side, .. } = *race;
-        let idle = Prospect { reach: Cells::NONE, costs: race.costs() };
-        let mut outlook = Self {
-            by_vector: [idle; _],
-            idle,
-            best: idle,
-            walkable: Vectors::NONE,
-            winning: Vectors::NONE,
-            advances: [Cells::NONE; _],
-            blocks: [Cells::NONE; _],
+    /// Of no routes yet. It is large, so it is filled where it stands.
+    #[inline]
+    pub fn new(race: &Race<'_>) -> Self {
+        let (advances, blocks) = Default::default();
+        Self { trails: ArrayVec::new(), advances, blocks, idle: race.costs() }
+    }
+
+    /// Takes in the routes along `vectors`.
+    pub fn survey(&mut self, race: &Race<'_>, vectors: Vectors) {
+        survey(self, race, vectors);
+    }
+
+    /// The cells that the routes along any of `vectors` could mark.
+    #[inline]
+    pub fn reach(&self, vectors: Vectors) -> Cells {
+        let reach = |trail: &Trail| trail.reach.only_if(!(trail.vectors & vectors).is_empty());
+        self.trails.iter().map(reach).fold(Cells::NONE, BitOr::bitor)
+    }
+
+    /// The least own cost that any of those routes leaves, and the greatest opposing one. An own
+    /// cost of 0 is a win, by crossing or by settlements.
+    #[inline]
+    pub fn costs(&self, vectors: Vectors) -> Costs {
+        let found = |levels: &[Level; _], idle: u8| {
+            let bit = |(cost, level): (u32, &Level)| {
+                u32::from(!(level.vectors & vectors).is_empty()) << cost
+            };
+            (0..).zip(levels).map(bit).fold(1 << idle, BitOr::bitor)
         };
-        let threat = Threat::with_cost(&position.stacks, side, idle.costs.own);
-        let open = position.stacks.open(side);
-        let mut last = idle;
-        position.for_each_route(side, vectors, |route| {
-            if !vectors.contains(route.vector) {
-                return;
-            }
-            // Routes that differ only in their last step come together, and share a trail.
-            let reach = route.trail & open;
-            if reach != last.reach {
-                let wins = threat.as_ref().and_then(|threat| threat.winning_marks(route.trail));
-                let mut costs = race.after_trail(reach);
-                costs.own = if wins.is_some() { 0 } else { costs.own.max(1) };
-                last = Prospect { reach, costs };
-            }
-            outlook.add(route.vector, last);
-        });
-        outlook
+        let (own, opposing): (u32, u32) =
+            (found(&self.advances, self.idle.own), found(&self.blocks, self.idle.opposing));
+        Costs { own: own.trailing_zeros() as u8, opposing: opposing.ilog2() as u8 }
     }
 
-    fn add(&mut self, vector: Vector, prospect: Prospect) {
-        for best in [&mut self.by_vector[vector.slot()], &mut self.best] {
-            *best = best.or(prospect);
+    /// The vectors that have a route.
+    pub fn walkable(&self) -> Vectors {
+        self.advances.iter().map(|level| level.vectors).fold(Vectors::NONE, BitOr::bitor)
+    }
+
+    /// Those that have one which wins.
+    pub const fn winning(&self) -> Vectors {
+        self.advances[0].vectors
+    }
+
+    /// The trails that win, those that leave the `best` own cost, and those that leave the best opposing one.
+    pub fn best_trails(&self, best: Costs) -> [Cells; 3] {
+        let [own, opposing] = [best.own, best.opposing].map(usize::from);
+        [self.advances[0].reach, self.advances[own].reach, self.blocks[opposing].reach]
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn survey(outlook: &mut Outlook, race: &Race, vectors: Vectors) {
+    let (Outlook { trails, advances, blocks, idle }, Race { position, side, .. }) =
+        (outlook, *race);
+    let open = position.stacks.open(side);
+    position.for_each_trail(side, position.pieces[side], vectors, |trail, vectors| {
+        let len = trails.len() + usize::from(!vectors.is_empty());
+        trails.push(Trail { reach: trail & open, vectors });
+        trails.truncate(len);
+    });
+    let mut costs = [*idle; MOST_TRAILS];
+    race.recount(trails.iter().map(|trail| race.with_trail(trail.reach)), &mut costs);
+
+    let threat = Threat::with_cost(&position.stacks, side, idle.own);
+    let least = idle.own.saturating_sub(side.markers_per_turn()).max(1);
+    for (&Trail { reach, vectors }, Costs { own, opposing }) in trails.iter().zip(costs) {
+        let wins = threat.as_ref().is_some_and(|threat| threat.winning_marks(reach).is_some());
+        let own = if wins { 0 } else { own.max(least) };
+        for level in [&mut advances[usize::from(own)], &mut blocks[usize::from(opposing)]] {
+            *level = Level { reach: level.reach | reach, vectors: level.vectors | vectors };
         }
-        self.walkable = self.walkable | vector;
-        if prospect.costs.own == 0 {
-            self.winning = self.winning | vector;
-        }
-        self.advances[usize::from(prospect.costs.own)] |= prospect.reach;
-        self.blocks[usize::from(prospect.costs.opposing)] |= prospect.reach;
-    }
-
-    /// The best along any of `vectors`.
-    pub fn along(&self, vectors: Vectors) -> Prospect {
-        let slots = (vectors & self.walkable).slots();
-        slots.map(|slot| self.by_vector[slot]).fold(self.idle, Prospect::or)
-    }
-
-    /// The trails that win, those that come nearest to it, and those that set the opponent back most.
-    pub fn best_trails(&self) -> [Cells; 3] {
-        let Costs { own, opposing } = self.best.costs;
-        [self.advances[0], self.advances[usize::from(own)], self.blocks[usize::from(opposing)]]
     }
 }
 
@@ -110,12 +127,16 @@ mod tests {
         for game in (0..40).map(random_game::<Position>) {
             for (position, _) in game.steps() {
                 let vectors = position.panel().vectors();
-                let best = Outlook::new(&Race::of_mover(&position), vectors).along(vectors);
-                assert_eq!(best.costs.own == 0, position.winning_move().is_some());
-                wins += usize::from(best.costs.own == 0);
+                let race = Race::of_mover(&position);
+                let mut outlook = Outlook::new(&race);
+                outlook.survey(&race, vectors);
+                let (costs, reach) = (outlook.costs(vectors), outlook.reach(vectors));
+                assert_eq!(costs.own == 0, position.winning_move().is_some());
+                assert_eq!(costs.own == 0, position.has_winning_move());
+                wins += usize::from(costs.own == 0);
                 for whole in position.legal_moves() {
                     let Move::Turn(turn) = whole else { continue };
-                    assert!(turn.markers().all(|cell| best.reach.contains(cell)));
+                    assert!(turn.markers().all(|cell| reach.contains(cell)));
                 }
             }
         }

@@ -1,16 +1,13 @@
 //! A move's logit is the sum of the network's opinions of its effects, so one call serves a whole turn.
 
-use arrayvec::ArrayVec;
-
 use super::ENCODING;
 use super::outlook::Outlook;
+use super::places::Places;
 use super::race::{Costs, DEAREST, Race};
 use crate::board::Vectors;
 use crate::moves::Marks;
 use crate::turn::TokenMove;
-use crate::{
-    Action, Cell, Cells, Move, PanelCell, PolicyIndices, Position, SetupStep, Stacks, WholeTurn,
-};
+use crate::{Action, Cell, Cells, Move, PanelCell, Position, SetupStep, Stacks, WholeTurn};
 
 /// What a move can do to one cell. The outputs for 1 to 5 markers come before these.
 #[derive(Clone, Copy)]
@@ -45,6 +42,10 @@ impl Effect {
     const fn on(self, cell: Cell) -> u32 {
         ENCODING.cell_output(cell.index(), self as usize)
     }
+
+    fn on_each(self, cells: Cells) -> impl Iterator<Item = u32> {
+        cells.iter().map(move |cell| self.on(cell))
+    }
 }
 
 fn global(group: usize, member: impl Into<usize>) -> u32 {
@@ -55,125 +56,158 @@ fn cost_outputs(group: usize, costs: Costs) -> [u32; 2] {
     [global(group, costs.own), global(group + COSTS, costs.opposing)]
 }
 
-pub(crate) fn index_moves(position: &Position, moves: &[Move], indices: &mut PolicyIndices) {
-    let mut effects = Effects::new(position);
-    for &whole in moves {
-        match whole {
-            Move::Setup(choice) => effects.of_choice(choice, indices),
-            Move::Pass => indices.push(ENCODING.global_output(PASS)),
-            Move::Turn(turn) => effects.of_turn(turn, indices),
+pub(crate) fn index_moves<P: Places>(position: &Position, moves: &[Move], places: &mut P) {
+    let race = Race::of_mover(position);
+    let mut replies = Outlook::new(&race.reversed());
+    replies.survey(&race.reversed(), Vectors::ANY);
+    let mut heights = [0; Cell::COUNT];
+    for (side, sign) in [(race.side, 1), (race.side.opponent(), -1)] {
+        for cell in position.stacks.held(side) {
+            heights[cell.index()] = sign * position.stacks.height(cell) as i8;
         }
-        indices.end_move();
     }
+    let reply = (None, race.costs(), Cells::NONE);
+    let mut effects = Effects { race, heights, replies: &replies, reply, near: [None; _] };
+    let mut costs_left = costs_left(&race, moves);
+    // Turns come grouped by their tokens and the piece's two cells. This is the latest group.
+    let (mut walk, mut of_walk) = (None, P::Partial::default());
+    for &whole in moves {
+        let mut partial = P::Partial::default();
+        match whole {
+            Move::Setup(choice) => effects.of_choice(choice, places, &mut partial),
+            Move::Pass => places.add(&mut partial, [ENCODING.global_output(PASS)]),
+            Move::Turn(WholeTurn { token, opposing_token, from, to, marks }) => {
+                let own = (TokenMove { token, opposing_token }, from, to);
+                if walk.replace(own) != Some(own) {
+                    of_walk = effects.of_walk(own, places);
+                }
+                partial = of_walk.clone();
+                effects.of_markers(
+                    marks,
+                    costs_left.next().unwrap_or(race.costs()),
+                    places,
+                    &mut partial,
+                );
+            }
+        }
+        places.end_move(partial);
+    }
+}
+
+/// The costs that each turn among `moves` leaves.
+fn costs_left(race: &Race<'_>, moves: &[Move]) -> impl Iterator<Item = Costs> + use<> {
+    let mut remembered = [0_u32; REMEMBERED_MARKS];
+    let (mut distinct, mut places) =
+        (Vec::with_capacity(moves.len()), Vec::with_capacity(moves.len()));
+    for whole in moves {
+        let Move::Turn(WholeTurn { marks, .. }) = *whole else { continue };
+        let place = &mut remembered[marks.scattered() % REMEMBERED_MARKS];
+        if distinct.get(*place as usize) != Some(&marks) {
+            *place = distinct.len() as u32;
+            distinct.push(marks);
+        }
+        places.push(*place);
+    }
+    let mut costs = vec![race.costs(); distinct.len()];
+    race.recount(distinct.iter().map(|marks| race.with_markers(marks.cells())), &mut costs);
+    places.into_iter().map(move |place| costs[place as usize])
 }
 
 /// Lists the effects of one position's moves, and keeps what they have in common.
 struct Effects<'a> {
     race: Race<'a>,
-    replies: Outlook,
+    /// They count for the mover, so an opposing stack is negative.
+    heights: [i8; Cell::COUNT],
+    replies: &'a Outlook,
+    /// The latest move of the tokens, with the costs and the reach of the replies to it.
+    reply: (Option<TokenMove>, Costs, Cells),
     /// What a piece could mark from each cell.
     near: [Option<Cells>; Cell::COUNT],
-    costs_left: [(Marks, Costs); REMEMBERED_MARKS],
-    /// Turns come grouped by their tokens and the piece's two cells. This is the latest group.
-    walk: Walk,
 }
 
-/// All of a turn but its markers.
-#[derive(Default)]
-struct Walk {
-    key: Option<(TokenMove, Cell, Cell)>,
-    places: ArrayVec<u32, { 2 * Cell::COUNT + 6 }>,
-    /// Whether the tokens leave the opponent a win, unless the markers stop it.
-    allows_a_win: bool,
-}
-
-impl<'a> Effects<'a> {
-    fn new(position: &'a Position) -> Self {
-        let race = Race::of_mover(position);
-        Self {
-            replies: Outlook::new(&race.reversed(), Vectors::ANY),
-            near: [None; _],
-            costs_left: [(Marks::NONE, race.costs()); _],
-            walk: Walk::default(),
-            race,
-        }
-    }
-
-    fn of_choice(&mut self, choice: Action, indices: &mut PolicyIndices) {
+impl Effects<'_> {
+    fn of_choice<P: Places>(&mut self, choice: Action, places: &P, partial: &mut P::Partial) {
         match (choice, self.race.position.setup_step()) {
             (Action::Board(cell), Some(SetupStep::Marker)) => {
-                indices.push(Effect::NewlyHeld.on(cell));
+                places.add(partial, [Effect::NewlyHeld.on(cell)]);
             }
             (Action::Board(cell), _) => {
-                indices.push(Effect::PieceArrives.on(cell));
-                self.near(cell).iter().for_each(|near| indices.push(Effect::NearThePiece.on(near)));
+                places.add(partial, [Effect::PieceArrives.on(cell)]);
+                places.add(partial, Effect::NearThePiece.on_each(self.near(cell)));
             }
             (Action::Panel(token), _) => {
-                self.begin_walk(TokenMove { token, opposing_token: token }, Cells::NONE);
-                indices.push_all(&self.walk.places);
+                self.of_tokens(
+                    TokenMove { token, opposing_token: token },
+                    Cells::NONE,
+                    places,
+                    partial,
+                );
             }
         }
     }
 
-    fn of_turn(&mut self, turn: WholeTurn, indices: &mut PolicyIndices) {
-        let WholeTurn { token, opposing_token, from, to, marks } = turn;
-        let tokens = TokenMove { token, opposing_token };
-        if self.walk.key != Some((tokens, from, to)) {
-            self.begin_walk(tokens, to.into());
-            let near = self.near(to).iter().map(|cell| Effect::NearThePiece.on(cell));
-            let Walk { key, places, .. } = &mut self.walk;
-            *key = Some((tokens, from, to));
-            places.extend(near.chain([Effect::PieceLeaves.on(from), Effect::PieceArrives.on(to)]));
-            if self.race.position.panel().rotates(token) {
-                places.push(global(ROTATION, opposing_token.index()));
-            }
+    /// Of all of a turn but its markers.
+    fn of_walk<P: Places>(
+        &mut self,
+        (tokens, from, to): (TokenMove, Cell, Cell),
+        places: &P,
+    ) -> P::Partial {
+        let mut partial = P::Partial::default();
+        self.of_tokens(tokens, to.into(), places, &mut partial);
+        places.add(&mut partial, Effect::NearThePiece.on_each(self.near(to)));
+        places.add(&mut partial, [Effect::PieceLeaves.on(from), Effect::PieceArrives.on(to)]);
+        let rotates = self.race.position.panel().rotates(tokens.token);
+        places.add_if(&mut partial, global(ROTATION, tokens.opposing_token.index()), rotates);
+        partial
+    }
+
+    /// The opponent cannot mark the cells that are `guarded`.
+    fn of_tokens<P: Places>(
+        &mut self,
+        tokens: TokenMove,
+        guarded: Cells,
+        places: &P,
+        partial: &mut P::Partial,
+    ) {
+        if self.reply.0 != Some(tokens) {
+            let vectors = self.race.position.panel().after(tokens).vectors();
+            self.reply = (Some(tokens), self.replies.costs(vectors), self.replies.reach(vectors));
         }
-        indices.push_all(&self.walk.places);
-        self.of_markers(marks, indices);
+        let (_, costs, reach) = self.reply;
+        places.add(partial, [global(TOKEN, tokens.token.index())]);
+        places.add(partial, cost_outputs(COSTS_AFTER_REPLY, costs));
+        places.add(partial, Effect::ExposedToReply.on_each(reach - guarded));
     }
 
-    /// Lists the effects of the tokens. The opponent cannot mark the cells that are `guarded`.
-    fn begin_walk(&mut self, tokens: TokenMove, guarded: Cells) {
-        let reply = self.replies.along(self.race.position.panel().after(tokens).vectors());
-        let Walk { places, allows_a_win, .. } = &mut self.walk;
-        *allows_a_win = reply.costs.own == 0;
-        places.clear();
-        places.push(global(TOKEN, tokens.token.index()));
-        places.extend(cost_outputs(COSTS_AFTER_REPLY, reply.costs));
-        places.extend((reply.reach - guarded).iter().map(|cell| Effect::ExposedToReply.on(cell)));
-    }
-
-    fn of_markers(&mut self, marks: Marks, indices: &mut PolicyIndices) {
-        let Race { position: Position { stacks, .. }, side, .. } = self.race;
+    /// They leave these `costs`, and follow the latest move of the tokens.
+    #[inline]
+    fn of_markers<P: Places>(
+        &self,
+        marks: Marks,
+        costs: Costs,
+        places: &P,
+        partial: &mut P::Partial,
+    ) {
         for (cell, markers) in marks.counts() {
-            indices.push(ENCODING.cell_output(cell.index(), usize::from(markers) - 1));
-            // Heights count for the mover, so an opposing stack is negative.
-            let height = stacks.height(cell) as i8;
-            let before = if stacks.held(side).contains(cell) { height } else { -height };
+            places.add(partial, [ENCODING.cell_output(cell.index(), usize::from(markers) - 1)]);
+            let before = self.heights[cell.index()];
             let after = before + markers as i8;
-            indices.push_if(Effect::Cleared.on(cell), before < 0 && after >= 0);
-            indices.push_if(Effect::NewlyHeld.on(cell), before <= 0 && after > 0);
-            if after == Stacks::SETTLED as i8 {
-                indices.push(Effect::NewlySettled.on(cell));
-            }
+            places.add_if(partial, Effect::Cleared.on(cell), before < 0 && after >= 0);
+            places.add_if(partial, Effect::NewlyHeld.on(cell), before <= 0 && after > 0);
+            places.add_if(partial, Effect::NewlySettled.on(cell), after == Stacks::SETTLED as i8);
         }
-        let remembered = &mut self.costs_left[marks.scattered() % REMEMBERED_MARKS];
-        if remembered.0 != marks {
-            *remembered = (marks, self.race.after_markers(marks.cells()));
-        }
-        let costs = remembered.1;
-        indices.push_all(&cost_outputs(COSTS_LEFT, costs));
-        let setback = costs.opposing - self.race.costs().opposing;
-        indices.push_if(global(PARRY, setback.min(STRONGEST_PARRY)), self.walk.allows_a_win);
+        places.add(partial, cost_outputs(COSTS_LEFT, costs));
+        // The tokens may leave the opponent a win, unless the markers stop it.
+        let (setback, allows_a_win) =
+            (costs.opposing - self.race.costs().opposing, self.reply.1.own == 0);
+        places.add_if(partial, global(PARRY, setback.min(STRONGEST_PARRY)), allows_a_win);
     }
 
     /// The open cells on the short trails of a piece on `cell`.
     fn near(&mut self, cell: Cell) -> Cells {
         let Race { position, side, .. } = self.race;
         *self.near[cell.index()].get_or_insert_with(|| {
-            let mut moved = *position;
-            moved.pieces[side] = cell.into();
-            moved.trails(side, Vectors::PANEL) & position.stacks.open(side)
+            position.trails_from(side, cell, Vectors::PANEL) & position.stacks.open(side)
         })
     }
 }

@@ -1,9 +1,12 @@
 //! Both sides' crossing costs, and what one side's markers would do to them.
 
+#![expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
+
+use crate::board::CrossingLanes;
 use crate::{Axis, Cell, Cells, Position, Side, Stacks};
 
 /// The network does not tell dearer crossings apart.
-pub(super) const DEAREST: u8 = 8;
+pub(super) const DEAREST: u8 = CrossingLanes::LIMIT;
 
 /// The markers that a side and its opponent each need to cross the board, up to [`DEAREST`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,17 +21,12 @@ pub(super) struct Crossings {
     /// For each axis that is not barred, the cost and the cells of the crossings that cheap.
     pub by_axis: [Option<(u8, Cells)>; 2],
     cost: u8,
-    /// The cells of the cheapest of all.
-    cells: Cells,
 }
 
 impl Crossings {
-    pub fn of(stacks: &Stacks, side: Side) -> Self {
-        let by_axis = Axis::BOTH.map(|axis| stacks.cheapest_crossings(side, axis));
-        let found = || by_axis.into_iter().flatten();
-        let cost = found().map(|(cost, _)| cost).fold(DEAREST, u8::min);
-        let cheapest = found().filter(|&(along_axis, _)| along_axis == cost);
-        Self { by_axis, cost, cells: cheapest.fold(Cells::NONE, |all, (_, cells)| all | cells) }
+    fn new(by_axis: [Option<(u8, Cells)>; 2]) -> Self {
+        let cost = by_axis.iter().flatten().fold(DEAREST, |least, &(cost, _)| least.min(cost));
+        Self { by_axis, cost }
     }
 }
 
@@ -44,8 +42,8 @@ pub(super) struct Race<'a> {
 impl<'a> Race<'a> {
     pub fn of_mover(position: &'a Position) -> Self {
         let side = position.side_to_move();
-        let [own, opposing] =
-            [side, side.opponent()].map(|side| Crossings::of(&position.stacks, side));
+        let cheapest = position.stacks.cheapest_crossings();
+        let [own, opposing] = [side, side.opponent()].map(|side| Crossings::new(cheapest[side]));
         Self { position, side, own, opposing }
     }
 
@@ -58,37 +56,99 @@ impl<'a> Race<'a> {
         Costs { own: self.own.cost, opposing: self.opposing.cost }
     }
 
-    /// The costs once the side has put a marker on each of `cells`.
-    pub fn after_markers(&self, cells: impl Iterator<Item = Cell>) -> Costs {
+    /// The stacks once the side has put a marker on each of `cells`, and those cells.
+    #[inline]
+    pub fn with_markers(&self, cells: impl Iterator<Item = Cell>) -> (Stacks, Cells) {
         let (mut stacks, mut marked) = (self.position.stacks, Cells::NONE);
         for cell in cells {
             stacks.mark(self.side, cell);
             marked |= cell;
         }
-        self.on(&stacks, marked)
+        (stacks, marked)
     }
 
-    /// Roughly the best costs that a turn could leave, given its trail's `open` cells. Each gets an
-    /// even share of the markers, rounded up, which favours no cell and so keeps the symmetries.
-    pub fn after_trail(&self, open: Cells) -> Costs {
-        let (mut stacks, markers) = (self.position.stacks, self.side.markers_per_turn());
-        for _ in 0..markers.div_ceil(open.len().max(1) as u8) {
+    /// Roughly the best that a turn could do on its trail's `open` cells. Each gets an even share
+    /// of the markers, rounded up, which favours no cell and so keeps the symmetries.
+    #[inline(always)]
+    pub fn with_trail(&self, open: Cells) -> (Stacks, Cells) {
+        let (mut stacks, share) = (self.position.stacks, open.len().max(1) as u8);
+        stacks.mark(self.side, open);
+        let mut placed = share;
+        while placed < self.side.markers_per_turn() {
             stacks.mark(self.side, open & stacks.open(self.side));
+            placed += share;
         }
-        let Costs { own, opposing } = self.on(&stacks, open);
-        Costs { own: own.max(self.own.cost.saturating_sub(markers)), opposing }
+        (stacks, open)
     }
 
-    /// A cost can only fall if the side gains ground, and only rise if a cheapest crossing is marked.
-    fn on(&self, stacks: &Stacks, marked: Cells) -> Costs {
-        let Costs { mut own, mut opposing } = self.costs();
-        if !(marked - self.position.stacks.held(self.side)).is_empty() {
-            own = stacks.least_crossing_cost(self.side, own);
+    /// Changes each of `costs`, which must be those of now, to what they are on one of the `boards`,
+    /// which each come with the cells that the side has marked.
+    #[inline(always)]
+    pub fn recount(&self, boards: impl Iterator<Item = (Stacks, Cells)>, costs: &mut [Costs]) {
+        let (side, held) = (self.side, self.position.stacks.held(self.side));
+        let opposing = self.opposing.by_axis.map(|found| found.unwrap_or((DEAREST, Cells::NONE)));
+        let opposing = opposing.map(|(cost, cells)| (cost.min(DEAREST), cells));
+        let mut falling = Questions::new(|costs| &mut costs.own);
+        let mut rising = Questions::new(|costs| &mut costs.opposing);
+        for (board, (stacks, marked)) in boards.enumerate() {
+            // A cost can only fall if the side gains ground, and only rise if a cheapest crossing is marked.
+            let gains = !(marked - held).is_empty();
+            let is_hit = opposing.map(|(_, cells)| marked.meets(cells));
+            let unharmed = |axis: usize| if is_hit[axis] { DEAREST } else { opposing[axis].0 };
+            let limit = unharmed(0).min(unharmed(1));
+            costs[board].opposing = limit;
+            for (axis, along) in Axis::BOTH.into_iter().enumerate() {
+                falling.ask_if(gains, (board, &stacks, side, along), self.own.cost, costs);
+                let may_matter = is_hit[axis] && opposing[axis].0 < limit;
+                rising.ask_if(may_matter, (board, &stacks, side.opponent(), along), limit, costs);
+            }
         }
-        if marked.meets(self.opposing.cells) {
-            opposing = stacks.least_crossing_cost(self.side.opponent(), DEAREST);
+        falling.answer(costs);
+        rising.answer(costs);
+    }
+}
+
+/// Crossings whose costs are wanted, each of which may lower one `field` of some [`Costs`].
+struct Questions<Field> {
+    lanes: CrossingLanes,
+    askers: [usize; CrossingLanes::COUNT],
+    count: usize,
+    field: Field,
+}
+
+impl<Field: Fn(&mut Costs) -> &mut u8> Questions<Field> {
+    #[inline(always)]
+    fn new(field: Field) -> Self {
+        Self { lanes: CrossingLanes::default(), askers: [0; _], count: 0, field }
+    }
+
+    /// It is always written down and only counted if `wanted`, which needs no branch.
+    #[inline(always)]
+    fn ask_if(
+        &mut self,
+        wanted: bool,
+        (asker, stacks, side, axis): (usize, &Stacks, Side, Axis),
+        limit: u8,
+        costs: &mut [Costs],
+    ) {
+        let lane = self.count % CrossingLanes::COUNT;
+        self.lanes.set(lane, stacks, side, axis, limit);
+        self.askers[lane] = asker;
+        self.count += usize::from(wanted);
+        if self.count == CrossingLanes::COUNT {
+            self.answer(costs);
         }
-        Costs { own, opposing }
+    }
+
+    fn answer(&mut self, costs: &mut [Costs]) {
+        if self.count > 0 {
+            for (&asker, cost) in self.askers[..self.count].iter().zip(self.lanes.costs(self.count))
+            {
+                let known = (self.field)(&mut costs[asker]);
+                *known = (cost as u8).min(*known);
+            }
+        }
+        self.count = 0;
     }
 }
 
@@ -106,7 +166,9 @@ mod tests {
                 for whole in position.legal_moves() {
                     let Move::Turn(turn) = whole else { continue };
                     let expected = Race::of_mover(&position.after(whole)).reversed().costs();
-                    assert_eq!(race.after_markers(turn.markers()), expected);
+                    let mut costs = [race.costs()];
+                    race.recount([race.with_markers(turn.markers())].into_iter(), &mut costs);
+                    assert_eq!(costs, [expected]);
                 }
             }
         }

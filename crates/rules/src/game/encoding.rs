@@ -86,14 +86,6 @@ impl PolicyIndices {
         self.indices.push(index);
     }
 
-    /// Like [`push`](Self::push) under a condition, but with no branch to mispredict.
-    #[inline]
-    pub(crate) fn push_if(&mut self, index: u32, condition: bool) {
-        let len = self.indices.len() + usize::from(condition);
-        self.indices.push(index);
-        self.indices.truncate(len);
-    }
-
     #[inline]
     pub(crate) fn push_all(&mut self, indices: &[u32]) {
         self.indices.extend_from_slice(indices);

@@ -77,6 +77,20 @@ pub trait Game:
     /// Appends, for each of `moves`, the policy outputs whose sum is its logit.
     fn index_moves(&self, moves: &[Self::Move], indices: &mut PolicyIndices);
 
+    /// Appends those sums for a `policy` vector. `indices` is only room to work in.
+    #[doc(hidden)]
+    fn append_logits(
+        &self,
+        moves: &[Self::Move],
+        policy: &[f32],
+        indices: &mut PolicyIndices,
+        logits: &mut Vec<f32>,
+    ) {
+        indices.clear();
+        self.index_moves(moves, indices);
+        logits.extend(indices.logits(policy));
+    }
+
     /// Appends what a network should foresee of the position in which this game came to its `end`:
     /// places in the policy vector that no move uses, each with whether its statement came true.
     #[doc(hidden)]
@@ -95,6 +109,12 @@ pub trait Game:
     /// A move that wins at once, if there is one. Override it where a faster test exists.
     fn winning_move(&self) -> Option<Self::Move> {
         self.legal_moves().into_iter().find(|&candidate| self.wins(candidate))
+    }
+
+    /// Whether there is a [`winning_move`](Self::winning_move).
+    #[doc(hidden)]
+    fn has_winning_move(&self) -> bool {
+        self.winning_move().is_some()
     }
 
     /// Whether a legal move wins at once.

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use marks::Marks;
 pub use notation::{Decisions, IllegalMove, ParseMoveError};
-pub(crate) use winning::Threat;
+pub(crate) use winning::{Threat, has_winning_turn};
 
 use crate::turn::TokenMove;
 use crate::{Action, Cell, PanelCell};

@@ -1,5 +1,7 @@
 //! Finds a turn that wins at once, without listing them all.
 
+use multiversion::multiversion;
+
 use super::endings::Ground;
 use super::generate::Routes;
 use super::{Marks, WholeTurn};
@@ -8,9 +10,7 @@ use crate::{Axis, Cells, Position, Side, Stacks};
 impl Position {
     /// Markers are placed only along the few trails that could win.
     pub(crate) fn winning_turn(&self) -> Option<WholeTurn> {
-        let side = self.side_to_move();
-        let cost = self.stacks.least_crossing_cost(side, side.markers_per_turn() + 1);
-        let threat = Threat::with_cost(&self.stacks, side, cost)?;
+        let threat = Threat::of_mover(self)?;
         let routes = Routes::of(self, |trail| threat.could_win_along(trail));
         routes.by_tokens(self).find_map(|(tokens, routes)| {
             routes.iter().find_map(|route| {
@@ -19,6 +19,22 @@ impl Position {
             })
         })
     }
+}
+
+/// Whether there is a [`winning_turn`](Position::winning_turn), which search asks of every node.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub(crate) fn has_winning_turn(position: &Position) -> bool {
+    let Some(threat) = Threat::of_mover(position) else { return false };
+    let (side, mut wins) = (position.side_to_move(), false);
+    position.for_each_trail(
+        side,
+        position.pieces[side],
+        position.panel().vectors(),
+        |trail, vectors| {
+            wins = wins || threat.winning_marks(trail.only_if(!vectors.is_empty())).is_some();
+        },
+    );
+    wins
 }
 
 /// What a trail must touch for its markers to have any chance of winning.
@@ -34,6 +50,12 @@ pub(crate) struct Threat<'a> {
 }
 
 impl<'a> Threat<'a> {
+    fn of_mover(position: &'a Position) -> Option<Self> {
+        let side = position.side_to_move();
+        let cost = position.stacks.least_crossing_cost(side, side.markers_per_turn() + 1);
+        Self::with_cost(&position.stacks, side, cost)
+    }
+
     /// For a side whose cheapest crossing has this cost. `None` if no trail could win.
     pub fn with_cost(stacks: &'a Stacks, side: Side, crossing_cost: u8) -> Option<Self> {
         let (held, markers) = (stacks.held(side), side.markers_per_turn());
@@ -50,10 +72,12 @@ impl<'a> Threat<'a> {
     }
 
     /// Markers along `trail` that win, if there are any.
+    #[inline]
     pub fn winning_marks(&self, trail: Cells) -> Option<Marks> {
-        if !self.could_win_along(trail) {
-            return None;
-        }
+        self.could_win_along(trail).then(|| self.first_winner(trail))?
+    }
+
+    fn first_winner(&self, trail: Cells) -> Option<Marks> {
         let mut winner = None;
         Ground::new(self.stacks, self.side).for_each_ending(trail, &mut |marks| {
             let wins = || {
@@ -68,9 +92,11 @@ impl<'a> Threat<'a> {
         winner
     }
 
+    #[inline]
     fn could_win_along(&self, trail: Cells) -> bool {
         let held = self.stacks.held(self.side);
-        let bridges = self.fronts.iter().any(|&[near, far]| trail.meets(near) && trail.meets(far));
+        let touches = |[near, far]: [Cells; 2]| trail.meets(near) & trail.meets(far);
+        let bridges = touches(self.fronts[0]) | touches(self.fronts[1]);
         bridges && (held | trail & self.takeable).crosses_the_board()
             || self
                 .last_quadrants

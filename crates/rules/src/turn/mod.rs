@@ -8,8 +8,9 @@ mod tensor;
 mod tokens;
 
 use markers::Placement;
-pub(crate) use route::Route;
 use route::Walker;
+
+pub(crate) use route::{MOST_ROUTES, Route};
 pub use tensor::TensorError;
 pub(crate) use tokens::TokenMove;
 

@@ -22,7 +22,7 @@ pub struct Method {
 pub struct Explorer<G: Game> {
     method: Method,
     /// Is kept for the memory of its tree.
-    player: Option<(Arc<Weights>, MctsPlayer<G, Network>)>,
+    player: Option<MctsPlayer<G, Network>>,
 }
 
 impl<G: Game> Explorer<G> {
@@ -40,10 +40,9 @@ impl<G: Game> Explorer<G> {
         batcher: &Batcher<'_>,
     ) -> Result<Option<Played<G>>, SelfPlayError> {
         let Method { gumbel, balance } = self.method;
-        self.player.take_if(|(known, _)| !Arc::ptr_eq(known, network));
-        let (_, player) = self.player.get_or_insert_with(|| {
-            (Arc::clone(network), MctsPlayer::network(network, Goal::Explore(gumbel)))
-        });
+        let player =
+            self.player.get_or_insert_with(|| MctsPlayer::network(network, Goal::Explore(gumbel)));
+        player.change_network(network);
         let start = most_even(series.starts(index, balance), network, batcher).await;
         series.game(player, index, start, batcher).await
     }

@@ -106,12 +106,7 @@ impl Worker<'_> {
                     link,
                     |_| Explorer::new(recipe.selfplay.method()),
                     async |explorer, (generation, mut item): (u32, Item<G>), batcher| {
-                        let network = loop {
-                            match link.network(generation) {
-                                Some(network) => break network,
-                                None => batcher.pause().await,
-                            }
-                        };
+                        let network = batcher.wait_for(|| link.network(generation)).await;
                         if let Item::Game(_, index, samples) = &mut item {
                             match explorer
                                 .play(&network, series(recipe, generation), *index, batcher)

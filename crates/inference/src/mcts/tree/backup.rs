@@ -12,6 +12,11 @@ impl<G: Game> Tree<G> {
         }
     }
 
+    /// Ends a simulation at one node, which another is about to recompute.
+    pub fn release(&mut self, id: NodeId) {
+        self.node_mut(id).under_way -= 1;
+    }
+
     /// Expands the leaf at the end of a path, if there is one, and backs up through the rest.
     pub fn complete(
         &mut self,
@@ -30,7 +35,7 @@ impl<G: Game> Tree<G> {
     /// Ends a simulation, and empties its path.
     pub fn back_up(&mut self, path: &mut Vec<NodeId>) {
         while let Some(id) = path.pop() {
-            self.node_mut(id).under_way -= 1;
+            self.release(id);
             self.refresh(id);
         }
     }

@@ -9,6 +9,12 @@ use pathozero_rules::{FirstSeatValue, Game, MoverValue, Outcome, Seat};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct NodeId(u32);
 
+impl NodeId {
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// A node's ids before and after the tree was cut down.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Renumbered {
@@ -88,7 +94,7 @@ impl<G: Game> Index<NodeId> for Tree<G> {
     type Output = Node<G>;
 
     fn index(&self, id: NodeId) -> &Node<G> {
-        &self.nodes[id.0 as usize]
+        &self.nodes[id.index()]
     }
 }
 
@@ -139,18 +145,13 @@ impl<G: Game> Tree<G> {
         self.edges(id)[edge].child
     }
 
-    /// Where a move from the root leads, if it has been opened.
-    pub fn root_child(&self, choice: G::Move) -> Option<&Node<G>> {
-        self.children(ROOT).find(|(edge, _)| edge.choice == choice).map(|(_, child)| child)
-    }
-
     /// Adds a node, proven if the game is over or the mover wins at once.
     pub fn add(&mut self, position: G) -> NodeId {
         let proof = match position.outcome() {
             Some(outcome) => Some(Proof { outcome, plies: 0 }),
             None => position
-                .winning_move()
-                .map(|_| Proof { outcome: Outcome::Win(position.mover()), plies: 1 }),
+                .has_winning_move()
+                .then(|| Proof { outcome: Outcome::Win(position.mover()), plies: 1 }),
         };
         let value = proof.map(|proof| proof.outcome.value()).unwrap_or_default();
         let estimate = value.for_mover(position.mover());
@@ -165,11 +166,6 @@ impl<G: Game> Tree<G> {
             opened: 0,
         });
         NodeId(self.nodes.len() as u32 - 1)
-    }
-
-    /// The place of a move among the node's edges.
-    pub fn find(&self, id: NodeId, choice: G::Move) -> Option<usize> {
-        self.edges(id).iter().position(|edge| edge.choice == choice)
     }
 
     /// Adds the child of an unopened edge, and moves that edge up to join the opened ones.
@@ -241,6 +237,6 @@ impl<G: Game> Tree<G> {
     }
 
     fn node_mut(&mut self, id: NodeId) -> &mut Node<G> {
-        &mut self.nodes[id.0 as usize]
+        &mut self.nodes[id.index()]
     }
 }

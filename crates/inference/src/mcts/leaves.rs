@@ -1,0 +1,88 @@
+//! How a search has its leaves judged.
+
+use std::sync::Arc;
+
+use pathozero_rules::{Game, MoverValue};
+use pathozero_weights::{Outputs, Weights};
+
+use super::tree::{NodeId, ROOT};
+use super::{Goal, Search};
+use crate::driver::pause;
+use crate::{Batcher, Evaluation, Evaluator};
+
+impl<G: Game> Search<G> {
+    /// Lists the leaf's moves, judges it, and backs that up.
+    pub(super) fn ask(&mut self, leaf: NodeId, evaluator: &mut impl Evaluator<G>) {
+        let (position, selection) = (&self.tree[leaf].position, self.selection());
+        self.leaf_moves.clear();
+        position.append_moves(&mut self.leaf_moves);
+        evaluator.evaluate(position, &self.leaf_moves, &mut self.evaluation);
+        let Evaluation { value, logits } = &mut self.evaluation;
+        selection.to_priors(logits);
+        self.tree.complete(&mut self.path, *value, &self.leaf_moves, logits);
+    }
+
+    /// Sends the leaf at the end of the path, and as many more as cannot depend on it: sequential
+    /// halving visits each candidate in turn, whatever the others find. So the result is the same
+    /// as one by one, and few games fill a batch.
+    pub(super) async fn ask_together(&mut self, network: &Arc<Weights>, batcher: &Batcher<'_>) {
+        batcher.room().await;
+        let mut first_place = None;
+        while let Some(&leaf) = self.path.last() {
+            if !self.recall(leaf, Some(batcher)) {
+                first_place.get_or_insert(batcher.push(network, &self.tree[leaf].position));
+                self.sent.append(&mut self.path);
+                self.sent_ends.push(self.sent.len());
+            }
+            if leaf != ROOT && matches!(self.goal, Goal::Explore(_)) && batcher.has_room() {
+                self.next_leaf();
+            }
+        }
+        pause().await;
+
+        let (sent, mut ends) =
+            (std::mem::take(&mut self.sent), std::mem::take(&mut self.sent_ends));
+        let mut start = 0;
+        for (place, &end) in (first_place.unwrap_or_default()..).zip(&ends) {
+            let value = self.keep(sent[end - 1], Outputs(&batcher.outputs(place)));
+            // The root is recomputed from all its children, so once is enough.
+            let is_last = end == sent.len();
+            self.path.extend_from_slice(&sent[start + usize::from(!is_last)..end]);
+            if !is_last {
+                self.tree.release(ROOT);
+            }
+            self.tree.complete(&mut self.path, value, &[], &[]);
+            start = end;
+        }
+        ends.clear();
+        (self.sent, self.sent_ends) = (sent, ends);
+        self.sent.clear();
+    }
+
+    /// Whether the last search had judged this leaf. If so, that is backed up.
+    pub(super) fn recall(&mut self, leaf: NodeId, batcher: Option<&Batcher<'_>>) -> bool {
+        let Some(value) = self.postponed.recall(leaf, &self.tree[leaf].position) else {
+            return false;
+        };
+        batcher.inspect(|batcher| batcher.count_cache_hit());
+        self.list_moves_of_root(leaf);
+        self.tree.complete(&mut self.path, value, &[], &[]);
+        true
+    }
+
+    /// Keeps a network's outputs for a leaf, and gives its value.
+    pub(super) fn keep(&mut self, leaf: NodeId, outputs: Outputs<'_>) -> MoverValue {
+        let selection = self.selection();
+        self.postponed.keep(&mut self.tree, leaf, outputs, selection);
+        self.list_moves_of_root(leaf);
+        outputs.value()
+    }
+
+    /// Any other leaf gets its moves when a simulation passes through it.
+    fn list_moves_of_root(&mut self, leaf: NodeId) {
+        if leaf == ROOT {
+            let selection = self.selection();
+            self.postponed.catch_up(&mut self.tree, ROOT, selection);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! What is made of the places of a move in the policy vector.
+
+use arrayvec::ArrayVec;
+
+use super::ENCODING;
+use crate::{Cell, PolicyIndices};
+
+/// A list for training, or just their sum for search.
+pub(crate) trait Places {
+    /// Some of one move's.
+    type Partial: Clone + Default;
+
+    /// Takes a place if it `applies`, with no branch to mispredict.
+    fn add_if(&self, partial: &mut Self::Partial, place: u32, applies: bool);
+
+    fn end_move(&mut self, whole: Self::Partial);
+
+    #[inline]
+    fn add(&self, partial: &mut Self::Partial, places: impl IntoIterator<Item = u32>) {
+        for place in places {
+            self.add_if(partial, place, true);
+        }
+    }
+}
+
+impl Places for PolicyIndices {
+    type Partial = ArrayVec<u32, { 2 * Cell::COUNT + 32 }>;
+
+    #[inline]
+    fn add_if(&self, partial: &mut Self::Partial, place: u32, applies: bool) {
+        let len = partial.len() + usize::from(applies);
+        partial.push(place);
+        partial.truncate(len);
+    }
+
+    fn end_move(&mut self, whole: Self::Partial) {
+        self.push_all(&whole);
+        self.end_move();
+    }
+}
+
+/// The moves' logits under a policy vector.
+pub(crate) struct Logits<'a> {
+    pub policy: &'a [f32; ENCODING.policy_len()],
+    pub logits: &'a mut Vec<f32>,
+}
+
+impl Places for Logits<'_> {
+    type Partial = f32;
+
+    #[inline]
+    fn add_if(&self, partial: &mut f32, place: u32, applies: bool) {
+        *partial += f32::from_bits(
+            self.policy[place as usize].to_bits() & u32::from(applies).wrapping_neg(),
+        );
+    }
+
+    fn end_move(&mut self, whole: f32) {
+        self.logits.push(whole);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::toys::random_game;
+    use crate::{Game, Position, seeded_rng};
+
+    #[test]
+    fn the_logits_are_the_sums_of_the_listed_places() {
+        let policy: Vec<_> = (0..ENCODING.policy_len()).map(|place| (place as f32).sin()).collect();
+        let in_setup = (0..20).map(|seed| Position::start_in_setup(&mut seeded_rng(&[seed])));
+        for position in random_game::<Position>(1).positions().chain(in_setup) {
+            let (moves, mut indices, mut logits) =
+                (position.legal_moves(), PolicyIndices::default(), Vec::new());
+            position.append_logits(&moves, &policy, &mut indices, &mut logits);
+            position.index_moves(&moves, &mut indices);
+            assert!(indices.logits(&policy).eq(logits));
+        }
+    }
+}
