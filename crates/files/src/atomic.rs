@@ -1,10 +1,16 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+use std::thread;
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
 use crate::{AtPath, FileError};
+
+/// How often to try again to replace a file that is held open, and the pause before each try.
+const TRIES: u32 = 200;
+const PAUSE: Duration = Duration::from_millis(50);
 
 /// Replaces the file with `bytes`, so that a reader sees all of the old content or all of the new.
 pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
@@ -38,8 +44,26 @@ pub fn write_if_absent(path: &Path, bytes: impl AsRef<[u8]>) -> Result<bool, Fil
 }
 
 fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), FileError> {
-    let draft = draft(path, fill)?;
-    draft.persist(path).map(drop).map_err(|failure| FileError::new(path, failure.error))
+    let mut draft = draft(path, fill)?.into_temp_path();
+    // On Windows this replaces a file that another Rust program has open, and `persist` does not.
+    let mut renamed = fs::rename(&draft, path);
+    for _ in 0..TRIES {
+        if !renamed.as_ref().is_err_and(is_held_open) {
+            break;
+        }
+        thread::sleep(PAUSE);
+        renamed = fs::rename(&draft, path);
+    }
+    draft.disable_cleanup(renamed.is_ok());
+    renamed.at(path)
+}
+
+/// On Windows, most other readers, such as Python or a virus scanner, keep a file from being
+/// replaced for as long as they have it open.
+fn is_held_open(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
 }
 
 /// A hidden file beside `path`, which is removed unless it is persisted.
@@ -65,6 +89,27 @@ pub(crate) const DRAFT_PREFIX: &str = ".pathozero-draft";
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_is_replaced_though_a_reader_has_it_open_for_a_while() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        write_atomically(&path, "old").unwrap();
+        let mut options = File::options();
+        // As Python opens a file: others may read and write it, but not replace it.
+        #[cfg(windows)]
+        std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 0b11);
+        let file = options.read(true).open(&path).unwrap();
+        let reader = thread::spawn(move || {
+            thread::sleep(4 * PAUSE);
+            io::read_to_string(file).unwrap()
+        });
+
+        write_atomically(&path, "new").unwrap();
+
+        assert_eq!(reader.join().unwrap(), "old");
+        assert_eq!(fs::read_to_string(&path).unwrap(), "new");
+    }
 
     #[test]
     fn a_failed_write_keeps_the_old_file_and_leaves_no_draft() {

@@ -22,12 +22,9 @@ impl OwnedFolder {
                 format!("holds files that `{job}` did not write; choose a new or empty folder");
             return Err(FileError::new(path, cause));
         }
-        let lock = File::options().create(true).append(true).open(&marker).at(&marker)?;
-        match lock.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => return Err(in_use(path)),
-            Err(TryLockError::Error(error)) => return Err(FileError::new(&marker, error)),
-        }
+        // Windows locks no file that is open only for appending.
+        let file = File::options().create(true).write(true).truncate(false).open(&marker);
+        let lock = locked(file.at(&marker)?, path)?;
         remove_drafts(path)?;
         Ok(Self { path: path.to_owned(), _lock: lock })
     }
@@ -55,11 +52,7 @@ impl FolderLock {
     /// Creates the folder if need be.
     pub fn take(path: &Path) -> Result<Self, FileError> {
         fs::create_dir_all(path).at(path)?;
-        let folder = File::open(path).ok();
-        match folder.as_ref().map(File::try_lock) {
-            Some(Err(TryLockError::WouldBlock)) => Err(in_use(path)),
-            _ => Ok(Self { _folder: folder }),
-        }
+        Ok(Self { _folder: File::open(path).ok().map(|folder| locked(folder, path)).transpose()? })
     }
 }
 
@@ -94,8 +87,15 @@ fn files_under(folder: &Path, above: &[PathBuf]) -> Result<Vec<PathBuf>, FileErr
     Ok(files)
 }
 
-fn in_use(folder: &Path) -> FileError {
-    FileError::new(folder, "another process is using this folder")
+/// Only another holder is an error. Many clusters' file systems have no locks, and say so in as many
+/// ways; like Cargo, we go on without one there.
+fn locked(file: File, folder: &Path) -> Result<File, FileError> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            Err(FileError::new(folder, "another process is using this folder"))
+        }
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+    }
 }
 
 fn marker_path(folder: &Path, job: &str) -> PathBuf {
