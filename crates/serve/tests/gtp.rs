@@ -204,6 +204,22 @@ fn the_movers_clock_limits_the_player() {
     assert_eq!(limits, [Some(8000), Some(8000), Some(1600), Some(8000), None]);
 }
 
+#[test]
+fn time_left_sets_no_limit_where_the_controller_has_none() {
+    let clocks = [
+        "time_left b 0 0",
+        "time_left b 10 5",
+        "time_settings 0 1 0\ntime_left b 0 0",
+        "time_left b 1 0",
+        "time_settings 60 0 0\ntime_left b 0 0",
+    ];
+    let (sender, limits) = mpsc::channel();
+    let input = clocks.map(|clock| format!("{clock}\ngenmove b\n")).concat();
+    session_with(Spy(sender), 0, input.as_bytes());
+    let limits: Vec<_> = limits.iter().map(|limit| limit.map(|time| time.as_millis())).collect();
+    assert_eq!(limits, [None, Some(1600), None, None, Some(0)]);
+}
+
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 

@@ -84,6 +84,7 @@ fn each_fault_forfeits_a_game_and_the_engine_is_restarted() {
         (r"printf '? no idea\n\n'", "refused `genmove`: `no idea`"),
         (r"printf '= resign\n\n'", "resigned"),
         (r"printf '= aa\n\n'", "illegal turn `aa`: Ex26"),
+        (r"printf '= pass\n\n'", "illegal turn `pass`: Ex"),
         (r"printf '= D4\n\n'", "not a list of cells"),
     ] {
         let desk = Desk::new();

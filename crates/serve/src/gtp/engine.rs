@@ -9,7 +9,7 @@ use pathozero_rules::{
 };
 
 use super::arguments::{count, number, path_and_turn, period, seconds, side};
-use super::clock::Clock;
+use super::clock::{Clock, Period};
 use super::request::split_word;
 use super::{Answer, analysis};
 
@@ -57,6 +57,7 @@ pub(super) struct Engine {
     /// The clock with which each side begins a game.
     full_clock: Option<Clock>,
     clocks: [Option<Clock>; 2],
+    has_time_settings: bool,
     has_quit: bool,
 }
 
@@ -70,6 +71,7 @@ impl Engine {
             games_begun: 0,
             full_clock: None,
             clocks: [None; 2],
+            has_time_settings: false,
             has_quit: false,
         };
         engine.begin(game);
@@ -179,14 +181,20 @@ impl Engine {
     fn time_settings(&mut self, arguments: &str) -> Answer {
         let (main, overtime) = split_word(arguments);
         self.full_clock = Clock::new(seconds(main)?, period(overtime)?);
+        self.has_time_settings = true;
         self.clocks = [self.full_clock; 2];
         DONE
     }
 
     fn time_left(&mut self, arguments: &str) -> Answer {
         let (colour, left) = split_word(arguments);
-        let overtime = self.full_clock.map(|clock| clock.overtime).unwrap_or_default();
-        self.clocks[side(colour)?] = Some(Clock { left: period(left)?, overtime });
+        let (side, left) = (side(colour)?, period(left)?);
+        self.clocks[side] = match self.full_clock {
+            Some(clock) => Some(Clock { left, ..clock }),
+            // Controllers report a clock even where there is no limit, most often as `0 0`.
+            None if self.has_time_settings || left.time.is_zero() => None,
+            None => Some(Clock { left, overtime: Period::default() }),
+        };
         DONE
     }
 }

@@ -119,11 +119,30 @@ fn parse_move(position: &Position, answer: &str) -> Result<Move, PlayerError> {
     if answer.eq_ignore_ascii_case("resign") {
         return Err(PlayerError("resigned".into()));
     }
-    position.parse_move(position.side_to_move(), answer).map_err(|error| {
+    let side = position.side_to_move();
+    let pass = position.token(side).filter(|_| answer.eq_ignore_ascii_case("pass"));
+    let cells = pass.map_or(answer.to_owned(), |own_token| own_token.to_string());
+    position.parse_move(side, &cells).map_err(|error| {
         let why = match error {
             ParseMoveError::Illegal(fault) => fault.to_string(),
             _ => "that is not a list of cells".to_owned(),
         };
         PlayerError(format!("played the illegal turn {}: {why}", excerpt(answer)))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use pathozero_rules::{Game, toys};
+
+    use super::*;
+
+    #[test]
+    fn an_engine_that_must_pass_may_say_so_in_a_word() {
+        let games = (0..).map(toys::random_game::<Position>);
+        let mut steps = games.flat_map(|game| game.steps().collect::<Vec<_>>());
+        let (stuck, _) = steps.find(|&(_, played)| played == Move::Pass).unwrap();
+        assert_eq!(stuck.legal_moves(), [Move::Pass]);
+        assert_eq!(parse_move(&stuck, "PASS").unwrap(), Move::Pass);
+    }
 }
