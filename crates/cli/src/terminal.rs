@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use pathozero_lab::Progress;
+use pathozero_rules::sgf::Record;
 use serde::Serialize;
 
 /// Prints a line of results. Unlike `println!`, it does not panic when the reader has gone.
@@ -36,6 +37,13 @@ pub fn print_json_for_game(file: &Path, game: usize, result: impl Serialize) -> 
 /// Prints a line of progress, which is not worth failing a job for.
 pub fn note(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Says so if some of a record's text could not be decoded.
+pub fn warn_if_garbled(file: &Path, game: usize, record: &Record) {
+    if let Some(garbled) = record.garbled {
+        note(format_args!("warning: {}: game {game}: {garbled}", file.display()));
+    }
 }
 
 /// Whether the error is only that the reader, such as `head`, has seen enough.

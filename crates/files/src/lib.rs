@@ -14,4 +14,4 @@ pub use atomic::{
 pub use bounded::read_at_most;
 pub use error::{AtPath, FileError};
 pub use folder::{FolderLock, OwnedFolder, files_in, remove_drafts};
-pub use replace::check_replaceable;
+pub use replace::{Seal, check_replaceable};

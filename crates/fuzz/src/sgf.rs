@@ -17,8 +17,8 @@ fn seeds() -> Vec<Vec<u8>> {
         format!("a note (;-) {GAME}{terrain})").into(),
         format!("{terrain}{DIAGRAM}").into(),
         GAME.replace("[aa][ab][ad][ba][bb]", "[aa:bb][ad]").replace("B+5", "W+F").into(),
-        GAME.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        [b"(;CA[Big5]PB[\xb3\\\xa4]]GC[\xe7\x96\xab]", nested.as_bytes()].concat(),
+        "\u{feff}".encode_utf16().chain(GAME.encode_utf16()).flat_map(u16::to_be_bytes).collect(),
+        [b"(;CA[Big5]PB[\xb3\\\xa4]]", nested.as_bytes()].concat(),
         [b"(;CA[SJIS]PW[\x95\\\xb1]", nodes.as_bytes()].concat(),
         [b"(;PB[(\xa4]) 3d]PW[\x95\\]", nodes.as_bytes()].concat(),
     ]
@@ -35,6 +35,7 @@ fn feed(input: &[u8]) -> bool {
                 let again = sgf::transcribe(text.as_bytes(), rules).next().unwrap().unwrap();
                 let end = read.record.game.current();
                 assert_eq!((again.record.game.current(), &again.turns), (end, &read.turns));
+                assert_eq!(again.record.properties, read.record.properties);
                 assert_eq!(end.legal_moves().is_empty(), end.outcome().is_some());
             }
             Err(error) => assert!(!error.to_string().contains(char::is_control), "{error}"),

@@ -59,7 +59,7 @@ impl<G: Game> Model<G> {
         Ok(Self::new(weights.of_kind(ErrorKind::File)?.into()))
     }
 
-    /// Writes the network as an ONNX model, atomically. It replaces no file but one named `*.onnx`.
+    /// Writes the network as an ONNX model, atomically. It replaces no file but an earlier export.
     pub fn save_onnx(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         self.weights.save_onnx(path.as_ref()).of_kind(ErrorKind::File)
     }

@@ -18,7 +18,7 @@
 
 use std::path::Path;
 
-use pathozero_rules::sgf as inner;
+use pathozero_rules::{Game, Outcome, sgf as inner};
 
 use crate::error::OfKind;
 use crate::pathogen::{Rules, Side};
@@ -39,19 +39,55 @@ pub struct Record {
     pub comment: Option<String>,
     /// The side that won because the other forfeited. It counts only while the game is unfinished.
     pub won_by_forfeit: Option<Side>,
+    /// If some of the text could not be decoded, the cause and the cure. Show it with that text.
+    pub warning: Option<String>,
+    claimed_result: Option<String>,
+    properties: inner::Properties,
 }
 
 impl Record {
     /// A record of the moves and nothing else.
     pub const fn new(game: History<Position>) -> Self {
-        Self { game, plague: None, doctor: None, comment: None, won_by_forfeit: None }
+        Self {
+            game,
+            plague: None,
+            doctor: None,
+            comment: None,
+            won_by_forfeit: None,
+            warning: None,
+            claimed_result: None,
+            properties: inner::Properties::new(),
+        }
+    }
+
+    /// The side that won: on the board, or because the other resigned, ran out of time or forfeited.
+    pub fn winner(&self) -> Option<Side> {
+        match self.game.current().outcome() {
+            Some(Outcome::Win(seat)) => Some(seat.into()),
+            _ => self.to_inner().concession().map(|(winner, _)| winner),
+        }
     }
 
     /// The text of the record. Several texts in a row make a file of several games.
+    ///
+    /// A record that was read keeps what it said of the game as a whole, such as its date.
     pub fn to_sgf(&self) -> Result<String, Error> {
-        let Self { game, plague, doctor, comment, won_by_forfeit } = self.clone();
-        let record = inner::Record { game, players: [plague, doctor], comment, won_by_forfeit };
-        record.to_sgf().of_kind(ErrorKind::Invalid)
+        self.to_inner().to_sgf().of_kind(ErrorKind::Invalid)
+    }
+
+    fn to_inner(&self) -> inner::Record {
+        let Self {
+            game, plague, doctor, comment, won_by_forfeit, claimed_result, properties, ..
+        } = self.clone();
+        let (players, bare) = ([plague, doctor], inner::Record::new(game));
+        inner::Record { players, comment, won_by_forfeit, claimed_result, properties, ..bare }
+    }
+
+    fn from_inner(record: inner::Record) -> Self {
+        let inner::Record { game, comment, won_by_forfeit, claimed_result, properties, .. } =
+            record;
+        let ([plague, doctor], warning) = (record.players, record.garbled.map(|it| it.to_string()));
+        Self { game, plague, doctor, comment, won_by_forfeit, warning, claimed_result, properties }
     }
 }
 
@@ -69,8 +105,5 @@ pub fn read_file(path: impl AsRef<Path>, rules: Rules) -> Vec<Result<Record, Err
 fn records(
     games: impl IntoIterator<Item = Result<inner::Record, inner::ReadError>>,
 ) -> Vec<Result<Record, Error>> {
-    let record = |inner::Record { game, players: [plague, doctor], comment, won_by_forfeit }| {
-        Record { game, plague, doctor, comment, won_by_forfeit }
-    };
-    games.into_iter().map(|game| game.map(record).of_kind(ErrorKind::File)).collect()
+    games.into_iter().map(|game| game.map(Record::from_inner).of_kind(ErrorKind::File)).collect()
 }

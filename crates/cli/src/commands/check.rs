@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pathozero_rules::sgf::{self, Fault, ReadError, Record};
+use pathozero_rules::sgf::{self, Concession, Fault, ReadError, Record};
 use pathozero_rules::{Game, Outcome, Side};
 
 use crate::options::RuleOptions;
@@ -20,10 +20,11 @@ pub struct Args {
     rules: RuleOptions,
 }
 
-#[derive(serde::Serialize)]
+#[derive(Default, serde::Serialize)]
 struct Line {
     turns: u32,
     winner: Option<&'static str>,
+    conceded_by: Option<Concession>,
     error: Option<Error>,
 }
 
@@ -48,11 +49,13 @@ impl Args {
         for path in &self.paths {
             let files = sgf::files_in(path).or_else(|error| {
                 let error = Error { code: None, message: error.to_string() };
-                report(path, 1, Line { turns: 0, winner: None, error: Some(error) })
-                    .map(|()| vec![])
+                report(path, 1, Line { error: Some(error), ..Line::default() }).map(|()| vec![])
             })?;
             for file in files {
                 for (game, number) in sgf::read_file(&file, self.rules.rules()).zip(1..) {
+                    if let Ok(record) = &game {
+                        terminal::warn_if_garbled(&file, number, record);
+                    }
                     report(&file, number, Line::new(&game))?;
                 }
             }
@@ -71,11 +74,14 @@ impl Line {
                     Outcome::Win(seat) => Side::from(seat).name(),
                     Outcome::Draw => "draw",
                 });
-                Self { turns: end.turns_played(), winner, error: None }
+                let (survivor, conceded_by) = record.concession().unzip();
+                let winner = winner.or(survivor.map(Side::name));
+                Self { turns: end.turns_played(), winner, conceded_by, error: None }
             }
             Err(error) => Self {
                 turns: error.turns,
                 winner: None,
+                conceded_by: None,
                 error: (error.fault != Fault::NoTerrain)
                     .then(|| Error { code: error.code(), message: error.to_string() }),
             },
@@ -84,10 +90,16 @@ impl Line {
 
     fn print(&self, file: &Path, game: usize) -> anyhow::Result<()> {
         let (file, turns) = (file.display(), self.turns);
+        let how = match self.conceded_by {
+            Some(Concession::Resignation) => "by resignation after",
+            Some(Concession::Time) => "on time after",
+            Some(Concession::Forfeit) => "by forfeit after",
+            None => "on",
+        };
         Ok(terminal::print(match (&self.error, self.winner) {
             (Some(error), _) => error.message.clone(),
             (_, Some("draw")) => format!("{file}: game {game}: legal, drawn after turn {turns}"),
-            (_, Some(side)) => format!("{file}: game {game}: legal, {side} won on turn {turns}"),
+            (_, Some(side)) => format!("{file}: game {game}: legal, {side} won {how} turn {turns}"),
             (_, None) if turns == 0 => format!("{file}: game {game}: legal, no turns yet"),
             (_, None) => format!("{file}: game {game}: legal, unfinished after turn {turns}"),
         })?)

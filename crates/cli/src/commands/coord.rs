@@ -119,9 +119,9 @@ impl Serve {
         // The ports open before anything is read, since PathogenEngine's clients try only once.
         let doctor = self.entrant(Side::Doctor, self.doctor.as_ref(), self.doctor_port, &bar)?;
         let plague = self.entrant(Side::Plague, self.plague.as_ref(), self.plague_port, &bar)?;
-        let skip = |why| bar.note(&format!("skipped {why}"));
+        let warn = |line: String| bar.note(&line);
         let server = Server {
-            openings: Openings::read(&self.load_dir, self.batch.rules.rules(), skip)?,
+            openings: Openings::read(&self.load_dir, self.batch.rules.rules(), warn)?,
             archive: self.save_dir.as_deref().map(Archive::open).transpose()?,
             games: self.batch.games,
             seed: self.batch.seed,

@@ -1,17 +1,20 @@
 //! `pathozero fairness`
 
 use std::num::NonZeroU32;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
-use pathozero_files::{AtPath, check_replaceable};
+use pathozero_files::{AtPath, Seal, write_atomically};
 use pathozero_inference::PlayerSpec;
-use pathozero_lab::arena::{read_setups, write_setups};
+use pathozero_lab::arena::read_setups;
 use pathozero_lab::fairness::{Estimate, Generator, Judge, Method, ScoreRange, Survey};
-use pathozero_rules::Position;
+use pathozero_rules::sgf::Record;
+use pathozero_rules::{History, Position};
 
 use crate::options::{BadUsage, Threads, Timeout};
 use crate::terminal::{self, Bar};
+
+const BOOK_SEAL: Seal = Seal("Checksum of the book: ");
 
 #[derive(clap::Subcommand)]
 pub enum Args {
@@ -141,7 +144,8 @@ impl GenerateArgs {
             ))
         );
         // Before the search, so that a bad path does not cost its result.
-        check_replaceable(&out, &["sgf"])?;
+        let partial = out.with_extension("partial.sgf");
+        [&out, &partial].into_iter().try_for_each(|path| BOOK_SEAL.check_replaceable(path))?;
         out.parent().map(|folder| std::fs::create_dir_all(folder).at(folder)).transpose()?;
         let generator = Generator { count, range, screen, games, patience: patience.get().into() };
         let bar = Bar::new()?;
@@ -149,9 +153,9 @@ impl GenerateArgs {
         let finished = bar.finish();
         // Too few set-ups must neither be lost nor replace a whole book.
         let is_whole = harvest.starts.len() == count.get() as usize;
-        let path = if is_whole { out } else { out.with_extension("partial.sgf") };
+        let path = if is_whole { out } else { partial };
         if !harvest.starts.is_empty() {
-            write_setups(&path, &harvest.starts)?;
+            write_book(&path, &harvest.starts)?;
             terminal::print(format_args!("{}: {harvest}", path.display()))?;
         }
         finished?;
@@ -163,4 +167,13 @@ impl GenerateArgs {
         }
         Ok(())
     }
+}
+
+/// Writes a record for each set-up, with the seal in the first one's comment.
+fn write_book(path: &Path, setups: &[Position]) -> anyhow::Result<()> {
+    let mut comment = Some(format!("Made by Pathozero. {}.", BOOK_SEAL.0));
+    let record = |&setup| Record { comment: comment.take(), ..Record::new(History::new(setup)) };
+    let text = setups.iter().map(record).map(|it| it.to_sgf()).collect::<Result<String, _>>()?;
+    BOOK_SEAL.check_replaceable(path)?;
+    Ok(write_atomically(path, BOOK_SEAL.apply(&text))?)
 }

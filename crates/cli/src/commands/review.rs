@@ -5,11 +5,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use pathozero_files::{check_replaceable, write_atomically};
+use pathozero_files::write_atomically;
 use pathozero_inference::{BUNDLED_NAME, load_network};
 use pathozero_lab::Progress;
 use pathozero_rules::sgf::{self, Transcript};
-use pathozero_serve::review::Reviewer;
+use pathozero_serve::review::{Reviewer, SEAL};
 
 use crate::options::{BadUsage, RuleOptions, Threads, values};
 use crate::terminal::{self, Bar};
@@ -46,8 +46,8 @@ impl Args {
                 BadUsage("--out names the record itself; choose another file".into()).into()
             );
         }
-        self.out.iter().try_for_each(|out| check_replaceable(out, &["sgf"]))?;
         let (game, weights) = (self.game()?, load_network(&self.model)?);
+        self.out.iter().try_for_each(|out| SEAL.check_replaceable(out))?;
         self.threads.install()?;
         let bar = Bar::new()?;
         bar.begin("Reviewing", game.turns.len() as u64 + 1);
@@ -55,7 +55,10 @@ impl Args {
         let text = reviewer.annotate(game, || bar.advance(1))?;
         bar.finish()?;
         match self.out {
-            Some(out) => write_atomically(&out, text)?,
+            // Once more, since someone may have saved there in the meantime.
+            Some(out) => {
+                SEAL.check_replaceable(&out).and_then(|()| write_atomically(&out, text))?;
+            }
             None => terminal::print(text.trim_end())?,
         }
         Ok(())
@@ -72,6 +75,9 @@ impl Args {
                 "{file}: reviewing the first of {count} games; --game chooses another"
             ));
         }
-        Ok(game.with_context(|| format!("{file}: there is no game {number}, only {count}"))??)
+        let game =
+            game.with_context(|| format!("{file}: there is no game {number}, only {count}"))??;
+        terminal::warn_if_garbled(&self.file, number, &game.record);
+        Ok(game)
     }
 }

@@ -32,9 +32,13 @@ fn an_export_reads_nothing_but_weights_and_never_replaces_them() {
     let desk = Desk::new();
     desk.save_network("a.safetensors", 1);
     desk.write("notes.txt", "no network");
+    desk.write("theirs.onnx", "\x08\x07\x12\x07pytorch");
+    desk.run("export onnx a.safetensors --out ours.onnx", 0);
     let before = desk.contents(".");
 
-    desk.refuses("export onnx a.safetensors --out a.safetensors", 1, "not named `*.onnx`");
+    desk.run("export onnx a.safetensors --out ours.onnx", 0);
+    desk.refuses("export onnx a.safetensors --out theirs.onnx", 1, "theirs.onnx: exists");
+    desk.refuses("export onnx a.safetensors --out a.safetensors", 1, "a.safetensors: exists");
     desk.refuses("export onnx notes.txt --out a.onnx", 1, "notes.txt: is truncated");
     desk.refuses("export onnx missing --out a.onnx", 1, "missing");
     desk.refuses("export onnx a.safetensors", 2, "--out");

@@ -2,6 +2,8 @@ use serde_json::Value;
 
 use crate::desk::Desk;
 
+const QUICK: &str = "fairness generate --count 1 --player random --screen 4 --games 10";
+
 fn lines(desk: &Desk, line: &str) -> Vec<Value> {
     let (stdout, _) = desk.run(&format!("fairness estimate {line} --json"), 0);
     stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -38,7 +40,8 @@ fn a_networks_games_against_itself_vary() {
 #[test]
 fn a_range_that_cannot_be_met_says_so_and_keeps_the_old_book() {
     let desk = Desk::new();
-    desk.write("book.sgf", "old");
+    desk.run(&format!("{QUICK} --out book.sgf"), 0);
+    let old = desk.read("book.sgf");
     let line = |rest| format!("fairness generate --count 2 --player random --out book.sgf {rest}");
     desk.refuses(
         &line("--range 0.99,1 --screen 4 --patience 50"),
@@ -51,5 +54,24 @@ fn a_range_that_cannot_be_met_says_so_and_keeps_the_old_book() {
     desk.write("notes.txt", "mine");
     desk.refuses("fairness generate --count 1 --out notes.txt", 1, "notes.txt: exists");
     desk.refuses("fairness generate --count 1 --out book.sgf/inside", 1, "book.sgf");
-    assert_eq!(desk.read("book.sgf"), "old");
+    assert_eq!(desk.read("book.sgf"), old);
+}
+
+#[test]
+fn a_book_replaces_only_a_book_that_is_as_it_was_made() {
+    let desk = Desk::new();
+    for _ in 0..2 {
+        desk.run(&format!("{QUICK} --out book.sgf"), 0);
+    }
+    let (setups, _) = desk.run("setup --count 2", 0);
+    let extended = desk.read("book.sgf") + &setups;
+    for (file, text, out) in [
+        ("a.sgf", &setups, "a.sgf"),
+        ("b.sgf", &extended, "b.sgf"),
+        ("c.partial.sgf", &setups, "c.sgf"),
+    ] {
+        desk.write(file, text);
+        desk.refuses(&format!("{QUICK} --out {out}"), 1, &format!("{file}: exists"));
+        assert_eq!(&desk.read(file), text);
+    }
 }

@@ -23,6 +23,7 @@ pub fn saved_forms(clean: &str) -> Vec<Vec<u8>> {
         clean.to_uppercase().replace("SETUP", "Setup").replace('\n', "\r").into(),
         mailed.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         mailed.into(),
+        clean.replace(')', "").into(),
         // 許功蓋 and 也, whose second bytes are `\` and `]`.
         with_root(b"(;GM[41]CA[Big5]PB[\xb3\\\xa5\\\xbb\\]PW[\xa4]]", &nested),
         // 表 in Shift-JIS and José in Latin-1, with no `CA`.
@@ -47,6 +48,16 @@ fn assert_same_result<T: PartialEq + std::fmt::Debug>(clean: &str, result: impl 
 
 fn unfinished() -> String {
     format!("{})", GAME.split_once(";B[hh]").unwrap().0)
+}
+
+/// The Plague resigns after turn 4.
+pub fn resigned() -> String {
+    unfinished().replace("RE[B+5]", "RE[W+R]DT[2026-03-14]EV[Spring cup (club)]")
+}
+
+/// The Plague is 黑方, in Big5 with no `CA`.
+pub fn undeclared_big5() -> Vec<u8> {
+    [b"(;GM[41]PB[\xb6\xc2\xa4\xe8]", without_root(GAME).as_bytes()].concat()
 }
 
 /// The root has the players' names, which differ.
@@ -118,7 +129,7 @@ fn a_record_of_go_is_told_apart_by_every_command() {
 #[test]
 fn an_import_lists_each_bad_record_of_an_untidy_folder_and_takes_the_rest() {
     let desk = Desk::new();
-    desk.write("in/a.sgf", &(GAME.replace(')', "") + GAME));
+    desk.write("in/a.sgf", &(GAME.replace("[cf])", "") + GAME));
     desk.write("in/empty.sgf", "");
     desk.write("in/illegal.sgf", &GAME.replace("[hg][ef][df]", "[hg][ef][dd]"));
     desk.write("in/just begun.sgf", "(;FF[4]GM[41]SZ[6];C[Setup0]AW[aa])");

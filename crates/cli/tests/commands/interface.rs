@@ -21,7 +21,7 @@ fn every_released_flag_is_still_there() {
 
 /// Commands in an order in which they can run, each with the paths to its fields.
 const FIELDS: [(&str, &str); 10] = [
-    ("check starts", "turns winner error file game"),
+    ("check starts", "turns winner conceded_by error file game"),
     (
         "solve starts --depth 1",
         "successors proof depth mover stage winning_turns main_line file game",

@@ -6,6 +6,7 @@ use assert_cmd::Command;
 use serde_json::{Value, json};
 
 use crate::desk::{Desk, json_lines};
+use crate::forms::resigned;
 
 const GAME: &str = include_str!("../../../rules/tests/vectors/short-game.sgf");
 
@@ -39,6 +40,21 @@ fn check_gives_a_line_for_each_game_whatever_is_wrong_with_the_others() {
     let (short, _) = desk.run("check a.sgf --voluntary-pass --turn-limit 2 --json", 1);
     assert_eq!(json_lines(&short)[1]["winner"], "draw");
     desk.run("check a.sgf --turn-limit 0", 2);
+}
+
+#[test]
+fn check_gives_the_winner_of_a_game_that_was_resigned_or_lost_on_time() {
+    let desk = Desk::new();
+    for (result, winner, by, words) in [
+        ("W+R", "doctor", "resignation", "doctor won by resignation after turn 4"),
+        ("B+T", "plague", "time", "plague won on time after turn 4"),
+        ("B+F", "plague", "forfeit", "plague won by forfeit after turn 4"),
+    ] {
+        desk.write("a.sgf", &resigned().replace("W+R", result));
+        let line = desk.json("check a.sgf");
+        assert_eq!([&line["winner"], &line["conceded_by"]], [winner, by]);
+        assert_eq!(desk.run("check a.sgf", 0).0, format!("a.sgf: game 1: legal, {words}\n"));
+    }
 }
 
 #[test]

@@ -162,7 +162,9 @@ fn bad_input_is_named_and_nothing_is_overwritten() {
 
     write_run(dir.path(), &training(1, "games"));
     let metrics = read(dir.path(), "metrics.jsonl");
-    assert_fails(report(dir.path(), &[".", "--out", "metrics.jsonl"]), "is not named `*.html`");
+    assert_fails(report(dir.path(), &[".", "--out", "metrics.jsonl"]), "metrics.jsonl: exists");
+    fs::write(dir.path().join("index.html"), "<title>Mine</title>").unwrap();
+    assert_fails(report(dir.path(), &[".", "--out", "index.html"]), "index.html: exists");
     assert_eq!(read(dir.path(), "metrics.jsonl"), metrics);
 
     fs::write(dir.path().join("metrics.jsonl"), metrics + "\n{").unwrap();

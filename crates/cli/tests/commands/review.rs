@@ -3,6 +3,7 @@
 use pathozero_rules::{Rules, sgf};
 
 use crate::desk::{Desk, random_game};
+use crate::forms::{GAME, resigned, undeclared_big5};
 
 const BLUNDER: &str = include_str!("blunder.sgf");
 
@@ -44,6 +45,48 @@ fn a_second_review_replaces_the_first_and_keeps_the_records_own_comments() {
     assert!(second.contains("GC[A friendly game. Reviewed by Pathozero at 2 nodes."), "{second}");
     assert!(second.contains("CA[UTF-8]") && second.contains("C[好棋 Pathozero: "), "{second}");
     assert_eq!(second, desk.run("review game.sgf --nodes 2", 0).0);
+}
+
+#[test]
+fn a_review_keeps_all_that_people_wrote() {
+    let desk = Desk::new();
+    let typed = r"I asked Pathozero: why (not [1\])?";
+    desk.write("game.sgf", &resigned().replacen("\n;W[", &format!("BL[60]C[{typed}]\n;W["), 1));
+    let (first, _) = desk.run("review game.sgf --nodes 1", 0);
+    desk.write("first.sgf", &first.replacen(".]\n;W[", ". I disagree.]\n;W[", 1));
+    let (second, _) = desk.run("review first.sgf --nodes 1", 0);
+    for kept in ["RE[W+R]", "DT[2026-03-14]", "EV[Spring cup (club)]", "BL[60]"] {
+        assert!(first.contains(kept) && second.contains(kept), "{kept} in {second}");
+    }
+    assert!(second.contains(&format!("C[{typed} I disagree. Pathozero: Plague ")), "{second}");
+    assert_eq!(second.matches("Best 1").count(), 4);
+}
+
+#[test]
+fn garbled_names_get_their_cause_and_cure() {
+    let desk = Desk::new();
+    std::fs::write(desk.path("game.sgf"), undeclared_big5()).unwrap();
+    for line in ["review game.sgf --nodes 1", "check game.sgf"] {
+        let (_, warning) = desk.run(line, 0);
+        assert!(warning.contains("game.sgf: game 1: some of the text is not UTF-8"), "{warning}");
+        assert!(warning.contains("CA[Big5]"), "{warning}");
+    }
+}
+
+#[test]
+fn a_review_replaces_only_a_review_that_nobody_has_added_to() {
+    let desk = Desk::new();
+    desk.write("game.sgf", GAME);
+    for nodes in [1, 2] {
+        desk.run(&format!("review game.sgf --nodes {nodes} --out out.sgf"), 0);
+    }
+    let review = desk.read("out.sgf");
+    assert!(review.contains("at 2 nodes"));
+    for mine in [GAME.repeat(3), review.repeat(2), review.replacen("C[Path", "C[Hm. Path", 1)] {
+        desk.write("out.sgf", &mine);
+        desk.refuses("review game.sgf --nodes 1 --out out.sgf", 1, "out.sgf: exists");
+        assert_eq!(desk.read("out.sgf"), mine);
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use pathozero_rules::{Game, Rules, sgf};
 use serde_json::{Value, json};
 
 use crate::desk::Desk;
-use crate::forms::{GAME, saved_forms};
+use crate::forms::{GAME, resigned, saved_forms, undeclared_big5};
 
 struct Server {
     child: Child,
@@ -154,6 +154,29 @@ fn an_old_record_with_a_voluntary_pass_opens() {
     let text = text.replace("B[hi][ff][ef][ff][ff][ff][ff]", "B[gi]");
     let view = server.ask("view", &server.post("open", &text)["ok"]["games"][0]["ok"]["line"]);
     assert_eq!((&view["log"][0]["pass"], &view["mover"]), (&json!(true), &json!("doctor")));
+}
+
+#[test]
+fn an_opened_record_is_saved_with_all_that_it_said() {
+    let server = Server::start(&Desk::new(), "");
+    let text = resigned().replace("\n;W[jh]", "C[(good)]\n;W[jh]").replace("\n)", "BL[5])\n");
+    let mut game = server.post("open", &text)["ok"]["games"][0]["ok"].take();
+    assert_eq!(game["conceded"], json!({"winner": "doctor", "by": "resignation"}));
+    assert_eq!(server.ask("save", &game), text);
+
+    // Another last turn has neither the note of the old one, nor its result.
+    let read = sgf::read(text.as_bytes(), Rules::default()).remove(0).unwrap().game;
+    let (before, played) = read.steps().last().unwrap();
+    let other = before.legal_moves().into_iter().find(|&legal| legal != played).unwrap();
+    game["line"]["moves"][12] = before.move_text(other).unwrap().split(',').collect();
+    let variation = server.ask("save", &game).as_str().unwrap().to_owned();
+    let found = ["DT[2026", "C[(good)]", "BL[5]", "RE["].map(|part| variation.contains(part));
+    assert_eq!(found, [true, true, false, false], "{variation}");
+
+    game["kept"]["properties"]["B"] = json!(["aa"]);
+    assert_eq!(server.problem("save", &game), "BadProperty");
+    let garbled = server.post("open", undeclared_big5())["ok"]["games"][0]["ok"].take();
+    assert_eq!((&garbled["turns"], &garbled["warning"]["kind"]), (&json!(5), &json!("Undeclared")));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A match's games as SGF.
 
-use pathozero_rules::sgf::Record;
+use pathozero_rules::sgf::{Record, harmless};
 use pathozero_rules::{Outcome, Position};
 
 use super::PlayedGame;
@@ -13,8 +13,8 @@ pub(super) fn to_sgf(game: &PlayedGame<Position>, names: [&str; 2]) -> String {
         Outcome::Draw => None,
     };
     let record = Record {
-        players: names.map(|name| Some(name.to_owned())),
-        comment: forfeit.map(|reason| format!("Forfeit: {reason}")),
+        players: names.map(|name| Some(harmless(name))),
+        comment: forfeit.map(|reason| harmless(&format!("Forfeit: {reason}"))),
         won_by_forfeit: forfeit.and(winner),
         ..Record::new(game.history.clone())
     };

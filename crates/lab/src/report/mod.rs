@@ -49,7 +49,7 @@ impl Report {
 
     /// Writes the page. It replaces an earlier page, but no other kind of file.
     pub fn write_page(&self, path: &Path) -> Result<(), FileError> {
-        check_replaceable(path, &["html", "htm"])?;
+        check_replaceable(path, " · Pathozero</title>")?;
         write_atomically(path, page::render(self).into_string())
     }
 

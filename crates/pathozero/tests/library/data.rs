@@ -12,6 +12,14 @@ fn samples(folder: &Path) -> Vec<Sample<Position>> {
 }
 
 #[test]
+fn a_resigned_game_has_its_winner_and_keeps_its_date() {
+    let start = self_play(&mut Player::named("random").unwrap(), 1).0.truncated(3);
+    let text = Record::new(start).to_sgf().unwrap().replace("SZ[6]", "SZ[6]RE[W+R]DT[2026]");
+    let read = sgf::read(&text, Rules::default()).remove(0).unwrap();
+    assert_eq!((read.winner(), read.to_sgf().unwrap()), (Some(Side::Doctor), text));
+}
+
+#[test]
 fn a_record_reads_back_and_a_bad_one_stops_no_other() {
     let mut record = Record::new(self_play(&mut Player::named("random").unwrap(), 1).0);
     record.game = record.game.truncated(3);

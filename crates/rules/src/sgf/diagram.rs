@@ -4,7 +4,7 @@
 //! `[W cd settlement]`, `[B ef piece]`, `[W ij token]`.
 
 use super::Fault;
-use super::writer::colour;
+use super::property::colour;
 use crate::{Action, Diagram, DiagramError, Position, Side, Stack};
 
 /// The values that describe a position whose set-up is finished.

@@ -21,6 +21,25 @@ pub struct ReadError {
     pub turns: u32,
     /// What is wrong.
     pub fault: Fault,
+    /// Set if some of the game's text could not be decoded, which may be the real cause.
+    pub garbled: Option<Garbled>,
+}
+
+/// Why some of a record's text has become U+FFFD.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Garbled {
+    /// It has no `CA`.
+    #[error(
+        "some of the text is not UTF-8, and is garbled; name its character set in the record's \
+         first node, as in CA[Big5], or save the file as UTF-8"
+    )]
+    Undeclared,
+    /// Its `CA` is wrong, or names nothing that we know.
+    #[error(
+        "some of the text is garbled, since CA does not name its character set; correct CA, \
+         as in CA[UTF-8] or CA[Big5]"
+    )]
+    Misdeclared,
 }
 
 /// A place in a game.
@@ -35,6 +54,8 @@ pub enum Place {
         /// The decision's number within it, from 1, unless the turn as a whole is at fault.
         decision: Option<u8>,
     },
+    /// The text that follows the turn of this number.
+    AfterTurn(u32),
 }
 
 /// The reason for a [`ReadError`].
@@ -105,7 +126,7 @@ impl ReadError {
 
 impl From<Fault> for ReadError {
     fn from(fault: Fault) -> Self {
-        Self { file: None, game: None, place: None, cell: None, turns: 0, fault }
+        Self { file: None, game: None, place: None, cell: None, turns: 0, fault, garbled: None }
     }
 }
 
@@ -117,6 +138,7 @@ impl fmt::Display for Place {
             Self::Turn { number, decision: Some(nth) } => {
                 write!(f, "turn {number}, decision {nth}")
             }
+            Self::AfterTurn(number) => write!(f, "after turn {number}"),
         }
     }
 }
@@ -137,7 +159,8 @@ impl fmt::Display for ReadError {
             }
             f.write_str(": ")?;
         }
-        self.fault.fmt(f)
+        self.fault.fmt(f)?;
+        self.garbled.map_or(Ok(()), |garbled| write!(f, " ({garbled})"))
     }
 }
 

@@ -5,13 +5,14 @@ use std::iter;
 use std::path::{Path, PathBuf};
 
 use super::syntax::{Bookmark, Parser};
-use super::{Fault, MAX_FILE_BYTES, MAX_GAMES, ReadError, Transcript, replay, text};
+use super::text::Text;
+use super::{Fault, MAX_FILE_BYTES, MAX_GAMES, ReadError, Transcript, replay};
 use crate::Rules;
 
 /// Gives at least one item: content with no game in it is an error.
 #[derive(Debug)]
 pub struct Games<'a> {
-    content: Cow<'a, [u8]>,
+    content: Text<'a>,
     bookmark: Bookmark,
     rules: Rules,
     file: Option<PathBuf>,
@@ -29,7 +30,7 @@ impl<'a> Games<'a> {
     ) -> Self {
         let (content, otherwise) = match content.and_then(within_limits) {
             Ok(content) => (content, Fault::NoGame),
-            Err(fault) => (Cow::default(), fault),
+            Err(fault) => (Text::default(), fault),
         };
         Self {
             content,
@@ -55,7 +56,7 @@ impl Iterator for Games<'_> {
         self.given += 1;
         let located =
             |error| ReadError { file: self.file.clone(), game: Some(self.given), ..error };
-        Some(replay::replay(line, self.rules).map_err(located))
+        Some(replay::replay(&line, self.rules).map_err(located))
     }
 
     /// Replays nothing.
@@ -64,20 +65,20 @@ impl Iterator for Games<'_> {
     }
 }
 
-fn within_limits(content: Cow<'_, [u8]>) -> Result<Cow<'_, [u8]>, Fault> {
+fn within_limits(content: Cow<'_, [u8]>) -> Result<Text<'_>, Fault> {
     if content.len() > MAX_FILE_BYTES {
         return Err(Fault::FileTooLarge);
     }
-    let content = text::without_utf16(content);
+    let content = Text::decode(content);
     // Brackets are far quicker to count than games, and most files have too few to be in doubt.
-    let is_in_doubt = content.iter().filter(|&&byte| byte == b'(').nth(MAX_GAMES).is_some();
+    let is_in_doubt = content.utf8.iter().filter(|&&byte| byte == b'(').nth(MAX_GAMES).is_some();
     if is_in_doubt && games_from(&content, Bookmark::START).nth(MAX_GAMES).is_some() {
         return Err(Fault::TooManyGames);
     }
     Ok(content)
 }
 
-fn games_from(content: &[u8], bookmark: Bookmark) -> impl Iterator<Item = ()> {
+fn games_from(content: &Text, bookmark: Bookmark) -> impl Iterator<Item = ()> {
     let mut parser = Parser::resume(content, bookmark);
     iter::from_fn(move || parser.next_game().map(drop))
 }

@@ -13,19 +13,26 @@
 
 mod diagram;
 mod error;
+mod escapes;
 mod files;
 mod games;
+mod property;
 mod replay;
+mod result;
 mod syntax;
 mod text;
+mod tokens;
 mod writer;
 
-pub use error::{Fault, Place, ReadError};
+pub use error::{Fault, Garbled, Place, ReadError};
+pub use escapes::harmless;
 pub use files::{files_in, read_file, read_first, read_transcripts};
 pub use games::Games;
-pub use writer::{WriteError, result, write};
+pub use property::Properties;
+pub use result::{Concession, result};
+pub use writer::{WriteError, write};
 
-use crate::{Decisions, History, Position, Rules, Side};
+use crate::{Decisions, Game, History, Position, Rules, Side};
 
 /// The most bytes in a file.
 pub const MAX_FILE_BYTES: usize = 256 << 20;
@@ -48,12 +55,33 @@ pub struct Record {
     pub comment: Option<String>,
     /// The side that won because the other forfeited. It counts only while the game is unfinished.
     pub won_by_forfeit: Option<Side>,
+    /// Any other `RE` that the moves cannot show, such as `W+R`. It too counts only until then.
+    pub claimed_result: Option<String>,
+    /// Whatever else stands before the first turn, such as the date.
+    pub properties: Properties,
+    /// Set if some of the text could not be decoded. Whoever shows or rewrites it must say so.
+    pub garbled: Option<Garbled>,
 }
 
 impl Record {
     /// A record of the moves and nothing else.
     pub fn new(game: History<Position>) -> Self {
-        Self { game, players: [None, None], comment: None, won_by_forfeit: None }
+        Self {
+            game,
+            players: [None, None],
+            comment: None,
+            won_by_forfeit: None,
+            claimed_result: None,
+            properties: Properties::new(),
+            garbled: None,
+        }
+    }
+
+    /// The winner of a game that stopped before the board had decided it, and the reason.
+    pub fn concession(&self) -> Option<(Side, Concession)> {
+        let forfeit = self.won_by_forfeit.map(|winner| (winner, Concession::Forfeit));
+        let claimed = forfeit.or_else(|| result::concession(self.claimed_result.as_ref()?));
+        claimed.filter(|_| self.game.current().outcome().is_none())
     }
 }
 
@@ -64,8 +92,8 @@ pub struct Transcript {
     pub record: Record,
     /// The decisions of each of its turns.
     pub turns: Vec<Decisions>,
-    /// The comment on each of its first turns, which may be empty.
-    pub comments: Vec<String>,
+    /// The comment and other properties of each of its first turns.
+    pub notes: Vec<Properties>,
 }
 
 /// Replays each game in a file's content. The list is never empty: no game is an error.

@@ -1,47 +1,66 @@
 //! Plays a main line by the rules.
 
-use super::syntax::{Entry, MainLine, Property};
-use super::{Fault, Place, ReadError, Record, Transcript, diagram};
+use super::property::{Property, letters};
+use super::result::{concession, counts_turns};
+use super::syntax::{Entry, MainLine};
+use super::{
+    Concession, Fault, Garbled, Place, Properties, ReadError, Record, Transcript, diagram,
+};
 use crate::{
     Action, Cell, Cells, Decisions, Game, History, Move, PanelCell, Position, Refusal, Rules, Side,
     Terrain,
 };
 
-pub(super) fn replay(mut line: MainLine, rules: Rules) -> Result<Transcript, ReadError> {
-    let broken = line.fault.take();
-    if let Some(sign) = sign_of_another_game(&line, broken.is_none()) {
-        return Err(Fault::OtherGame(sign.into()).into());
-    }
-    let mut table = Table {
-        rules,
-        colours: [Cells::NONE; 2],
-        game: None,
-        spellings: Vec::new(),
-        comments: Vec::new(),
-    };
-    let played = line.nodes().try_for_each(|node| table.play_node(node));
-    let turns = table.turns();
-    played.map_err(|error| ReadError { turns, ..error })?;
-    if let Some(fault) = broken {
-        return Err(ReadError { turns, ..fault.into() });
-    }
+pub(super) fn replay(line: &MainLine, rules: Rules) -> Result<Transcript, ReadError> {
+    let garbled = line.is_garbled.then(|| match line.first(Property::Charset) {
+        Some(_) => Garbled::Misdeclared,
+        None => Garbled::Undeclared,
+    });
+    let table = play(line, rules).map_err(|error| ReadError { garbled, ..error })?;
     let game = table.game.ok_or(Fault::NoTerrain)?;
-    let text = |property| line.first(property).map(str::to_owned);
     // `RE` is believed only where the moves cannot speak.
-    let unfinished = game.current().outcome().is_none();
+    let claim = line.first(Property::Result).map(str::trim);
+    let claim = claim.filter(|claim| game.current().outcome().is_none() && !counts_turns(claim));
+    let forfeit = claim.and_then(concession).filter(|&(_, reason)| reason == Concession::Forfeit);
     let record = Record {
-        players: Side::BOTH.map(|side| text(Property::Player(side))),
-        comment: text(Property::GameComment),
-        won_by_forfeit: line.first(Property::Result).filter(|_| unfinished).and_then(forfeit),
+        players: Side::BOTH.map(|side| Some(line.first(Property::Player(side))?.trim().into())),
+        comment: line.first(Property::GameComment).map(str::to_owned),
+        won_by_forfeit: forfeit.map(|(winner, _)| winner),
+        claimed_result: claim.filter(|_| forfeit.is_none()).map(str::to_owned),
+        properties: table.properties,
+        garbled,
         game,
     };
-    Ok(Transcript { record, turns: table.spellings, comments: table.comments })
+    Ok(Transcript { record, turns: table.spellings, notes: table.notes })
 }
 
-fn sign_of_another_game(line: &MainLine, is_whole: bool) -> Option<String> {
+fn play(line: &MainLine, rules: Rules) -> Result<Table, ReadError> {
+    if let Some(sign) = sign_of_another_game(line) {
+        return Err(Fault::OtherGame(sign.into()).into());
+    }
+    let (mut table, mut nodes) = (Table { rules, ..Table::default() }, line.nodes());
+    let played = nodes.try_for_each(|node| table.play_node(node));
+    let ends_inside_a_node = || match played.as_ref().map_err(|error| &error.fault) {
+        Err(Fault::Illegal(Refusal::TooFewDecisions) | Fault::Diagram(_)) => nodes.count() == 0,
+        Err(_) => false,
+        Ok(()) => table.game.is_none() || line.nodes().last().is_some_and(is_a_step_alone),
+    };
+    let cut = line.unclosed.as_ref().filter(|_| line.fault.is_none() && ends_inside_a_node());
+    let turns = table.turns();
+    if cut.is_none() {
+        played.map_err(|error| ReadError { turns, ..error })?;
+    }
+    let Some(fault) = cut.or(line.fault.as_ref()) else { return Ok(table) };
+    let place = (turns > 0).then_some(Place::AfterTurn(turns));
+    Err(ReadError { place, turns, ..fault.clone().into() })
+}
+
+fn sign_of_another_game(line: &MainLine) -> Option<String> {
+    let is_whole = line.fault.is_none() && line.unclosed.is_none();
     let excerpt = |text: &str| text.escape_debug().take(10).collect::<String>();
     let has_setup = || line.nodes().any(|node| setup_step(node).is_some());
-    match (line.first(Property::GameType), line.first(Property::BoardSize)) {
+    let first = |property| line.first(property).map(str::trim);
+    match (first(Property::GameType), first(Property::BoardSize)) {
         (Some("1"), _) => Some("GM[1] means Go".into()),
         (Some(game), _) if game != "41" => Some(format!("it has GM[{}], not 41", excerpt(game))),
         (_, Some(size)) if !matches!(size, "6" | "6:6") => {
@@ -52,23 +71,34 @@ fn sign_of_another_game(line: &MainLine, is_whole: bool) -> Option<String> {
     }
 }
 
-fn forfeit(result: &str) -> Option<Side> {
-    match result.to_ascii_uppercase().as_str() {
-        "B+F" | "B+FORFEIT" => Some(Side::Plague),
-        "W+F" | "W+FORFEIT" => Some(Side::Doctor),
-        _ => None,
+fn setup_step(node: &[Entry]) -> Option<u8> {
+    node.iter().find_map(named_step).map(|(step, _)| step)
+}
+
+/// The step that a comment names, as `Setup2` and the older `Setup2.1` both name 2, and whether it
+/// says no more than that.
+fn named_step(entry: &Entry) -> Option<(u8, bool)> {
+    let comment = (entry.property == Property::Comment).then(|| entry.value.trim())?;
+    let (word, rest) = comment.as_bytes().split_at_checked("Setup".len())?;
+    let [step @ b'0'..=b'3', rest @ ..] = rest.trim_ascii_start() else { return None };
+    let is_bare = matches!(rest, [] | [b'.', b'0'..=b'9']);
+    word.eq_ignore_ascii_case(b"Setup").then_some((step - b'0', is_bare))
+}
+
+fn is_a_step_alone(node: &[Entry]) -> bool {
+    matches!(node, [entry] if matches!(named_step(entry), Some((_, true))))
+}
+
+/// A name that comes again gets one more value, except that comments join.
+fn keep(entry: &Entry, properties: &mut Properties) {
+    let values = properties.entry(letters(entry.name).map(char::from).collect()).or_default();
+    match values.first_mut().filter(|_| entry.property == Property::Comment) {
+        Some(comment) => comment.extend(["\n", &entry.value]),
+        None => values.push(entry.value.to_string()),
     }
 }
 
-/// The step that a node's comment names, as `Setup2` and the older `Setup2.1` both name 2.
-fn setup_step(node: &[Entry]) -> Option<u8> {
-    node.iter().filter(|entry| entry.property == Property::Comment).find_map(|comment| {
-        let (word, rest) = comment.value.as_bytes().split_at_checked("Setup".len())?;
-        let step = rest.trim_ascii_start().first()?.checked_sub(b'0')?;
-        (word.eq_ignore_ascii_case(b"Setup") && step <= 3).then_some(step)
-    })
-}
-
+#[derive(Default)]
 struct Table {
     rules: Rules,
     /// The cells given so far as black, and as white.
@@ -76,7 +106,8 @@ struct Table {
     /// The game, once the terrain is complete.
     game: Option<History<Position>>,
     spellings: Vec<Decisions>,
-    comments: Vec<String>,
+    properties: Properties,
+    notes: Vec<Properties>,
 }
 
 impl Table {
@@ -102,11 +133,12 @@ impl Table {
                 _ => {}
             }
         }
-        if self.spellings.len() > turns_before
-            && let Some(comment) = node.iter().find(|entry| entry.property == Property::Comment)
-        {
-            self.comments.resize(self.spellings.len() - 1, String::new());
-            self.comments.push(comment.value.to_string());
+        let is_turn = self.spellings.len() > turns_before;
+        for entry in node.iter().filter(|entry| entry.property.is_kept_as_it_is()) {
+            if is_turn || !matches!(named_step(entry), Some((_, true))) {
+                self.notes.resize_with(self.spellings.len(), Properties::new);
+                keep(entry, self.notes.last_mut().unwrap_or(&mut self.properties));
+            }
         }
         Ok(())
     }
@@ -188,7 +220,7 @@ impl Table {
 }
 
 fn values<'a>(entries: &'a [Entry]) -> impl Iterator<Item = &'a str> {
-    entries.iter().map(|entry| &*entry.value).filter(|value| !value.is_empty())
+    entries.iter().map(|entry| entry.value.trim()).filter(|value| !value.is_empty())
 }
 
 fn located(fault: Fault, place: Place, value: Option<&str>) -> ReadError {

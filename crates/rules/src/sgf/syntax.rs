@@ -2,58 +2,18 @@
 
 use std::borrow::Cow;
 
-use super::text::{Charset, Value};
+use super::escapes::unescape;
+use super::property::Property;
+use super::text::Text;
+use super::tokens::{Token, UNDECODED, find_move, opens_a_game, opens_a_root, split_token};
 use super::{Fault, MAX_GAME_BYTES, MAX_NESTING};
-use crate::Side;
-
-/// The properties that matter. Any other is skipped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Property {
-    Turn(Side),
-    Add(Side),
-    Erase,
-    Diagram,
-    Comment,
-    GameComment,
-    GameType,
-    BoardSize,
-    Player(Side),
-    Result,
-}
-
-impl Property {
-    fn named(name: &[u8]) -> Option<Self> {
-        // Before FF[4] a name could be padded with small letters, as in `AddBlack`.
-        let is_padded = name.iter().any(u8::is_ascii_uppercase);
-        let letters = name.iter().filter(|letter| !(is_padded && letter.is_ascii_lowercase()));
-        let mut letters = letters.map(u8::to_ascii_uppercase);
-        Some(match (letters.next()?, letters.next(), letters.next()) {
-            (b'B', None, _) => Self::Turn(Side::Plague),
-            (b'W', None, _) => Self::Turn(Side::Doctor),
-            (b'C', None, _) => Self::Comment,
-            (first, Some(second), None) => match &[first, second] {
-                b"AB" => Self::Add(Side::Plague),
-                b"AW" => Self::Add(Side::Doctor),
-                b"AE" => Self::Erase,
-                b"DG" => Self::Diagram,
-                b"GC" => Self::GameComment,
-                b"GM" => Self::GameType,
-                b"SZ" => Self::BoardSize,
-                b"PB" => Self::Player(Side::Plague),
-                b"PW" => Self::Player(Side::Doctor),
-                b"RE" => Self::Result,
-                _ => return None,
-            },
-            _ => return None,
-        })
-    }
-}
 
 /// One value of one property.
 #[derive(Debug)]
 pub(super) struct Entry<'a> {
     node: u32,
     pub property: Property,
+    pub name: &'a [u8],
     pub value: Cow<'a, str>,
 }
 
@@ -63,6 +23,10 @@ pub(super) struct MainLine<'a> {
     entries: Vec<Entry<'a>>,
     /// Why the text cannot be trusted beyond these entries.
     pub fault: Option<Fault>,
+    /// Set if only the last `)` is missing. It is the fault if the last node proves to be cut short.
+    pub unclosed: Option<Fault>,
+    /// Whether some of the game's bytes could not be decoded.
+    pub is_garbled: bool,
 }
 
 impl<'a> MainLine<'a> {
@@ -70,10 +34,10 @@ impl<'a> MainLine<'a> {
         self.entries.chunk_by(|left, right| left.node == right.node)
     }
 
-    /// The first value of a property that is not empty, in whichever node.
+    /// The first value of a property that is not blank, in whichever node.
     pub fn first(&self, property: Property) -> Option<&str> {
-        let is_wanted = |entry: &&Entry| entry.property == property && !entry.value.is_empty();
-        self.entries.iter().find(is_wanted).map(|entry| &*entry.value)
+        let values = self.entries.iter().filter(|entry| entry.property == property);
+        values.map(|entry| &*entry.value).find(|value| !value.trim().is_empty())
     }
 
     const fn has_begun(&self) -> bool {
@@ -87,15 +51,6 @@ impl<'a> MainLine<'a> {
             self.fault = Some(fault());
         }
     }
-}
-
-enum Token<'a> {
-    Open,
-    Close,
-    Node,
-    Name(Option<Property>),
-    Value(Value<'a>),
-    Broken(&'static str),
 }
 
 /// How far a [`Parser`] has come.
@@ -112,13 +67,14 @@ impl Bookmark {
 
 pub(super) struct Parser<'a> {
     bytes: &'a [u8],
+    is_garbled: bool,
     at: usize,
     counted: (usize, u32),
 }
 
 impl<'a> Parser<'a> {
-    pub const fn resume(bytes: &'a [u8], Bookmark { at, counted }: Bookmark) -> Self {
-        Self { bytes, at, counted }
+    pub fn resume(text: &'a Text, Bookmark { at, counted }: Bookmark) -> Self {
+        Self { bytes: &text.utf8, is_garbled: text.is_garbled, at, counted }
     }
 
     pub const fn bookmark(&self) -> Bookmark {
@@ -127,40 +83,57 @@ impl<'a> Parser<'a> {
 
     /// Reads to the end of the next game, even a broken one, so that those after it are found.
     pub fn next_game(&mut self) -> Option<MainLine<'a>> {
-        let start = self.opening_from(self.at)?;
-        let head_end = self.opening_from(start + 1).unwrap_or(self.bytes.len());
-        let charset = Charset::declared_in(&self.bytes[start..head_end]);
+        let note = self.text_before_a_game();
+        let start = self.at + note.len();
+        if let Some(offset) = find_move(note) {
+            self.at += offset;
+            let fault = Some(self.broken("moves stand outside any game; is a `(` missing?"));
+            self.at = start;
+            return Some(MainLine { fault, ..MainLine::default() });
+        }
         self.at = start;
+        (start < self.bytes.len()).then(|| {
+            let line = self.main_line();
+            let mut characters = self.bytes[start..self.at].windows(UNDECODED.len());
+            MainLine { is_garbled: self.is_garbled && characters.any(|it| it == UNDECODED), ..line }
+        })
+    }
 
-        let mut line = MainLine::default();
+    fn main_line(&mut self) -> MainLine<'a> {
+        let (mut line, start) = (MainLine::default(), self.at);
         let (mut depth, mut node, mut name) = (0, 0, None);
-        let (mut on_main_line, mut after_variation) = (true, false);
-        loop {
-            let Some(token) = self.next_token(charset) else {
-                line.fail(node, || self.broken("the file ends before the game's closing `)`"));
-                return Some(line);
+        let (mut on_main_line, mut previous) = (true, Token::Open);
+        let problem = loop {
+            let Some(token) = self.next_token() else {
+                break "the file ends before the game does";
             };
             if self.at - start > MAX_GAME_BYTES {
                 line.fail(node, || Fault::GameTooLarge);
             }
-            match (&token, name) {
-                (Token::Close, _) if depth == 1 => return Some(line),
+            match (token, name) {
+                (Token::Close, _) if depth == 1 => return self.close(line, !on_main_line),
                 (Token::Close, _) => (depth, on_main_line) = (depth - 1, false),
-                (Token::Open, _) if line.has_begun() && is_root(&self.bytes[self.at..]) => {
+                (Token::Open, _)
+                    if line.has_begun() && opens_a_root(&self.bytes[self.at - 1..]) =>
+                {
                     self.at -= 1;
-                    line.fail(node, || self.broken("a game begins before this one's closing `)`"));
-                    return Some(line);
+                    break "a game begins before this one ends";
                 }
                 (Token::Open, _) => depth += 1,
-                (Token::Node | Token::Name(_), _) if after_variation => {
+                (Token::Node | Token::Name(_), _) if matches!(previous, Token::Close) => {
                     line.fail(node, || self.broken("a node follows a variation"));
                 }
                 (Token::Node, _) => node += 1,
                 (Token::Value(_), None) => line.fail(node, || self.broken("a value has no name")),
-                (Token::Value(value), Some(Some(property)))
+                // It has run on into the next turn, which would otherwise vanish.
+                (Token::Value(_), Some((Property::Comment, _))) if matches!(previous, Token::Value(text) if text.contains(&b'[')) =>
+                {
+                    line.fail(node, || self.broken("a comment lacks its `]`, or CA is wrong"));
+                }
+                (Token::Value(value), Some((property, name)))
                     if on_main_line && line.fault.is_none() =>
                 {
-                    line.entries.push(Entry { node, property, value: charset.decode(*value) });
+                    line.entries.push(Entry { node, property, name, value: unescape(value) });
                 }
                 (Token::Broken(problem), _) => line.fail(node, || self.broken(problem)),
                 (Token::Name(_) | Token::Value(_), _) => {}
@@ -168,52 +141,46 @@ impl<'a> Parser<'a> {
             if depth > MAX_NESTING {
                 line.fail(node, || Fault::TooDeep);
             }
-            after_variation = matches!(token, Token::Close);
+            previous = token;
             name = match token {
-                Token::Name(property) => Some(property),
+                Token::Name(name) => Some((Property::named(name), name)),
                 Token::Value(_) => name,
                 _ => None,
             };
+        };
+        if depth == 1 && matches!(previous, Token::Value(_) | Token::Close) {
+            line.unclosed = Some(self.broken(problem));
+        } else {
+            line.fail(node, || self.broken(problem));
         }
+        line
     }
 
-    /// The next `(` that opens a game or a variation, rather than an aside in a covering note.
-    fn opening_from(&self, from: usize) -> Option<usize> {
-        (from..self.bytes.len()).find(|&at| {
-            let Some(rest) = self.bytes[at..].strip_prefix(b"(") else { return false };
-            let node = skip_space(rest).strip_prefix(b";").map(skip_space);
-            let (name, after) = split_name(node.unwrap_or(skip_space(rest)));
-            match (node, after.first()) {
-                (Some(_), Some(b';' | b'(')) => name.is_empty(),
-                (Some(_), Some(b'[')) => !name.is_empty(),
-                (None, Some(b'[')) => matches!(name, b"FF" | b"GM" | b"C"),
-                _ => false,
-            }
-        })
+    /// Looks past a game's last `)` for signs that it, or one before it, came too early.
+    fn close(&mut self, mut line: MainLine<'a>, has_variations: bool) -> MainLine<'a> {
+        let note = self.text_before_a_game();
+        let problem = if find_move(note).is_some() {
+            Some("a `)` ends the game here, and leaves the moves after it outside any game")
+        } else {
+            // Among variations, a stray `)` turns the rest of the main line into a side line.
+            let is_spare = has_variations && note.trim_ascii_start().starts_with(b")");
+            is_spare.then_some("the game has a `)` too many, so its main line may end too early")
+        };
+        line.fault = line.fault.or_else(|| Some(self.broken(problem?)));
+        self.at += note.len();
+        line
     }
 
-    fn next_token(&mut self, charset: Charset) -> Option<Token<'a>> {
-        let text = skip_space(&self.bytes[self.at..]);
-        let Some((&first, rest)) = text.split_first() else {
-            self.at = self.bytes.len();
-            return None;
-        };
-        let (token, rest) = match first {
-            b'(' => (Token::Open, rest),
-            b')' => (Token::Close, rest),
-            b';' => (Token::Node, rest),
-            b'[' => match charset.value(rest) {
-                Some((value, rest)) => (Token::Value(value), rest),
-                None => (Token::Broken("the file ends inside a value"), &[][..]),
-            },
-            _ => match split_name(text) {
-                ([], _) => (Token::Broken("a stray character stands outside any value"), rest),
-                (name, rest @ [b'[', ..]) => (Token::Name(Property::named(name)), rest),
-                (_, rest) => (Token::Broken("a property has no value"), rest),
-            },
-        };
-        self.at = self.bytes.len() - rest.len();
-        Some(token)
+    /// All from here to the next game, or to the end.
+    fn text_before_a_game(&self) -> &'a [u8] {
+        let rest = &self.bytes[self.at..];
+        &rest[..(0..rest.len()).find(|&at| opens_a_game(&rest[at..])).unwrap_or(rest.len())]
+    }
+
+    fn next_token(&mut self) -> Option<Token<'a>> {
+        let split = split_token(&self.bytes[self.at..], self.is_garbled);
+        self.at = self.bytes.len() - split.map_or(0, |(_, rest)| rest.len());
+        split.map(|(token, _)| token)
     }
 
     fn broken(&mut self, problem: &'static str) -> Fault {
@@ -226,21 +193,4 @@ impl<'a> Parser<'a> {
         self.counted = (self.at, line);
         Fault::Syntax { line, problem }
     }
-}
-
-/// Whether `text` starts with a node that can only be the first of a game.
-fn is_root(text: &[u8]) -> bool {
-    let node = skip_space(text).strip_prefix(b";").map(skip_space).unwrap_or_default();
-    node.starts_with(b"FF[") || node.starts_with(b"GM[")
-}
-
-/// Bytes beyond ASCII count as space, which covers no-break spaces and byte order marks.
-fn skip_space(text: &[u8]) -> &[u8] {
-    &text[text.iter().take_while(|byte| !byte.is_ascii_graphic()).count()..]
-}
-
-/// A property's name, and what follows it after any space.
-fn split_name(text: &[u8]) -> (&[u8], &[u8]) {
-    let (name, rest) = text.split_at(text.iter().take_while(|b| b.is_ascii_alphanumeric()).count());
-    (name, skip_space(rest))
 }

@@ -1,7 +1,9 @@
 //! Writes the one shape of record that PathogenEngine reads.
 
-use super::{Record, Transcript, diagram};
-use crate::{Decisions, Game, History, Move, Outcome, Position, SetupStep, Side, World};
+use super::escapes::escape;
+use super::property::{Property, colour};
+use super::{Properties, Record, Transcript, diagram, result};
+use crate::{Decisions, Game, History, Move, Position, SetupStep, World};
 
 /// Why a game has no record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -9,6 +11,9 @@ pub enum WriteError {
     /// The history holds a move that is not legal.
     #[error("the game holds an illegal move")]
     IllegalMove,
+    /// A name in [`Properties`] is no name, or one that would change the game.
+    #[error("the record holds a property that cannot be written")]
+    BadProperty,
 }
 
 /// The text of a game.
@@ -16,18 +21,10 @@ pub fn write(game: &History<Position>) -> Result<String, WriteError> {
     Record::new(game.clone()).to_sgf()
 }
 
-/// The value of `RE` once the game is over: the winner and the number of turns, or `0` for a draw.
-pub fn result(end: &Position) -> Option<String> {
-    Some(match end.outcome()? {
-        Outcome::Win(seat) => format!("{}+{}", colour(seat.into()), end.turns_played()),
-        Outcome::Draw => "0".to_owned(),
-    })
-}
-
 impl Transcript {
-    /// The text of the record, with each turn as it was spelt, and its comment.
+    /// The text of the record, with each turn as it was spelt, and its notes.
     pub fn to_sgf(&self) -> Result<String, WriteError> {
-        self.record.text(&self.turns, &self.comments)
+        self.record.text(&self.turns, &self.notes)
     }
 }
 
@@ -37,38 +34,36 @@ impl Record {
         self.text(&[], &[])
     }
 
-    fn text(&self, turns: &[Decisions], comments: &[String]) -> Result<String, WriteError> {
+    fn text(&self, turns: &[Decisions], notes: &[Properties]) -> Result<String, WriteError> {
         let mut position = *self.game.start();
-        let mut lines = vec![self.root(comments)];
+        let mut lines = vec![self.root() + &written(&self.properties)?];
         for (property, world) in [("AW", World::White), ("AB", World::Black)] {
             lines.push(format!(";C[Setup0]{property}{}", values(position.terrain().cells(world))));
         }
         let as_diagram = || vec![format!(";DG{}", values(diagram::describe(&position)))];
         lines.extend(setup_nodes(&position).unwrap_or_else(as_diagram));
-        let (mut turns, mut comments) = (turns.iter(), comments.iter());
+        let (mut turns, mut notes) = (turns.iter(), notes.iter());
         for &played in self.game.moves() {
-            let (spelt, comment) = match played {
+            let (spelt, notes) = match played {
                 Move::Setup(_) => (None, None),
-                _ => (turns.next(), comments.next().filter(|text| !text.is_empty())),
+                _ => (turns.next(), notes.next()),
             };
             let node = node(&mut position, played, spelt).ok_or(WriteError::IllegalMove)?;
-            lines.push(node + &comment.map(|text| turn_comment(text)).unwrap_or_default());
+            lines.push(node + &notes.map(written).transpose()?.unwrap_or_default());
         }
-        Ok(format!("({})\n", lines.join("\n")))
+        let body = lines.join("\n");
+        let charset = if body.is_ascii() { "" } else { "CA[UTF-8]" };
+        Ok(format!("(;FF[4]GM[41]SZ[6]{charset}{body})\n"))
     }
 
-    fn root(&self, comments: &[String]) -> String {
-        let forfeit = || self.won_by_forfeit.map(|side| format!("{}+F", colour(side)));
-        let result = result(self.game.current()).or_else(forfeit);
+    fn root(&self) -> String {
+        let forfeit = self.won_by_forfeit.map(|side| format!("{}+F", colour(side)));
+        let result = result(self.game.current()).or(forfeit).or(self.claimed_result.clone());
         let [plague, doctor] = &self.players;
-        let properties = [("RE", &result), ("PB", plague), ("PW", doctor), ("GC", &self.comment)];
-        let properties: String = properties
+        [("RE", &result), ("PB", plague), ("PW", doctor), ("GC", &self.comment)]
             .into_iter()
-            .filter_map(|(name, text)| Some(format!("{name}[{}]", harmless(text.as_ref()?))))
-            .collect();
-        let is_ascii = properties.is_ascii() && comments.iter().all(|text| text.is_ascii());
-        let charset = if is_ascii { "" } else { "CA[UTF-8]" };
-        format!(";FF[4]GM[41]SZ[6]{charset}{properties}")
+            .filter_map(|(name, text)| Some(format!("{name}[{}]", escape(text.as_ref()?))))
+            .collect()
     }
 }
 
@@ -80,11 +75,25 @@ fn setup_nodes(start: &Position) -> Option<Vec<String>> {
     nodes.collect::<Option<_>>().filter(|_| position == *start)
 }
 
-/// Readers take a node whose comment begins with `Setup` for a part of the set-up.
-fn turn_comment(text: &str) -> String {
-    let text = harmless(text);
-    let is_misleading = text.trim_start().to_ascii_lowercase().starts_with("setup");
-    format!("C[{}{text}]", if is_misleading { "- " } else { "" })
+fn written(properties: &Properties) -> Result<String, WriteError> {
+    let property = |(name, texts): (&String, &Vec<String>)| {
+        let is_name = name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+        let is_kept = !name.is_empty() && Property::named(name.as_bytes()).is_kept_as_it_is();
+        let texts = texts.iter().map(|text| escape(text));
+        let values = if name == "C" { values(texts.map(unlike_a_step)) } else { values(texts) };
+        (is_name && is_kept && !values.is_empty()).then(|| format!("{name}{values}"))
+    };
+    properties.iter().map(property).collect::<Option<_>>().ok_or(WriteError::BadProperty)
+}
+
+/// PathogenEngine takes a node whose comment begins with `Setup` for a part of the set-up. To
+/// readers that know escapes, a `\` before the word changes nothing.
+fn unlike_a_step(mut comment: String) -> String {
+    let text = comment.trim_start();
+    if text.to_ascii_lowercase().starts_with("setup") {
+        comment.insert(comment.len() - text.len(), '\\');
+    }
+    comment
 }
 
 /// Makes a move, if it is legal, and gives its node. `spelt` is used where it fits the move.
@@ -103,26 +112,6 @@ fn node(position: &mut Position, played: Move, spelt: Option<&Decisions>) -> Opt
     Some(node)
 }
 
-pub(super) const fn colour(side: Side) -> char {
-    match side {
-        Side::Plague => 'B',
-        Side::Doctor => 'W',
-    }
-}
-
 fn values(cells: impl IntoIterator<Item = impl ToString>) -> String {
     cells.into_iter().fold(String::new(), |text, cell| text + "[" + &cell.to_string() + "]")
-}
-
-/// PathogenEngine knows no escapes, so whatever is syntax gives way to something like it.
-fn harmless(text: &str) -> String {
-    let stand_in = |character: char| match character {
-        '(' | '[' => '{',
-        ')' | ']' => '}',
-        ';' => ',',
-        '\\' => '/',
-        _ if character.is_control() => ' ',
-        _ => character,
-    };
-    text.chars().map(stand_in).collect()
 }

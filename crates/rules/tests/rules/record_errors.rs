@@ -59,7 +59,7 @@ fn an_error_says_where_it_is_and_spares_the_other_games() {
         edited(";W[jh]", ";AB[aa];W[jh]"),
         b"(;GM[1]SZ[19];B[pd])(;SZ[9];B[cc])(;B[cc];W[dd])".into(),
         CLEAN.into(),
-        edited(")", ""),
+        edited("[cf])", ""),
     ];
     let verdicts = sgf::read(&games.concat(), Rules::default()).into_iter().map(|game| {
         game.map_or_else(|error| format!("{} {error}", error.turns), |_| "legal".to_owned())
@@ -70,35 +70,83 @@ fn an_error_says_where_it_is_and_spares_the_other_games() {
             "2 game 1, turn 3, decision 3 (dd): Ex23 that is not the next cell of a route that can be finished",
             "0 game 2, set-up step 1 (ab): Ex11 no two set-up markers may share a row, a column or a quadrant",
             "2 game 3, turn 3, decision 3: \"zz\" is not a cell: the board is aa to ff, and the panel gg to kk",
-            "1 game 4: broken SGF on line 65: a property has no value",
+            "1 game 4, after turn 1: broken SGF on line 65: a property has no value",
             "1 game 5: AB and AW belong in a node whose comment is Setup0 to Setup3, and AE in none",
             "0 game 6: not a record of Pathogen: GM[1] means Go",
             "0 game 7: not a record of Pathogen: it has SZ[9], not 6",
             "0 game 8: not a record of Pathogen: it has neither GM[41] nor a set-up",
             "legal",
-            "4 game 10: broken SGF on line 120: the file ends before the game's closing `)`",
+            "4 game 10, after turn 4: broken SGF on line 120: the file ends before the game does",
         ]
     );
 }
 
 #[test]
-fn a_file_that_is_cut_short_is_an_error_and_breaks_no_rule() {
+fn a_file_that_is_cut_inside_a_node_is_an_error_and_breaks_no_rule() {
     for length in 0..CLEAN.trim_end().len() {
-        let error = read_one(&CLEAN[..length]).unwrap_err();
-        assert!(matches!(error.fault, Fault::NoGame | Fault::Syntax { .. }), "{length}: {error}");
+        let (kept, lost) = CLEAN.split_at(length);
+        let nodes = kept.lines().count();
+        let is_between_nodes = kept.ends_with('\n') || lost.starts_with(['\n', ')']);
+        match read_one(kept) {
+            Ok(record) if is_between_nodes => assert_eq!(record.game.moves().len(), nodes - 3),
+            Ok(_) => panic!("read {kept}"),
+            Err(error) => {
+                assert!(!is_between_nodes || nodes < 3, "{kept}: {error}");
+                assert!(matches!(error.fault, Fault::NoGame | Fault::Syntax { .. }), "{error}");
+            }
+        }
     }
 }
 
 #[test]
-fn a_game_that_is_never_closed_does_not_swallow_the_next_ones() {
+fn a_game_that_is_cut_short_does_not_swallow_the_next_ones() {
     for line_end in ["\n", "\r\n", "\r"] {
-        let text = [CLEAN.replace(')', ""), CLEAN.repeat(2)].concat().replace('\n', line_end);
-        let [open, second, third] =
-            sgf::read(text.as_bytes(), Rules::default()).try_into().unwrap();
-        let expected = "game 1: broken SGF on line 18: a game begins before this one's closing `)`";
-        assert_eq!(open.unwrap_err().to_string(), expected);
+        let text = [CLEAN.replace("[cf])", ""), CLEAN.repeat(2)].concat().replace('\n', line_end);
+        let [cut, second, third] = sgf::read(text.as_bytes(), Rules::default()).try_into().unwrap();
+        let expected =
+            "game 1, after turn 4: broken SGF on line 18: a game begins before this one ends";
+        assert_eq!(cut.unwrap_err().to_string(), expected);
         assert_eq!([second, third], [read_one(CLEAN), read_one(CLEAN)]);
     }
+}
+
+#[test]
+fn a_stray_bracket_never_leaves_a_shorter_legal_game() {
+    let nested = CLEAN.replace(";B[", "(;B[").replace(";W[", "(;W[") + ")))))";
+    for text in [CLEAN, &nested] {
+        for at in text.find("\n;").unwrap()..text.find(')').unwrap() {
+            let damaged = [&text[..at], ")", &text[at..]].concat();
+            match sgf::read(damaged.as_bytes(), Rules::default()).remove(0) {
+                Ok(record) => assert_eq!(record.game, read_one(CLEAN).unwrap().game, "{damaged}"),
+                Err(error) => assert_ne!(error.fault, Fault::NoTerrain, "{damaged}"),
+            }
+        }
+    }
+    for stray in [")\n;W[ii]", ")\n(;W[ii]", ")\n;C[Hm.]W[ii]"] {
+        let file = [edited("\n;W[ii]", stray), CLEAN.into()].concat();
+        let [early, next] = sgf::read(&file, Rules::default()).try_into().unwrap();
+        let expected = "game 1, after turn 3: broken SGF on line 15: \
+            a `)` ends the game here, and leaves the moves after it outside any game";
+        assert_eq!(early.unwrap_err().to_string(), expected);
+        assert_eq!(next, read_one(CLEAN));
+    }
+}
+
+#[test]
+fn a_comment_that_is_left_open_does_not_swallow_the_last_turn() {
+    let saved_as_utf8 = CLEAN.replace("RE[B+5]", "CA[Big5]").replace("\n;B[hh]", "C[好]\n;B[hh]");
+    for file in [edited("\n;B[hh]", "C[Good\n;B[hh]"), saved_as_utf8.into()] {
+        let message = read_one(file).unwrap_err().to_string();
+        assert!(message.contains("line 17: a comment lacks its `]`, or CA is wrong"), "{message}");
+    }
+}
+
+#[test]
+fn moves_before_the_first_game_are_an_error_of_their_own() {
+    let file = CLEAN.replace('(', "") + CLEAN;
+    let [lost, next] = sgf::read(file.as_bytes(), Rules::default()).try_into().unwrap();
+    assert!(lost.unwrap_err().to_string().contains("line 2: moves stand outside any game"));
+    assert_eq!(next, read_one(CLEAN));
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use pathozero_rules::{Game, Outcome, Rules, Seat, sgf};
+use pathozero_rules::sgf::{self, Concession};
+use pathozero_rules::{Game, Outcome, Rules, Seat, Side};
 
 use crate::games::{CLEAN, edited, read_one};
 
@@ -47,7 +48,7 @@ fn what_the_format_and_editors_allow_reads_like_the_clean_file() {
     assert_reads_as_clean(format!("Here it is (game [2]; see below) (;-)\n{CLEAN}\nBye :) ("));
     assert_reads_as_clean(edited(";W[jh]", ";XY[1][;W[aa\\])]C[\\\\]W[j\\\r\nh]"));
     assert_reads_as_clean(edited(";W[jh]", ";C[Setup1 was poor (;B[aa\\])];;W[\\jh]"));
-    for start in ["", "\u{feff}", "棋譜\n"] {
+    for start in ["\u{feff}", "\u{feff}棋譜\n"] {
         let units = || start.encode_utf16().chain(CLEAN.encode_utf16());
         assert_reads_as_clean(units().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
         assert_reads_as_clean(units().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
@@ -79,10 +80,10 @@ fn a_record_may_stop_after_any_node() {
 
 #[test]
 fn the_result_comes_from_the_moves() {
-    for claim in ["W+5", "0", "W+F", "?"] {
+    for claim in ["W+5", "0", "W+F", "W+R", "?"] {
         let record = read_one(edited("B+5", claim)).unwrap();
         assert_eq!(record.game.current().outcome(), Some(Outcome::Win(Seat::First)));
-        assert_eq!(record.won_by_forfeit, None);
+        assert_eq!((record.concession(), record.won_by_forfeit), (None, None));
     }
     let (unfinished, _) = CLEAN.split_once(";B[hh]").unwrap();
     let outcome = |turn_limit| {
@@ -95,6 +96,33 @@ fn the_result_comes_from_the_moves() {
             .outcome()
     };
     assert_eq!([outcome(99), outcome(4)], [None, Some(Outcome::Draw)]);
+}
+
+#[test]
+fn a_game_that_stopped_early_has_the_result_that_its_record_gives() {
+    let (unfinished, _) = CLEAN.split_once(";B[hh]").unwrap();
+    for (claim, concession, rewritten) in [
+        ("W+R", Some((Side::Doctor, Concession::Resignation)), "RE[W+R]"),
+        ("b+Resign", Some((Side::Plague, Concession::Resignation)), "RE[b+Resign]"),
+        ("B+Time", Some((Side::Plague, Concession::Time)), "RE[B+Time]"),
+        ("W+Forfeit", Some((Side::Doctor, Concession::Forfeit)), "RE[W+F]"),
+        ("Void", None, "RE[Void]"),
+        ("B+5", None, ""),
+    ] {
+        let record = read_one(unfinished.replace("B+5", claim) + ")").unwrap();
+        assert_eq!(record.concession(), concession);
+        let text = record.to_sgf().unwrap();
+        assert!(text.starts_with(&format!("(;FF[4]GM[41]SZ[6]{rewritten}\n")), "{text}");
+    }
+}
+
+#[test]
+fn a_game_that_lacks_only_its_last_bracket_is_read() {
+    let open = CLEAN.replace(')', "");
+    assert_reads_as_clean(&open);
+    assert_reads_as_clean(open.replace(";B[hh]", "(;B[hh]") + ")(;B[hi])");
+    let games = sgf::read([&open, CLEAN, &open].concat().as_bytes(), Rules::default());
+    assert_eq!(games, vec![read_one(CLEAN); 3]);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! A review as the comments of a record.
 
+use pathozero_files::Seal;
 use pathozero_rules::Side;
-use pathozero_rules::sgf::{Transcript, WriteError};
+use pathozero_rules::sgf::{Properties, Transcript, WriteError};
 
 use super::{Flaw, Reviewer, Step, line_of};
 
@@ -9,6 +10,20 @@ use super::{Flaw, Reviewer, Step, line_of};
 const SIGNATURE: &str = "Reviewed by Pathozero";
 /// How our part of a turn's comment begins.
 const MARK: &str = "Pathozero:";
+/// Ends a summary.
+pub const SEAL: Seal = Seal("Checksum of the review: ");
+/// How each of our sentences goes, up to its first number.
+const SENTENCES: [&str; 9] = [
+    "Plague ",
+    "Mistake: it costs ",
+    "Blunder: it costs ",
+    "Best ",
+    "at ",
+    "At the start: Plague ",
+    "Plague: blunders ",
+    "Doctor: blunders ",
+    SEAL.0,
+];
 
 impl Reviewer {
     /// The record's text, with findings after each turn's own comment, and a summary after the game's.
@@ -22,11 +37,12 @@ impl Reviewer {
         let steps = self.review(&record.game, moves - transcript.turns.len()..moves + 1, searched);
         let about = record.comment.as_deref().unwrap_or_default();
         record.comment = Some(with_findings(about, SIGNATURE, &self.summary(&steps)));
-        transcript.comments.resize(transcript.turns.len(), String::new());
-        for (own, [before, after]) in transcript.comments.iter_mut().zip(steps.array_windows()) {
-            *own = with_findings(own, MARK, &comment(before, after));
+        transcript.notes.resize_with(transcript.turns.len(), Properties::new);
+        for (notes, [before, after]) in transcript.notes.iter_mut().zip(steps.array_windows()) {
+            let own = notes.entry("C".into()).or_default();
+            *own = vec![with_findings(&own.concat(), MARK, &comment(before, after))];
         }
-        transcript.to_sgf()
+        Ok(SEAL.apply(&transcript.to_sgf()?))
     }
 
     fn summary(&self, steps: &[Step]) -> String {
@@ -38,14 +54,25 @@ impl Reviewer {
         });
         let start = steps.first().map(|step| format!(" At the start: {}", standing(step)));
         let (start, tallies) = (start.unwrap_or_default(), tallies.join(" "));
-        format!("at {} nodes.{start} {tallies}", self.nodes)
+        format!("at {} nodes.{start} {tallies} {}.", self.nodes, SEAL.0)
     }
 }
 
-/// Whatever already follows `mark` is an earlier review's, and would contradict the new findings.
+/// An earlier review's findings would contradict the new ones, so they go. What a person typed
+/// before or after them stays.
 fn with_findings(comment: &str, mark: &str, findings: &str) -> String {
-    let own = comment.split(mark).next().unwrap_or_default().trim_end();
-    format!("{own} {mark} {findings}").trim_start().to_owned()
+    let without_earlier = comment.rmatch_indices(mark).find_map(|(at, _)| {
+        let rest = &comment[at + mark.len()..];
+        let length: usize = rest.split_inclusive('.').take_while(is_ours).map(str::len).sum();
+        (length > 0).then(|| [comment[..at].trim_end(), &rest[length..]].concat())
+    });
+    let own = without_earlier.as_deref().unwrap_or(comment).trim_end();
+    format!("{own}{}{mark} {findings}", if own.is_empty() { "" } else { " " })
+}
+
+fn is_ours(sentence: &&str) -> bool {
+    let mut numbers = SENTENCES.iter().filter_map(|it| sentence.trim_start().strip_prefix(it));
+    numbers.any(|number| number.starts_with(|first: char| first.is_ascii_digit()))
 }
 
 fn comment(before: &Step, after: &Step) -> String {

@@ -13,6 +13,7 @@ use pathozero_rules::{FirstSeatValue, Game, History, Move, MoverValue, Position,
 use pathozero_weights::Weights;
 use rayon::prelude::*;
 
+pub use comments::SEAL;
 pub use verdict::{Flaw, Verdict};
 
 /// The best moves that are worth naming.

@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Display};
 
 use pathozero_inference::solver::OutOfNodes;
-use pathozero_rules::sgf::{Fault, Place, ReadError};
+use pathozero_rules::sgf::{Fault, Garbled, Place, ReadError, WriteError};
 use pathozero_rules::{DiagramError, IllegalMove, Refusal};
 use serde::Serialize;
 
@@ -72,16 +72,32 @@ impl From<OutOfNodes> for Problem {
     }
 }
 
+impl From<Garbled> for Problem {
+    fn from(garbled: Garbled) -> Self {
+        Self::of(&garbled)
+    }
+}
+
+impl From<WriteError> for Problem {
+    fn from(error: WriteError) -> Self {
+        Self::of(&error)
+    }
+}
+
 impl From<ReadError> for Problem {
     fn from(error: ReadError) -> Self {
-        let problem = match error.fault {
+        let mut problem = match error.fault {
             Fault::Illegal(refusal) => refusal.into(),
             Fault::Diagram(cause) => cause.into(),
             Fault::Syntax { line, .. } => Self { line: Some(line), ..Self::of(&error.fault) },
             ref other => Self::of(other),
         };
+        if let Some(garbled) = error.garbled {
+            problem.message = format!("{} ({garbled})", problem.message);
+        }
         match error.place {
             Some(Place::Turn { number, .. }) => Self { turn: Some(number), ..problem },
+            Some(Place::AfterTurn(number)) => Self { turn: Some(number + 1), ..problem },
             _ => problem,
         }
     }

@@ -1,10 +1,10 @@
 //! Between the page's games and SGF.
 
-use pathozero_rules::sgf::{self, Fault, ReadError, Record, Transcript};
+use pathozero_rules::sgf::{self, Concession, Fault, Properties, ReadError, Record, Transcript};
 use pathozero_rules::{Game, Move, Refusal, Rules};
 use serde::{Deserialize, Serialize};
 
-use super::board::{BySide, SideName};
+use super::board::{BySide, Name, SideName};
 use super::ending::Ending;
 use super::line::Line;
 use super::problem::{Answer, Problem};
@@ -19,23 +19,37 @@ pub struct GameRecord {
     names: BySide<Option<String>>,
     comment: Option<String>,
     won_by_forfeit: Option<SideName>,
+    kept: Option<Kept>,
+}
+
+/// What an opened record says besides. The page hands it back as it is, even with another line.
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Kept {
+    /// The moves that it is about.
+    moves: Vec<Vec<Name>>,
+    result: Option<String>,
+    properties: Properties,
+    notes: Vec<Properties>,
 }
 
 impl GameRecord {
-    /// The whole moves as a record.
+    /// The whole moves as a record. Notes stay on the turns that they were about, and a result
+    /// with the line that it was about.
     pub fn into_sgf(self) -> Result<String, Problem> {
+        let (moves, mut kept) = (&self.line.moves, self.kept.unwrap_or_default());
         let record = Record {
-            game: self.line.replay()?,
             players: [self.names.plague, self.names.doctor],
             comment: self.comment,
             won_by_forfeit: self.won_by_forfeit.map(Into::into),
+            claimed_result: kept.result.filter(|_| kept.moves == *moves),
+            properties: kept.properties,
+            ..Record::new(self.line.replay()?)
         };
-        let moves = record.game.moves().iter().zip(&self.line.moves);
-        let turns = moves.filter(|(played, _)| !matches!(played, Move::Setup(_)));
-        let turns = turns.map(|(_, cells)| cells.iter().map(|name| name.0).collect()).collect();
-        Ok(Transcript { record, turns, comments: Vec::new() }
-            .to_sgf()
-            .expect("the moves were just checked"))
+        let choices = record.game.moves().iter().filter(|it| matches!(it, Move::Setup(_))).count();
+        let turns = moves[choices..].iter().map(|cells| cells.iter().map(|it| it.0).collect());
+        let shared = moves.iter().zip(&kept.moves).take_while(|(now, then)| now == then).count();
+        kept.notes.truncate(shared.saturating_sub(choices));
+        Ok(Transcript { record, turns: turns.collect(), notes: kept.notes }.to_sgf()?)
     }
 }
 
@@ -45,6 +59,16 @@ pub struct OpenedGame {
     record: GameRecord,
     turns: u32,
     ending: Option<Ending>,
+    conceded: Option<Conceded>,
+    /// To be shown with the names and the comment.
+    warning: Option<Problem>,
+}
+
+/// The end of a game that the board did not decide.
+#[derive(Debug, Serialize)]
+struct Conceded {
+    winner: SideName,
+    by: Concession,
 }
 
 #[derive(Debug, Serialize)]
@@ -70,16 +94,25 @@ impl OpenedFile {
 impl From<Transcript> for OpenedGame {
     fn from(transcript: Transcript) -> Self {
         let line = Line::from(&transcript);
-        let Record { game, players, comment, won_by_forfeit } = transcript.record;
+        let Transcript { record, notes, .. } = transcript;
+        let (end, moves) = (record.game.current(), line.moves.clone());
         Self {
+            turns: end.turns_played(),
+            ending: Ending::of(end),
+            conceded: record.concession().map(|(side, by)| Conceded { winner: side.into(), by }),
+            warning: record.garbled.map(Problem::from),
             record: GameRecord {
                 line,
-                names: players.into(),
-                comment,
-                won_by_forfeit: won_by_forfeit.map(Into::into),
+                names: record.players.into(),
+                comment: record.comment,
+                won_by_forfeit: record.won_by_forfeit.map(Into::into),
+                kept: Some(Kept {
+                    moves,
+                    result: record.claimed_result,
+                    properties: record.properties,
+                    notes,
+                }),
             },
-            turns: game.current().turns_played(),
-            ending: Ending::of(game.current()),
         }
     }
 }

@@ -25,7 +25,7 @@ const CHANNELS_LAST: [i64; 4] = [0, 2, 3, 1];
 impl Weights {
     /// Writes an ONNX model, atomically. It replaces an earlier model, but no other kind of file.
     pub fn save_onnx(&self, path: &Path) -> Result<(), FileError> {
-        check_replaceable(path, &["onnx"])?;
+        check_replaceable(path, "\x12\x09pathozero")?; // The field `producer_name`.
         let model = Model {
             ir_version: IR_VERSION,
             producer_name: "pathozero".to_owned(),

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use pathozero_files::FileError;
 use pathozero_inference::PlayerError;
-use pathozero_rules::sgf::WriteError;
+use pathozero_rules::sgf::{Record, WriteError, harmless};
 use pathozero_rules::{Game, Outcome, Side, derive_seed, finish_setup, seeded_rng};
 
 pub use archive::Archive;
@@ -127,7 +127,10 @@ impl Server {
 
         // A client that hears of the end may go and look for the record.
         if let Some(archive) = &mut self.archive {
-            transcript.record.players = seats.each_ref().map(Seat::name);
+            let players = seats.each_ref().map(|seat| seat.name().as_deref().map(harmless));
+            // The opening's date, event and the like are another game's.
+            let Record { game, comment, .. } = transcript.record;
+            transcript.record = Record { players, comment, ..Record::new(game) };
             archive.save(&opening.name, &transcript.to_sgf()?)?;
         }
         report(Event::Finished(outcome));

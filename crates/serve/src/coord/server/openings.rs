@@ -21,11 +21,11 @@ pub struct Openings(Vec<Opening>);
 
 impl Openings {
     /// Reads every file at or under `path`, whatever its extension, as PathogenEngine does.
-    /// `skip` hears of each game that is bad or finished.
+    /// `warn` hears of each game that is skipped as bad or finished, and of garbled text.
     pub fn read(
         path: &Path,
         rules: Rules,
-        mut skip: impl FnMut(String),
+        mut warn: impl FnMut(String),
     ) -> Result<Self, FileError> {
         let files = files_in(path)?;
         let mut openings = Vec::new();
@@ -35,10 +35,13 @@ impl Openings {
             for (game, number) in sgf::read_transcripts(file, rules).zip(1..) {
                 match game {
                     Ok(transcript) if transcript.record.game.current().outcome().is_none() => {
+                        if let Some(garbled) = transcript.record.garbled {
+                            warn(format!("warning: {}: game {number}: {garbled}", file.display()));
+                        }
                         openings.push(Opening { name: numbered(name, number), transcript });
                     }
-                    Ok(_) => skip(format!("{}: game {number} is over", file.display())),
-                    Err(error) => skip(error.to_string()),
+                    Ok(_) => warn(format!("skipped {}: game {number} is over", file.display())),
+                    Err(error) => warn(format!("skipped {error}")),
                 }
             }
         }
