@@ -23,7 +23,6 @@ fn main() -> ExitCode {
     terminal::outlive_file_size_limits();
     match Cli::parse().command.run() {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::note(format_args!("error: {error:#}"));
             ExitCode::from(if error.is::<options::BadUsage>() { 2 } else { 1 })

@@ -11,10 +11,24 @@ use pathozero_lab::Progress;
 use pathozero_rules::sgf::Record;
 use serde::Serialize;
 
-/// Prints a line of results. Unlike `println!`, it does not panic when the reader has gone.
+static READER_HAS_GONE: AtomicBool = AtomicBool::new(false);
+
+/// Prints a line of results. If the reader, such as `head`, has seen enough, the line is dropped:
+/// the command goes on, so that its files and its exit status do not depend on who listens.
 pub fn print(line: impl std::fmt::Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{line}")
-        .map_err(|error| io::Error::new(error.kind(), format!("standard output: {error}")))
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            READER_HAS_GONE.store(true, Ordering::Relaxed);
+            Ok(())
+        }
+        written => written
+            .map_err(|error| io::Error::new(error.kind(), format!("standard output: {error}"))),
+    }
+}
+
+/// Whether work that would only be printed can be left undone.
+pub fn reader_has_gone() -> bool {
+    READER_HAS_GONE.load(Ordering::Relaxed)
 }
 
 /// Prints a result as one line of JSON.
@@ -34,6 +48,12 @@ pub fn print_json_for_game(file: &Path, game: usize, result: impl Serialize) -> 
     print_json(&Line { result, file: file.display().to_string(), game })
 }
 
+/// A path that JSON can hold, with U+FFFD for whatever is not Unicode.
+#[cfg(feature = "train")]
+pub fn printable(path: &Path) -> std::path::PathBuf {
+    path.display().to_string().into()
+}
+
 /// Prints a line of progress, which is not worth failing a job for.
 pub fn note(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
@@ -44,11 +64,6 @@ pub fn warn_if_garbled(file: &Path, game: usize, record: &Record) {
     if let Some(garbled) = record.garbled {
         note(format_args!("warning: {}: game {game}: {garbled}", file.display()));
     }
-}
-
-/// Whether the error is only that the reader, such as `head`, has seen enough.
-pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Keeps `nohup`'s promise, which the signal handler of a [`Bar`] would otherwise undo. Threads

@@ -22,6 +22,10 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let player = self.player.load()?.player();
-        Ok(gtp::serve(player, self.rules.rules(), self.seed, io::stdin().lock(), io::stdout())?)
+        match gtp::serve(player, self.rules.rules(), self.seed, io::stdin().lock(), io::stdout()) {
+            // A controller may leave without waiting for the answer to `quit`.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            served => Ok(served?),
+        }
     }
 }

@@ -7,7 +7,7 @@ use pathozero_lab::recipe::{Recipe, RunRecipe};
 use pathozero_lab::run::{Executor, Limits, Run, RunSummary, stored_recipe};
 
 use crate::options::Training;
-use crate::terminal::{Bar, print, print_json};
+use crate::terminal::{Bar, print, print_json, printable};
 
 const DEFAULT_MINUTES: f64 = 5.0;
 
@@ -80,7 +80,7 @@ impl Args {
             .run(&hasty_player, &bar)?;
         bar.finish()?;
         if self.training.json {
-            return print_json(&summary);
+            return print_json(&RunSummary { best: printable(&summary.best), ..summary });
         }
         let RunSummary { generations, games, seconds, best_generation, best } = summary;
         print(format!(

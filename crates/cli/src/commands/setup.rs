@@ -49,6 +49,9 @@ impl Args {
             self.sgf.as_deref().map(|folder| KeptRecords::open(folder, "setup")).transpose()?;
         let mut player = self.player.map(|spec| spec.load()).transpose()?.map(|it| it.player());
         for number in 1..=self.count {
+            if records.is_none() && terminal::reader_has_gone() {
+                break;
+            }
             let rng = &mut seeded_rng(&[self.seed, number]);
             let mut game = generator.open(rng).map_err(|(choice, refusal)| {
                 BadUsage(format!("--opening: {choice} is refused: {} {refusal}", refusal.code()))

@@ -31,6 +31,9 @@ impl Args {
         let within = |path: &PathBuf| sgf::files_in(path).unwrap_or_else(|_| vec![path.clone()]);
         for file in self.files.iter().flat_map(within) {
             for (number, record) in (1..).zip(sgf::read_file(&file, self.rules.rules())) {
+                if record.is_ok() && terminal::reader_has_gone() {
+                    continue;
+                }
                 match record.map(|record| Verdict::of(record.game.current(), self.depth)) {
                     Ok(verdict) if self.json => {
                         terminal::print_json_for_game(&file, number, verdict)?;

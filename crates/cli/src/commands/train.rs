@@ -7,7 +7,7 @@ use pathozero_lab::training::{TrainJob, TrainSummary};
 use pathozero_rules::Position;
 
 use crate::options::Training;
-use crate::terminal::{Bar, print, print_json};
+use crate::terminal::{Bar, print, print_json, printable};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,7 +33,7 @@ impl Args {
                 .run::<Position>(&bar)?;
         bar.finish()?;
         if self.training.json {
-            return print_json(&summary);
+            return print_json(&TrainSummary { best: printable(&summary.best), ..summary });
         }
         let TrainSummary { steps, kept_step, kept_loss, best } = summary;
         if kept_step == 0 {

@@ -27,5 +27,6 @@ mod review;
 mod selfplay;
 mod serve;
 mod setups;
+mod streams;
 #[cfg(feature = "train")]
 mod training;
