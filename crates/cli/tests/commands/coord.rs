@@ -7,7 +7,7 @@ use std::process::{Child, ChildStderr, Stdio};
 use pathozero_rules::sgf;
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, json_lines, random_game, signal};
+use crate::desk::{Desk, json_lines, random_game};
 
 struct Server {
     child: Child,
@@ -99,7 +99,7 @@ fn a_busy_port_is_named_and_a_signal_ends_the_wait_for_a_client() {
     let second = format!("coord serve -l starts --plague random --doctor-port {port}");
     desk.refuses(&second, 1, &format!("cannot listen on port {port}"));
 
-    signal(&server.child, "INT");
+    crate::desk::signal(&server.child, "INT");
     assert_eq!(server.notes.next().unwrap().unwrap(), "error: interrupted");
     assert_eq!(server.child.wait().unwrap().code(), Some(1));
 }

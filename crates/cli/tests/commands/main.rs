@@ -28,5 +28,6 @@ mod selfplay;
 mod serve;
 mod setups;
 mod streams;
+mod systems;
 #[cfg(feature = "train")]
 mod training;
