@@ -81,7 +81,8 @@ impl Desk {
                 self.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
             std::thread::sleep(most.mul_f64(rng.random()));
             child.kill().unwrap();
-            assert!(matches!(child.wait().unwrap().code(), None | Some(0)), "{line}");
+            let (code, killed) = (child.wait().unwrap().code(), cfg!(windows).then_some(1));
+            assert!(code == killed || code == Some(0), "{line}");
         }
     }
 

@@ -1,6 +1,7 @@
 //! `pathozero check`, `setup`, `explain` and `gtp`.
 
 use std::fs;
+use std::path::Path;
 
 use assert_cmd::Command;
 use serde_json::{Value, json};
@@ -20,12 +21,13 @@ fn check_gives_a_line_for_each_game_whatever_is_wrong_with_the_others() {
     let lines = json_lines(&desk.run("check missing.sgf . --json", 1).0);
     let message = |line: usize| lines[line]["error"]["message"].as_str().unwrap();
     let error = |line, code: Value| json!({"code": code, "message": message(line)});
+    let [a, b] = ["a.sgf", "b.sgf"].map(|name| Path::new(".").join(name));
     let expected = [
         json!(["missing.sgf", 1, 0, null, error(0, Value::Null)]),
-        json!(["./a.sgf", 1, 5, "plague", null]),
-        json!(["./a.sgf", 2, 1, null, error(2, "Ex28".into())]),
-        json!(["./a.sgf", 3, 0, null, null]),
-        json!(["./b.sgf", 1, 0, null, error(4, Value::Null)]),
+        json!([a, 1, 5, "plague", null]),
+        json!([a, 2, 1, null, error(2, "Ex28".into())]),
+        json!([a, 3, 0, null, null]),
+        json!([b, 1, 0, null, error(4, Value::Null)]),
     ];
     let fields = |line: &Value| {
         json!(["file", "game", "turns", "winner", "error"].map(|field| &line[field]))
