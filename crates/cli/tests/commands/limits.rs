@@ -74,7 +74,13 @@ fn too_little_memory_for_a_file_within_the_limits_is_an_error_and_no_crash() {
     let desk = Desk::new();
     sparse(&desk, "zeros", sgf::MAX_FILE_BYTES as u64);
     fs::write(desk.path("a.shard"), shard(1 << 21, &vec![0; 256 << 20])).unwrap();
-    for line in ["check zeros", "gtp --player net:model=zeros", "data verify a.shard --threads 1"] {
+    fs::write(desk.path("binary"), vec![0xff; 64 << 20]).unwrap();
+    for line in [
+        "check zeros",
+        "check binary",
+        "gtp --player net:model=zeros",
+        "data verify a.shard --threads 1",
+    ] {
         let printed = run_capped(&desk, CAP / 4, line, 1);
         assert!(printed.contains(": out of memory"), "{line}\n{printed}");
     }

@@ -1,8 +1,8 @@
 //! The games of one file, replayed one at a time, so that memory does not grow with their number.
 
 use std::borrow::Cow;
-use std::iter;
 use std::path::{Path, PathBuf};
+use std::{hint, iter};
 
 use super::syntax::{Bookmark, Parser};
 use super::text::Text;
@@ -68,6 +68,12 @@ impl Iterator for Games<'_> {
 fn within_limits(content: Cow<'_, [u8]>) -> Result<Text<'_>, Fault> {
     if content.len() > MAX_FILE_BYTES {
         return Err(Fault::FileTooLarge);
+    }
+    if str::from_utf8(&content).is_err() {
+        // Decoding may make two copies of thrice the size, and would abort for lack of memory.
+        let mut room = Vec::<u8>::new();
+        let reserved = hint::black_box(&mut room).try_reserve_exact(6 * content.len());
+        reserved.map_err(|_| Fault::Unreadable("out of memory".into()))?;
     }
     let content = Text::decode(content);
     // Brackets are far quicker to count than games, and most files have too few to be in doubt.

@@ -36,13 +36,15 @@ impl<'a> Text<'a> {
 fn records(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     let has_mark = Encoding::for_bom(bytes).is_some();
     iter::from_fn(move || {
-        let next_root = (1..bytes.len()).find(|&at| !has_mark && opens_a_root(&bytes[at..]));
+        let next_root = (1..bytes.len())
+            .filter(|&at| bytes[at] == b'(')
+            .find(|&at| !has_mark && opens_a_root(&bytes[at..]));
         bytes.split_off(..next_root.unwrap_or(bytes.len())).filter(|record| !record.is_empty())
     })
 }
 
 fn declared_in(record: &[u8]) -> Option<&'static Encoding> {
-    (0..record.len()).filter(|&at| record[at..].starts_with(b"CA")).find_map(|at| {
+    record.array_windows().enumerate().filter(|&(_, name)| name == b"CA").find_map(|(at, _)| {
         let (_, label) = property_at(&record[at..]).filter(|(name, _)| name == b"CA")?;
         encoding_named(label)
     })
