@@ -17,5 +17,5 @@ pub use bounded::read_at_most;
 pub use error::{AtPath, FileError};
 pub use folder::{FolderLock, OwnedFolder, files_in, remove_drafts};
 pub use job::{JobFolder, JobKind, SAVE_INTERVAL};
-pub use replace::check_replaceable;
+pub use replace::{Seal, check_replaceable};
 pub use versioned::{ParseError, Version};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pathozero_files::{AtPath, FileError, write_atomically};
+use pathozero_files::{AtPath, FileError};
 use pathozero_inference::{Player, PlayerError};
 use pathozero_rules::{Diagram, DiagramError, History, Position, Rules, sgf};
 
@@ -50,12 +50,6 @@ pub fn play_setup(
         game.play_unchecked(choice.chosen);
     }
     Ok(())
-}
-
-/// Writes one file, with a record for each set-up.
-pub fn write_setups(path: &Path, setups: &[Position]) -> Result<(), FileError> {
-    let records = setups.iter().map(|&setup| sgf::write(&History::new(setup)));
-    write_atomically(path, records.collect::<Result<String, _>>().at(path)?)
 }
 
 impl Book<Position> {

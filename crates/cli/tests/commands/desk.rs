@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
 use pathozero_rules::{History, Position, seeded_rng, toys};
@@ -81,7 +81,8 @@ impl Desk {
                 self.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
             std::thread::sleep(most.mul_f64(rng.random()));
             child.kill().unwrap();
-            assert!(matches!(child.wait().unwrap().code(), None | Some(0)), "{line}");
+            let (code, killed) = (child.wait().unwrap().code(), cfg!(windows).then_some(1));
+            assert!(code == killed || code == Some(0), "{line}");
         }
     }
 
@@ -93,7 +94,7 @@ impl Desk {
 
 /// Sends a signal, such as `"TERM"`.
 #[cfg(unix)]
-pub fn signal(child: &Child, name: &str) {
+pub fn signal(child: &std::process::Child, name: &str) {
     let kill = format!("kill -{name} {}", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }

@@ -27,5 +27,7 @@ mod review;
 mod selfplay;
 mod serve;
 mod setups;
+mod streams;
+mod systems;
 #[cfg(feature = "train")]
 mod training;

@@ -1,11 +1,13 @@
 //! `pathozero check`, `setup`, `explain` and `gtp`.
 
 use std::fs;
+use std::path::Path;
 
 use assert_cmd::Command;
 use serde_json::{Value, json};
 
 use crate::desk::{Desk, json_lines};
+use crate::forms::resigned;
 
 const GAME: &str = include_str!("../../../rules/tests/vectors/short-game.sgf");
 
@@ -19,12 +21,13 @@ fn check_gives_a_line_for_each_game_whatever_is_wrong_with_the_others() {
     let lines = json_lines(&desk.run("check missing.sgf . --json", 1).0);
     let message = |line: usize| lines[line]["error"]["message"].as_str().unwrap();
     let error = |line, code: Value| json!({"code": code, "message": message(line)});
+    let [a, b] = ["a.sgf", "b.sgf"].map(|name| Path::new(".").join(name));
     let expected = [
         json!(["missing.sgf", 1, 0, null, error(0, Value::Null)]),
-        json!(["./a.sgf", 1, 5, "plague", null]),
-        json!(["./a.sgf", 2, 1, null, error(2, "Ex28".into())]),
-        json!(["./a.sgf", 3, 0, null, null]),
-        json!(["./b.sgf", 1, 0, null, error(4, Value::Null)]),
+        json!([a, 1, 5, "plague", null]),
+        json!([a, 2, 1, null, error(2, "Ex28".into())]),
+        json!([a, 3, 0, null, null]),
+        json!([b, 1, 0, null, error(4, Value::Null)]),
     ];
     let fields = |line: &Value| {
         json!(["file", "game", "turns", "winner", "error"].map(|field| &line[field]))
@@ -39,6 +42,21 @@ fn check_gives_a_line_for_each_game_whatever_is_wrong_with_the_others() {
     let (short, _) = desk.run("check a.sgf --voluntary-pass --turn-limit 2 --json", 1);
     assert_eq!(json_lines(&short)[1]["winner"], "draw");
     desk.run("check a.sgf --turn-limit 0", 2);
+}
+
+#[test]
+fn check_gives_the_winner_of_a_game_that_was_resigned_or_lost_on_time() {
+    let desk = Desk::new();
+    for (result, winner, by, words) in [
+        ("W+R", "doctor", "resignation", "doctor won by resignation after turn 4"),
+        ("B+T", "plague", "time", "plague won on time after turn 4"),
+        ("B+F", "plague", "forfeit", "plague won by forfeit after turn 4"),
+    ] {
+        desk.write("a.sgf", &resigned().replace("W+R", result));
+        let line = desk.json("check a.sgf");
+        assert_eq!([&line["winner"], &line["conceded_by"]], [winner, by]);
+        assert_eq!(desk.run("check a.sgf", 0).0, format!("a.sgf: game 1: legal, {words}\n"));
+    }
 }
 
 #[test]
