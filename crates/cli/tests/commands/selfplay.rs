@@ -76,3 +76,19 @@ fn a_player_that_cannot_play_is_refused_before_anything_is_written() {
     desk.refuses("selfplay --player rollout:node=3 --games 1 --out out", 2, "`nodes`");
     assert!(!desk.path("out").exists());
 }
+
+#[test]
+fn threads_and_a_random_set_up_leave_the_search_and_its_targets_as_they_are() {
+    let desk = Desk::new();
+    desk.save_network("tiny", 1);
+    let [plain, threaded, random] = ["", ",threads=2", ",setup=random"].map(|option| {
+        desk.run(
+            &format!(
+                "selfplay --player net:model=tiny,nodes=5{option} --games 3 --out out{option}"
+            ),
+            0,
+        );
+        std::fs::read(desk.path(&format!("out{option}/000000.shard"))).unwrap()
+    });
+    assert!(plain == threaded && plain == random);
+}

@@ -46,6 +46,15 @@ fn one_array_a_generation_gives_the_shards_and_weights_of_a_local_run() {
 }
 
 #[test]
+fn tasks_that_go_ahead_of_training_give_a_local_run_s_weights() {
+    let desk = cluster("");
+    desk.write("tiny.toml", &desk.read("tiny.toml").replace("games = 8", "games = 8, lag = 1"));
+    desk.run("run tiny.toml --out out --executor slurm --generations 3", 0);
+    assert_same_as_local(&desk, 3);
+    assert_eq!(arrays(&desk), ["1 0 1 2 3 4", "2 0 1 2 3 4", "3 0 1 2 3 4"]);
+}
+
+#[test]
 fn the_recipe_s_options_reach_sbatch_and_the_task() {
     let desk = cluster(
         "partition = 'fast'\naccount = 'games'\ntime = '1:30'\nmemory = '2G'\ncpus = 3\ngpus = 1

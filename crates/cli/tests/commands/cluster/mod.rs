@@ -54,7 +54,8 @@ fn calls(desk: &Desk, program: &str) -> Vec<String> {
 
 #[track_caller]
 fn assert_same_as_local(desk: &Desk, generations: u32) {
-    desk.write("local.toml", RECIPE);
+    let recipe = desk.read("tiny.toml");
+    desk.write("local.toml", recipe.split("[slurm]").next().unwrap());
     desk.run(&format!("run local.toml --out local --generations {generations}"), 0);
     for folder in ["games", "endgames", "networks"] {
         let [ours, local] = ["out", "local"].map(|run| desk.contents(&format!("{run}/{folder}")));
