@@ -11,7 +11,7 @@ use super::{EloEstimate, Z_95};
 /// The pair is the unit of evidence: a start that one side always wins gives 1–1, and no noise.
 ///
 /// ```
-/// use crate::stats::Pentanomial;
+/// use pathozero_arena::stats::Pentanomial;
 ///
 /// let mut results = Pentanomial::from([4, 0, 30, 0, 15]);
 /// results.add(2.0);

@@ -31,7 +31,7 @@ pub use verdict::Verdict;
 ///
 /// ```
 /// use pathozero_jobs::Silent;
-/// use crate::endgames::{Quotas, fresh, hasty_player};
+/// use pathozero_selfplay::endgames::{Quotas, fresh, hasty_player};
 ///
 /// let samples = fresh(&hasty_player, &Quotas::default(), 20, 1, &Silent).unwrap();
 /// assert_eq!(samples.len(), 20);
