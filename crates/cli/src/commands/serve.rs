@@ -1,12 +1,15 @@
 //! `pathozero serve`
 
+use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
 use anyhow::Context;
-use pathozero_serve::web::{Models, Server};
+use pathozero_lab::report::Report;
+use pathozero_serve::web::{Models, Reporter, Server};
 
 use crate::options::Threads;
 use crate::terminal;
@@ -19,6 +22,9 @@ pub struct Args {
     /// A weights file or a run's folder, to offer beside the bundled network; repeat it for more
     #[arg(long = "model", value_name = "PATH")]
     models: Vec<PathBuf>,
+    /// A folder that `run` or `train` is writing, to watch at /report; repeat it to compare
+    #[arg(long = "report", value_name = "DIR")]
+    reports: Vec<PathBuf>,
     /// Do not start a browser, even from a terminal
     #[arg(long)]
     no_open: bool,
@@ -33,6 +39,7 @@ impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         self.threads.install()?;
         let models = Models::load(&self.models)?;
+        let reporter = (!self.reports.is_empty()).then(|| reporter(self.reports)).transpose()?;
         let server = Server::bind(self.port).with_context(|| {
             format!("cannot listen on 127.0.0.1:{}; choose another port with --port", self.port)
         })?;
@@ -41,11 +48,28 @@ impl Args {
         terminal::note(
             "Open that address in a browser. Ctrl-C stops the server, and loses no game.",
         );
+        if reporter.is_some() {
+            terminal::note(format!("The report is at {url}report, and refreshes itself."));
+        }
         if !self.no_open && io::stdout().is_terminal() {
             std::thread::spawn(move || open_browser(&url));
         }
-        Ok(server.run(models, self.seed.unwrap_or_else(|| RandomState::new().hash_one(())))?)
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+        Ok(server.run(models, seed, reporter)?)
     }
+}
+
+/// A folder that is no run is refused now, and not first in the browser.
+fn reporter(dirs: Vec<PathBuf>) -> anyhow::Result<Reporter> {
+    Report::read(&dirs)?;
+    Ok(Arc::new(move || report_page(&dirs).map_err(|error| format!("{error:#}"))))
+}
+
+fn report_page(dirs: &[PathBuf]) -> anyhow::Result<String> {
+    let scratch = tempfile::tempdir()?;
+    let page = scratch.path().join("report.html");
+    Report::read(dirs)?.write_page(&page)?;
+    Ok(fs::read_to_string(page)?)
 }
 
 /// If it fails, the address has been printed all the same.

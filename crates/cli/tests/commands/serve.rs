@@ -7,7 +7,7 @@ use std::process::{Child, Stdio};
 use pathozero_rules::{Game, Rules, sgf};
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::desk::{Desk, random_game};
 use crate::forms::{GAME, saved_forms};
 
 struct Server {
@@ -145,6 +145,106 @@ fn a_puzzle_takes_every_winning_answer_and_no_other() {
         }
     }
     assert_eq!(server.problem("puzzle", &json!({"depth": 0, "number": 1})), "NoSuchPuzzle");
+}
+
+#[test]
+fn a_hint_finishes_any_turn_that_was_begun() {
+    let server = Server::start(&Desk::new(), "");
+    let start = server.ask("puzzle", &json!({"depth": 2, "number": 1}));
+    let view = server.ask("view", &start);
+    let mut proved_wins = 0;
+    for cell in view["legal"].as_object().unwrap().keys() {
+        let mut line = start.clone();
+        line["decisions"] = json!([cell]);
+        let hint = server.ask("hint", &json!({"line": line, "nodes": 4}));
+        assert_eq!(&hint["trace"]["cells"][0], cell);
+        server.ask("view", &extended(&start, hint["trace"]["cells"].clone()));
+
+        let answer = server.ask("solve", &json!({"line": line, "depth": 2}));
+        let wins = hint["proof"]["winner"] == view["mover"] && hint["proof"]["depth"] == 2;
+        assert_eq!(wins, answer["cells"][0] == **cell, "{hint} {answer}");
+        proved_wins += usize::from(wins);
+    }
+    assert!(proved_wins > 0);
+}
+
+#[test]
+fn a_review_blames_a_turn_only_for_what_a_listed_one_does_better() {
+    let server = Server::start(&Desk::new(), "");
+    let opened = server.post("open", sgf::write(&random_game(3)).unwrap());
+    let line = &opened["ok"]["games"][0]["ok"]["line"];
+    let mut flaws = 0;
+    for from in (0..line["moves"].as_array().unwrap().len()).step_by(5) {
+        let steps = server.ask("review", &json!({"line": line, "from": from, "nodes": 16}));
+        for step in steps.as_array().unwrap().iter().filter(|step| step["verdict"].is_object()) {
+            let best = step["best"].as_array().unwrap();
+            let chance = |candidate: &Value| candidate["chance"].as_f64().unwrap();
+            assert!(best.is_sorted_by(|one, next| chance(one) >= chance(next)), "{step}");
+            let played = best.iter().find(|candidate| candidate["played"] == true).unwrap();
+            let loss = step["verdict"]["loss"].as_f64().unwrap();
+            assert!((chance(&best[0]) - chance(played) - loss).abs() < 1e-5, "{step}");
+            flaws += usize::from(step["verdict"]["flaw"].is_string());
+        }
+    }
+    assert!(flaws > 0, "random turns are often bad");
+}
+
+#[test]
+fn the_editor_is_told_which_cells_are_at_fault() {
+    let server = Server::start(&Desk::new(), "");
+    let opened = server.post("open", include_str!("blunder.sgf"));
+    let legal = &opened["ok"]["games"][0]["ok"]["line"]["start"];
+    server.ask("check", legal);
+    let pile = |side: &str, height: u8| json!({"side": side, "height": height});
+    let (marker, settlement) = (pile("plague", 1), pile("plague", 6));
+    let no_tokens = json!({"plague": null, "doctor": null});
+    let no_pieces = json!({"plague": [], "doctor": []});
+    for (changes, kind, cells) in [
+        (json!({"white": ["cc"]}), "Terrain", json!(["cc"])),
+        (
+            json!({"stacks": {"ad": settlement, "cf": settlement, "dd": settlement}}),
+            "Stacks",
+            json!(["ad", "cf"]),
+        ),
+        (
+            json!({"pieces": {"plague": ["fa", "fb"], "doctor": ["aa", "fe"]}}),
+            "Pieces",
+            json!(["fa", "fb"]),
+        ),
+        (json!({"stacks": {"aa": settlement}}), "PieceOnSettlement", json!(["aa"])),
+        (json!({"tokens": {"plague": "gi", "doctor": "ki"}}), "Tokens", json!(["ki"])),
+        (
+            json!({"turns": 0, "tokens": no_tokens, "pieces": no_pieces,
+                "stacks": {"aa": marker, "da": marker, "ee": marker, "bf": pile("doctor", 1)}}),
+            "Setup",
+            json!(["da", "bf"]),
+        ),
+        (json!({"turns": 0}), "NoSetup", Value::Null),
+    ] {
+        let mut board = legal.clone();
+        board.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        let problem = &server.post("check", board.to_string())["problem"];
+        assert_eq!((&problem["kind"], &problem["cells"]), (&json!(kind), &cells));
+    }
+}
+
+#[test]
+fn a_report_is_made_afresh_and_keeps_refreshing_when_it_fails() {
+    let desk = Desk::new();
+    desk.refuses("serve --port 0 --report missing", 1, "missing");
+    assert_eq!(Server::start(&desk, "").status("GET /report", "Host: localhost", ""), 404);
+
+    std::fs::create_dir(desk.path("run")).unwrap();
+    desk.write("run/metrics.jsonl", "");
+    let server = Server::start(&desk, " --report run");
+    let (head, body) = server.send("GET /report", "Host: localhost", "");
+    assert!(head.contains("refresh: 10") && !head.contains("script-src"), "{head}");
+    assert!(body.contains("Nothing has been measured yet"), "{body}");
+
+    std::fs::remove_file(desk.path("run/metrics.jsonl")).unwrap();
+    let (head, body) = server.send("GET /report", "Host: localhost", "");
+    assert!(head.contains("503") && head.contains("refresh: 10"), "{head}");
+    assert!(body.contains("is not a folder that"), "{body}");
 }
 
 #[test]

@@ -48,6 +48,12 @@ fn with_findings(comment: &str, mark: &str, findings: &str) -> String {
     format!("{own} {mark} {findings}").trim_start().to_owned()
 }
 
+/// A game's comment as it was before any review, if there was one.
+pub(crate) fn without_summary(comment: &str) -> Option<String> {
+    let own = comment.split(SIGNATURE).next()?.trim_end();
+    (!own.is_empty()).then(|| own.to_owned())
+}
+
 fn comment(before: &Step, after: &Step) -> String {
     let mut sentences = vec![standing(after)];
     sentences.extend(before.verdict.and_then(|verdict| {

@@ -1,6 +1,9 @@
 //! A network's opinion of each position and turn of a game.
 
+mod advice;
+mod candidate;
 mod comments;
+mod proofs;
 mod verdict;
 
 use std::ops::Range;
@@ -8,11 +11,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use pathozero_inference::CpuEvaluator;
-use pathozero_inference::mcts::{Budget, Candidate, Goal, Search, Selection};
-use pathozero_rules::{FirstSeatValue, Game, History, Move, MoverValue, Position, Seat};
+use pathozero_inference::mcts::{Budget, Goal, Search, Selection};
+use pathozero_inference::solver::Proof;
+use pathozero_rules::{FirstSeatValue, Game, History, Move, Outcome, Position, Seat};
 use pathozero_weights::Weights;
 use rayon::prelude::*;
 
+pub use candidate::Candidate;
+pub(crate) use comments::without_summary;
+pub(crate) use proofs::thrown_away;
 pub use verdict::{Flaw, Verdict};
 
 /// The best moves that are worth naming.
@@ -40,8 +47,10 @@ pub struct Step {
     pub value: FirstSeatValue,
     /// Whether that is certain.
     pub proved: bool,
-    /// The moves, the best first: none once the game is over.
-    pub candidates: Vec<Candidate<Move>>,
+    /// The solver's proof of a win, at depth 0 once the game is won.
+    pub proof: Option<Proof>,
+    /// The moves, the search's favourite first: none once the game is over.
+    pub candidates: Vec<Candidate>,
     /// The move that was played from here, if one was.
     pub played: Option<Move>,
     /// On that move, if it is a turn.
@@ -61,36 +70,53 @@ impl Reviewer {
         let needed: Vec<_> = game.positions().skip(wanted.start).take(wanted.len() + 1).collect();
         let steps = needed.par_iter().map(|position| self.search(position));
         let mut steps: Vec<_> = steps.inspect(|_| searched()).collect();
-        for (index, &played) in game.moves().iter().skip(wanted.start).enumerate() {
-            let Some([before, after]) = steps.get_mut(index..index + 2) else { break };
-            (before.played, before.verdict) = (Some(played), Verdict::on(played, before, after));
-        }
+        let results: Vec<_> = steps.iter().skip(1).map(|step| (step.value, step.proved)).collect();
+        let moves = game.moves().get(wanted.start..).unwrap_or_default();
+        let turns = steps.par_iter_mut().zip(moves).zip(results);
+        turns.for_each(|((step, &played), result)| self.judge(step, played, result));
         steps.truncate(wanted.len());
         steps
     }
 
     fn search(&self, &position: &Position) -> Step {
+        let mut step = Step::new(position);
         if let Some(outcome) = position.outcome() {
-            return Step::new(position, outcome.value(), true, Vec::new());
+            (step.value, step.proved) = (outcome.value(), true);
+            if let Outcome::Win(winner) = outcome {
+                step.proof = Some(Proof { winner, depth: 0 });
+            }
+            return step;
         }
         let mut search = Search::new(Selection::PUCT, 0);
         search.stop_when(Arc::clone(&self.stop));
         let mut evaluator = CpuEvaluator::new(Arc::clone(&self.weights));
         search.run(&position, Goal::Play(Budget::nodes(self.nodes)), &mut evaluator);
         let analysis = search.analysis().expect("a search that has run has a root");
-        let value = analysis.value.for_first_seat(position.mover());
-        Step::new(position, value, analysis.proof.is_some(), analysis.candidates)
+        step.candidates = analysis.candidates.into_iter().map(Candidate::from).collect();
+        step.proof = proofs::sift(&position, &mut step.candidates);
+        step.proved = step.proof.is_some() || analysis.proof.is_some();
+        step.value = match step.proof {
+            Some(proof) => Outcome::Win(proof.winner).value(),
+            None => analysis.value.for_first_seat(position.mover()),
+        };
+        // A search of one node tries nothing, but still has a favourite.
+        step.candidates[0].value.get_or_insert(analysis.value);
+        step
     }
 }
 
 impl Step {
-    fn new(
-        position: Position,
-        value: FirstSeatValue,
-        proved: bool,
-        candidates: Vec<Candidate<Move>>,
-    ) -> Self {
-        Self { position, value, proved, candidates, played: None, verdict: None }
+    fn new(position: Position) -> Self {
+        let (value, candidates) = (FirstSeatValue::default(), Vec::new());
+        Self {
+            position,
+            value,
+            proved: false,
+            proof: None,
+            candidates,
+            played: None,
+            verdict: None,
+        }
     }
 
     /// The Plague's chance of winning, with a draw as half.
@@ -98,19 +124,24 @@ impl Step {
         self.value.for_mover(Seat::First).score()
     }
 
-    /// The first few candidates that were tried, each with the mover's chance after it.
-    pub fn best(&self) -> impl Iterator<Item = (&Candidate<Move>, f32)> {
-        let chance = |(rank, candidate): (usize, &'_ Candidate<Move>)| {
-            // A search of one node tries nothing, but still has a favourite.
-            let own = (rank == 0).then(|| self.value.for_mover(self.position.mover()));
-            candidate.value.or(own).map(MoverValue::score)
-        };
-        let first = self.candidates.iter().take(BEST_MOVES).enumerate();
-        first.filter_map(move |ranked| Some((ranked.1, chance(ranked)?)))
+    /// The first few candidates that were tried and the one that was played, each with the
+    /// mover's chance after it, the highest first.
+    pub fn shortlist(&self) -> Vec<(&Candidate, f32)> {
+        let ranked = self.candidates.iter().enumerate();
+        let listed =
+            ranked.filter(|(rank, it)| *rank < BEST_MOVES || Some(it.choice) == self.played);
+        let mut list: Vec<_> = listed.filter_map(|(_, it)| Some((it, it.value?.score()))).collect();
+        list.sort_by(|one, other| other.1.total_cmp(&one.1));
+        list
+    }
+
+    /// The top of the [shortlist](Self::shortlist).
+    pub fn best(&self) -> impl Iterator<Item = (&Candidate, f32)> {
+        self.shortlist().into_iter().take(BEST_MOVES)
     }
 }
 
 /// The start of a candidate's line.
-pub(crate) fn line_of(candidate: &Candidate<Move>) -> &[Move] {
+pub(crate) fn line_of(candidate: &Candidate) -> &[Move] {
     &candidate.line[..candidate.line.len().min(LONGEST_LINE)]
 }

@@ -1,17 +1,18 @@
-//! What the networks are asked: a move, or a review.
+//! What the networks are asked: a move, a hint or a review.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use pathozero_inference::{Level, PlayerFactory};
-use pathozero_rules::{Game, Move, derive_seed};
+use pathozero_rules::{Game, Move, Position, derive_seed};
 use serde::{Deserialize, Serialize};
 
 use super::board::Name;
 use super::line::{Line, spell};
 use super::models::Models;
 use super::problem::Problem;
+use super::proof::Proof;
 use super::trace::Trace;
 use crate::review::{self, Reviewer, Verdict};
 
@@ -47,24 +48,66 @@ impl MoveRequest {
 }
 
 #[derive(Debug, Deserialize)]
-pub struct ReviewRequest {
-    line: Line,
-    /// The moves before the first position that is wanted.
-    from: u16,
+struct Analyst {
     model: Option<String>,
     nodes: u32,
 }
 
-impl ReviewRequest {
-    pub fn answer(&self, models: &Models, stop: Arc<AtomicBool>) -> Result<Vec<Step>, Problem> {
+impl Analyst {
+    fn reviewer(&self, models: &Models, stop: Arc<AtomicBool>) -> Result<Reviewer, Problem> {
         if !(1..=MOST_NODES).contains(&self.nodes) {
             return Err(Problem::new("Budget", format!("nodes must be from 1 to {MOST_NODES}")));
         }
-        let weights = models.named(self.model.as_deref())?;
-        let reviewer = Reviewer { weights, nodes: self.nodes, stop };
+        Ok(Reviewer { weights: models.named(self.model.as_deref())?, nodes: self.nodes, stop })
+    }
+}
+
+#[derive(Debug, Deserialize)]
+pub struct HintRequest {
+    line: Line,
+    #[serde(flatten)]
+    analyst: Analyst,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Hint {
+    /// It begins with the decisions that were made.
+    trace: Trace,
+    proof: Option<Proof>,
+}
+
+impl HintRequest {
+    pub fn answer(&self, models: &Models, stop: Arc<AtomicBool>) -> Result<Hint, Problem> {
+        let game = self.line.replay_unfinished()?;
+        let position = game.current();
+        let endings = self.line.ways_to_finish(position)?;
+        let options: Vec<_> = endings.keys().copied().collect();
+        let advice = self.analyst.reviewer(models, stop)?.advise(position, &options);
+        // The decisions so far may be what threw the game away.
+        let positions: Vec<_> = game.positions().collect();
+        Ok(Hint {
+            trace: Trace::of(position, &endings[&advice.choice])?,
+            proof: advice.proof.map(|proof| Proof::after(&positions, proof)),
+        })
+    }
+}
+
+#[derive(Debug, Deserialize)]
+pub struct ReviewRequest {
+    line: Line,
+    /// The moves before the first position that is wanted.
+    from: u16,
+    #[serde(flatten)]
+    analyst: Analyst,
+}
+
+impl ReviewRequest {
+    pub fn answer(&self, models: &Models, stop: Arc<AtomicBool>) -> Result<Vec<Step>, Problem> {
+        let (reviewer, game) = (self.analyst.reviewer(models, stop)?, self.line.replay()?);
         let from = usize::from(self.from);
-        let steps = reviewer.review(&self.line.replay()?, from..from + STEPS_AT_ONCE, || ());
-        steps.iter().map(Step::of).collect()
+        let steps = reviewer.review(&game, from..from + STEPS_AT_ONCE, || ());
+        let positions: Vec<_> = game.positions().collect();
+        steps.iter().zip(from..).map(|(step, moves)| Step::of(step, &positions[..moves])).collect()
     }
 }
 
@@ -72,7 +115,8 @@ impl ReviewRequest {
 pub struct Step {
     /// The Plague's.
     chance: f32,
-    proved: bool,
+    proof: Option<Proof>,
+    /// With the move that was played, in order of their chances.
     best: Vec<Candidate>,
     /// For each cell, the policy's probability that the move puts a token or a marker there.
     heat: BTreeMap<Name, f32>,
@@ -85,7 +129,7 @@ struct Candidate {
     /// The mover's.
     chance: f32,
     proved: bool,
-    /// Whether the game went on with it.
+    /// Whether the line went on with it.
     played: bool,
     prior: f32,
     /// The moves that are expected to follow.
@@ -93,9 +137,9 @@ struct Candidate {
 }
 
 impl Step {
-    fn of(step: &review::Step) -> Result<Self, Problem> {
+    fn of(step: &review::Step, earlier: &[Position]) -> Result<Self, Problem> {
         let mut best = Vec::new();
-        for (candidate, chance) in step.best() {
+        for (candidate, chance) in step.shortlist() {
             let (mut position, mut line) = (step.position, Vec::new());
             for &next in review::line_of(candidate) {
                 line.push(Trace::of_move(&position, next)?);
@@ -104,7 +148,7 @@ impl Step {
             best.push(Candidate {
                 trace: line.remove(0),
                 chance,
-                proved: candidate.proof.is_some(),
+                proved: candidate.proved,
                 played: step.played == Some(candidate.choice),
                 prior: candidate.prior,
                 line,
@@ -116,8 +160,8 @@ impl Step {
                 *heat.entry(cell).or_default() += candidate.prior;
             }
         }
-        let (chance, proved, verdict) = (step.plague_chance(), step.proved, step.verdict);
-        Ok(Self { chance, proved, best, heat, verdict })
+        let proof = step.proof.map(|proof| Proof::after(earlier, proof));
+        Ok(Self { chance: step.plague_chance(), proof, best, heat, verdict: step.verdict })
     }
 }
 

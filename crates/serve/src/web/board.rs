@@ -137,6 +137,10 @@ impl From<Diagram> for Board {
 impl Board {
     /// The position, if the rules allow it.
     pub fn position(&self, rules: Rules) -> Result<Position, Problem> {
+        Ok(Position::try_from(&self.diagram(rules)?)?)
+    }
+
+    pub fn diagram(&self, rules: Rules) -> Result<Diagram, Problem> {
         let cells = |names: &[Name]| -> Result<Cells, Refusal> {
             names.iter().map(|name| name.on_board()).collect()
         };
@@ -151,10 +155,12 @@ impl Board {
         let tokens = match (self.tokens.plague, self.tokens.doctor) {
             (Some(plague), Some(doctor)) => Some([plague.on_panel()?, doctor.on_panel()?]),
             (None, None) if self.turns == 0 => None,
-            _ => return Err(DiagramError::Tokens.into()),
+            (plague, doctor) => {
+                return Err(Problem::from(DiagramError::Tokens).at(Name::all(plague.or(doctor))));
+            }
         };
         let (white, turns) = (cells(&self.white)?, self.turns);
         let pieces = [cells(&self.pieces.plague)?, cells(&self.pieces.doctor)?];
-        Ok(Position::try_from(&Diagram { white, stacks, pieces, tokens, turns, rules })?)
+        Ok(Diagram { white, stacks, pieces, tokens, turns, rules })
     }
 }

@@ -1,7 +1,9 @@
 //! A game so far, as the page keeps it.
 
+use std::collections::BTreeMap;
+
 use pathozero_rules::sgf::Transcript;
-use pathozero_rules::{Diagram, Game, History, Move, Position, Refusal, Rules};
+use pathozero_rules::{Diagram, Game, History, Move, Position, Refusal, Rules, Turn};
 use serde::{Deserialize, Serialize};
 
 use super::board::{Board, Name};
@@ -41,6 +43,32 @@ impl Line {
         let game = self.replay()?;
         game.current().outcome().map_or(Ok(game), |_| Err(Refusal::GameOver.into()))
     }
+
+    /// Each move that the decisions so far leave open in the line's last position, spelt so that
+    /// it begins with them.
+    pub fn ways_to_finish(&self, position: &Position) -> Result<Endings, Refusal> {
+        if position.setup_step().is_some() {
+            let choices = position.legal_choices();
+            return Ok(choices.map(|cell| (Move::Setup(cell), vec![cell.into()])).collect());
+        }
+        let (mut turn, mut endings) = (Turn::new(position)?, Endings::new());
+        self.decisions.iter().try_for_each(|cell| turn.decide(cell.0).map(drop))?;
+        finish(&turn, &mut endings)?;
+        Ok(endings)
+    }
+}
+
+type Endings = BTreeMap<Move, Vec<Name>>;
+
+fn finish(turn: &Turn, endings: &mut Endings) -> Result<(), Refusal> {
+    if let Some(whole) = turn.finished() {
+        endings.entry(whole).or_insert_with(|| Name::all(turn.decisions().iter().copied()));
+    }
+    turn.legal().try_for_each(|next| {
+        let mut after = *turn;
+        after.decide(next)?;
+        finish(&after, endings)
+    })
 }
 
 impl From<&Transcript> for Line {

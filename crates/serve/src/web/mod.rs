@@ -5,14 +5,17 @@
 
 mod analysis;
 mod board;
+mod editor;
 mod ending;
 mod guard;
 mod line;
 mod models;
 mod page;
 mod problem;
+mod proof;
 mod puzzles;
 mod records;
+mod report;
 mod routes;
 mod starts;
 mod trace;
@@ -23,6 +26,7 @@ use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 
 pub use models::Models;
+pub use report::Reporter;
 
 /// A server that listens on 127.0.0.1.
 #[derive(Debug)]
@@ -44,9 +48,13 @@ impl Server {
     }
 
     /// Serves until the process ends, with as many searches at once as rayon has threads.
-    /// The seed decides the set-ups, and whatever a level does at random.
-    pub fn run(self, models: Models, seed: u64) -> io::Result<()> {
-        self.serve(routes::api(models, seed).fallback(page::file))
+    /// The seed decides the set-ups, and whatever a level does at random. A report is at `/report`.
+    pub fn run(self, models: Models, seed: u64, reporter: Option<Reporter>) -> io::Result<()> {
+        let mut router = routes::api(models, seed, reporter.is_some());
+        if let Some(reporter) = reporter {
+            router = router.route("/report", report::route(reporter));
+        }
+        self.serve(router.fallback(page::file))
     }
 
     fn serve(self, router: axum::Router) -> io::Result<()> {

@@ -7,6 +7,8 @@ use pathozero_rules::sgf::{Fault, Place, ReadError};
 use pathozero_rules::{DiagramError, IllegalMove, Refusal};
 use serde::Serialize;
 
+use super::board::Name;
+
 /// Something for a player to read. The page translates it by its `kind`.
 #[derive(Debug, Serialize)]
 pub struct Problem {
@@ -19,6 +21,9 @@ pub struct Problem {
     turn: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<u32>,
+    /// Where an edited board goes wrong.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    cells: Box<[Name]>,
 }
 
 /// A refused click is no failure of HTTP's, so both cases come with status 200.
@@ -37,7 +42,12 @@ impl<T> From<Result<T, Problem>> for Answer<T> {
 
 impl Problem {
     pub fn new(kind: &str, message: impl Display) -> Self {
-        Self { kind: kind.into(), message: message.to_string(), code: None, turn: None, line: None }
+        let (kind, message) = (kind.into(), message.to_string());
+        Self { kind, message, code: None, turn: None, line: None, cells: Box::default() }
+    }
+
+    pub fn at(self, cells: Vec<Name>) -> Self {
+        Self { cells: cells.into(), ..self }
     }
 
     /// The kind is the name of the error's variant.

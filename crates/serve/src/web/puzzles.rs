@@ -59,21 +59,22 @@ pub struct Attempt {
 pub struct Defence {
     /// Whether the win has slipped away.
     refuted: bool,
-    /// The move that holds out longest, unless the attacker has no turn left.
-    reply: Option<Vec<Name>>,
+    /// A move that escapes, or else the one that holds out longest.
+    reply: Vec<Name>,
 }
 
 impl Attempt {
-    /// A turn that wins in time, if the attacker is to move and has one.
+    /// A way to finish the turn that wins in time, if the attacker is to move and has one.
     pub fn solve(&self, stop: &AtomicBool) -> Result<Option<Trace>, Problem> {
         let (position, mut judge) = self.judge(stop)?;
         if position.mover() != judge.attacker {
             return Ok(None);
         }
+        let endings = self.line.ways_to_finish(&position)?;
         for turns_after in 0..judge.turns_left {
-            for candidate in position.legal_moves() {
+            for (&candidate, cells) in &endings {
                 if judge.wins_within(&position.after(candidate), turns_after)? {
-                    return Ok(Some(Trace::of_move(&position, candidate)?));
+                    return Ok(Some(Trace::of(&position, cells)?));
                 }
             }
         }
@@ -83,17 +84,18 @@ impl Attempt {
     /// The answer to the attacker's last turn.
     pub fn defend(&self, stop: &AtomicBool) -> Result<Defence, Problem> {
         let (position, mut judge) = self.judge(stop)?;
-        if judge.turns_left == 0 {
-            return Ok(Defence { refuted: true, reply: None });
-        }
+        // When the time is up any reply would do, but one that also stops the next turn shows more.
+        let is_late = judge.turns_left == 0;
+        judge.turns_left = judge.turns_left.max(1);
         let mut longest: Option<(u8, Move)> = None;
         for reply in position.winning_move().into_iter().chain(position.legal_moves()) {
             let Some(turns) = judge.turns_to_win(&position.after(reply))? else {
-                return Ok(Defence { refuted: true, reply: Some(spell(&position, reply)) });
+                return Ok(Defence { refuted: true, reply: spell(&position, reply) });
             };
             longest = longest.max(Some((turns, reply)));
         }
-        Ok(Defence { refuted: false, reply: longest.map(|(_, reply)| spell(&position, reply)) })
+        let (_, reply) = longest.expect("a game that is not over has a move");
+        Ok(Defence { refuted: is_late, reply: spell(&position, reply) })
     }
 
     fn judge<'a>(&self, stop: &'a AtomicBool) -> Result<(Position, Judge<'a>), Problem> {

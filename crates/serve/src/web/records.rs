@@ -8,6 +8,7 @@ use super::board::{BySide, SideName};
 use super::ending::Ending;
 use super::line::Line;
 use super::problem::{Answer, Problem};
+use crate::review::without_summary;
 
 /// More games than this make a list that nobody reads.
 const MOST_LISTED: usize = 200;
@@ -75,7 +76,8 @@ impl From<Transcript> for OpenedGame {
             record: GameRecord {
                 line,
                 names: players.into(),
-                comment,
+                // The page saves none of the comments that a review's summary counts.
+                comment: comment.as_deref().and_then(without_summary),
                 won_by_forfeit: won_by_forfeit.map(Into::into),
             },
             turns: game.current().turns_played(),

@@ -13,7 +13,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::analysis::{MoveRequest, ReviewRequest};
+use super::analysis::{HintRequest, MoveRequest, ReviewRequest};
+use super::editor;
 use super::guard::MOST_BYTES;
 use super::line::Line;
 use super::models::Models;
@@ -29,17 +30,18 @@ struct Context {
     workers: Workers,
     seed: u64,
     starts_made: AtomicU64,
+    has_report: bool,
 }
 
 type Shared = State<Arc<Context>>;
 
-pub fn api(models: Models, seed: u64) -> Router {
+pub fn api(models: Models, seed: u64, has_report: bool) -> Router {
     let workers = Workers::new(rayon::current_num_threads());
-    let context = Context { models, workers, seed, starts_made: AtomicU64::new(0) };
+    let context = Context { models, workers, seed, starts_made: AtomicU64::new(0), has_report };
     Router::new()
         .route("/api/catalogue", quick(|context, _: Value| Ok(context.catalogue())))
         .route("/api/start", quick(|context, start| Ok(context.start(start))))
-        .route("/api/check", quick(|_, board| View::of_edited(board)))
+        .route("/api/check", quick(|_, board| editor::check(board)))
         .route("/api/view", quick(|_, line| View::of(line)))
         .route("/api/save", quick(|_, record: GameRecord| record.into_sgf()))
         .route("/api/puzzle", quick(|_, puzzle: PuzzleId| puzzle.start()))
@@ -49,6 +51,10 @@ pub fn api(models: Models, seed: u64) -> Router {
         .route(
             "/api/move",
             slow(|it, request: MoveRequest, stop| request.answer(&it.models, it.seed, stop)),
+        )
+        .route(
+            "/api/hint",
+            slow(|context, request: HintRequest, stop| request.answer(&context.models, stop)),
         )
         .route(
             "/api/review",
@@ -93,6 +99,7 @@ impl Context {
             "models": self.models.names().collect::<Vec<_>>(),
             "puzzles": SUITE.iter().map(Vec::len).collect::<Vec<_>>(),
             "mostRecordBytes": MOST_BYTES,
+            "hasReport": self.has_report,
         })
     }
 

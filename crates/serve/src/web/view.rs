@@ -88,13 +88,6 @@ impl View {
         Ok(view)
     }
 
-    /// The view of a board from the editor, on which the game must not be over.
-    pub fn of_edited(board: Board) -> Result<Self, Problem> {
-        let line = Line::from_board(board);
-        line.replay_unfinished()?;
-        Self::of(line)
-    }
-
     fn show_turn(&mut self, turn: &Turn) {
         let (table, side) = (turn.table(), turn.position().side_to_move());
         self.phase = match turn.phase() {
