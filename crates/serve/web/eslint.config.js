@@ -15,6 +15,7 @@ export default [
       "no-eval": "error",
       "no-restricted-properties": ["error", ...markup],
       "no-shadow": "error",
+      "no-unused-vars": ["error", { ignoreRestSiblings: true }],
       "no-var": "error",
       "prefer-const": "error",
     },

@@ -1,7 +1,7 @@
 // The server's routes. It knows the rules, and keeps no game.
 
-/** @import { Answer, Board, Catalogue, Cell, Defence, Engine, GameRecord } from "./types.js" */
-/** @import { Line, OpenedGame, Problem, Step, Trace, View } from "./types.js" */
+/** @import { Answer, Board, Budget, Catalogue, Cell, Defence, Engine, GameRecord } from "./types.js" */
+/** @import { Line, OpenedGame, Problem, Proof, Step, Trace, View } from "./types.js" */
 
 /** A request that came to nothing, for a reason that a player should read. */
 export class Failure extends Error {
@@ -60,12 +60,17 @@ export const save = (record) => post("save", record);
 export const move = (line, engine, signal) => post("move", { line, ...engine }, signal);
 
 /**
- * The analysis of a few positions, from the one after `from` moves on.
- * @type {(line: Line, from: number, analyst: { model: string | null, nodes: number },
- *   signal: AbortSignal) => Promise<Step[]>}
+ * A good way to finish the turn from where it stands.
+ * @type {(line: Line, budget: Budget, signal: AbortSignal) => Promise<{ trace: Trace, proof: Proof | null }>}
  */
-export const review = (line, from, analyst, signal) =>
-  post("review", { line, from, ...analyst }, signal);
+export const hint = (line, budget, signal) => post("hint", { line, ...budget }, signal);
+
+/**
+ * The analysis of a few positions, from the one after `from` moves on.
+ * @type {(line: Line, from: number, budget: Budget, signal: AbortSignal) => Promise<Step[]>}
+ */
+export const review = (line, from, budget, signal) =>
+  post("review", { line, from, ...budget }, signal);
 
 /** @type {(depth: number, number: number) => Promise<Line>} */
 export const puzzle = (depth, number) => post("puzzle", { depth, number });

@@ -7,7 +7,7 @@ import { Machine } from "./machine.js";
  * @typedef {"load" | "save" | "settings" | "rules"} Errand
  * @typedef {Place | Errand} AppState
  * @typedef {"home" | "newGame" | "edit" | "play" | "solve" | "review" | "open" | "save"
- *   | "settings" | "rules" | `backTo:${Place}`} AppEvent
+ *   | "settings" | "rules" | `backTo:${AppState}`} AppEvent
  * @typedef {Partial<Record<AppEvent, AppState>>} Exits
  */
 
@@ -17,24 +17,22 @@ import { Machine } from "./machine.js";
  */
 const ANYWHERE = { home: "menu", open: "load", settings: "settings", rules: "rules" };
 
+/** @type {Place[]} */
+const PLACES = ["menu", "new", "editor", "play", "puzzle", "review"];
+/** @type {Errand[]} */
+const ERRANDS = ["load", "save", "settings", "rules"];
+
 /**
- * An errand ends at the place where it began.
+ * An errand ends on the screen where it began, which may be another errand.
  * @type {Exits}
  */
-const BACK = {
-  "backTo:menu": "menu",
-  "backTo:new": "new",
-  "backTo:editor": "editor",
-  "backTo:play": "play",
-  "backTo:puzzle": "puzzle",
-  "backTo:review": "review",
-};
+const BACK = Object.fromEntries([...PLACES, ...ERRANDS].map((state) => [`backTo:${state}`, state]));
 
 /** @type {Record<AppState, Exits>} */
 const TRANSITIONS = {
   menu: { ...ANYWHERE, newGame: "new", play: "play", solve: "puzzle", review: "review" },
   new: { ...ANYWHERE, play: "play", edit: "editor" },
-  editor: { ...ANYWHERE, play: "play", review: "review", newGame: "new" },
+  editor: { ...ANYWHERE, play: "play", review: "review" },
   play: { ...ANYWHERE, newGame: "new", save: "save", review: "review" },
   puzzle: { ...ANYWHERE, solve: "puzzle", save: "save", review: "review" },
   review: { ...ANYWHERE, play: "play", newGame: "new", save: "save" },
@@ -45,7 +43,10 @@ const TRANSITIONS = {
 };
 
 /** @type {(state: unknown) => state is Place} */
-export const isPlace = (state) => `backTo:${state}` in BACK;
+export const isPlace = (state) => PLACES.some((place) => place === state);
 
-/** @type {(start: Place) => Machine<AppState, AppEvent>} */
-export const appMachine = (start) => new Machine(TRANSITIONS, /** @type {AppState} */ (start));
+/** @type {(state: unknown) => state is Errand} */
+export const isErrand = (state) => ERRANDS.some((errand) => errand === state);
+
+/** @type {(start: AppState) => Machine<AppState, AppEvent>} */
+export const appMachine = (start) => new Machine(TRANSITIONS, start);

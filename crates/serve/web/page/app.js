@@ -1,9 +1,11 @@
 // Drives the application's state machine, and shows the screen of each state.
 
-import { appMachine, isPlace } from "./app-machine.js";
+import { appMachine, isErrand, isPlace } from "./app-machine.js";
 import { button, fill, html } from "./dom.js";
-import { notices, report } from "./notices.js";
+import { notices } from "./notices.js";
+import { offerPairing } from "./pairing.js";
 import { editorScreen } from "./screens/editor.js";
+import { failureScreen } from "./screens/failure.js";
 import { loadScreen } from "./screens/load.js";
 import { menuScreen } from "./screens/menu.js";
 import { newGameScreen } from "./screens/new-game.js";
@@ -14,15 +16,14 @@ import { rulesScreen } from "./screens/rules.js";
 import { saveScreen } from "./screens/save.js";
 import { settingsScreen } from "./screens/settings.js";
 import { changeSettings, settings } from "./settings.js";
-import { stored } from "./storage.js";
+import { stored } from "./stored.js";
 import { t } from "./words/index.js";
 
-/** @import { AppEvent, AppState, Place } from "./app-machine.js" */
+/** @import { AppEvent, AppState, Errand, Place } from "./app-machine.js" */
 /** @import { Catalogue, GameRecord } from "./types.js" */
 
 /**
- * @typedef {{ record?: GameRecord, file?: File }} Luggage what one screen hands to the next
- * @typedef {(app: App, closed: AbortSignal, luggage: Luggage) => Node} Screen
+ * @typedef {(app: App, closed: AbortSignal) => Node} Screen
  * @typedef {(...given: Parameters<Screen>) => Promise<Node>} SlowScreen
  */
 
@@ -42,39 +43,39 @@ const SCREENS = {
 
 export class App {
   #machine;
-  /** @type {{ state: Place, luggage: Luggage }} */
-  #place;
-  /** @type {Luggage} */
-  #luggage = {};
+  /** @type {Place} */
+  place;
+  /**
+   * Those that lie over the place, the one on show last.
+   * @type {Errand[]}
+   */
+  #errands;
   #screen = new AbortController();
 
   /** @param {Catalogue} catalogue */
   constructor(catalogue) {
-    const place = stored.screen.get()?.place;
+    const { place, errands } = stored.screen.get() ?? {};
     this.catalogue = catalogue;
-    this.#place = { state: isPlace(place) ? place : "menu", luggage: {} };
-    this.#machine = appMachine(this.#place.state);
+    this.place = isPlace(place) ? place : "menu";
+    this.#errands = Array.isArray(errands) ? errands.filter(isErrand) : [];
+    this.#machine = appMachine(this.#errands.at(-1) ?? this.place);
     void this.redraw();
   }
 
-  /**
-   * @param {AppEvent} event
-   * @param {Luggage} luggage
-   */
-  send(event, luggage = {}) {
+  /** @param {AppEvent} event */
+  send(event) {
     // A slow answer may come when its screen has been left.
     if (!this.#machine.accepts(event)) return;
     this.#machine.send(event);
-    this.#luggage = luggage;
     const { state } = this.#machine;
     fill(notices);
-    if (isPlace(state)) {
-      this.#place = { state, luggage };
-      stored.screen.set({ place: state });
-    }
+    if (isPlace(state)) [this.place, this.#errands] = [state, []];
+    else if (this.#errands.includes(state)) this.#errands.length = this.#errands.indexOf(state) + 1;
+    else this.#errands.push(state);
+    stored.screen.set({ place: this.place, errands: this.#errands });
     // One entry in the browser's history stands for all screens but the menu.
     if (state !== "menu" && history.state === null) history.pushState("inside", "");
-    void this.redraw();
+    return this.redraw(true);
   }
 
   /**
@@ -88,7 +89,7 @@ export class App {
 
   /** Ends an errand. */
   back() {
-    this.send(`backTo:${this.#place.state}`, this.#place.luggage);
+    this.send(`backTo:${this.#errands.at(-2) ?? this.place}`);
   }
 
   /** What the browser's Back does: it ends an errand, or else leads to the menu. */
@@ -98,10 +99,18 @@ export class App {
   }
 
   /** @param {GameRecord} record */
-  review({ line, names, comment, wonByForfeit }) {
-    const record = { line: { ...line, decisions: [] }, names, comment, wonByForfeit };
-    stored.review.set({ ...record, cursor: line.moves.length, variation: null });
+  review(record) {
+    const line = { ...record.line, decisions: [] };
+    const { analyst, effort } = settings;
+    const progress = { cursor: line.moves.length, variation: null, analyst: { analyst, effort } };
+    stored.review.replace({ ...record, line, ...progress });
     this.send("review");
+  }
+
+  /** @param {import("./stored.js").Pairing["game"]} game */
+  choosePlayers(game) {
+    offerPairing(game);
+    this.send("newGame");
   }
 
   /** Cancels whatever the screen is waiting for. */
@@ -109,16 +118,16 @@ export class App {
     this.#screen.abort();
   }
 
-  async redraw() {
+  async redraw(fromTop = false) {
     this.leave();
     this.#screen = new AbortController();
     const { signal } = this.#screen;
     const { state } = this.#machine;
     const main = html("main", { "data-screen": state, tabindex: -1 });
     try {
-      main.append(await SCREENS[state](this, signal, this.#luggage));
+      main.append(await SCREENS[state](this, signal));
     } catch (failure) {
-      if (!signal.aborted) report(failure);
+      if (!signal.aborted) main.append(failureScreen(this, failure));
     }
     if (signal.aborted) return;
     document.documentElement.lang = settings.language;
@@ -126,7 +135,7 @@ export class App {
     const lists = () => [...document.querySelectorAll("select")];
     const inUse = lists().findIndex((list) => isSameScreen && list === document.activeElement);
     fill(document.body, this.#header(), notices, main);
-    if (!isSameScreen) scrollTo(0, 0);
+    if (fromTop) scrollTo(0, 0);
     // Arrow keys change a list one value at a time, so it must keep the focus.
     (lists()[inUse] ?? main).focus({ preventScroll: true });
   }

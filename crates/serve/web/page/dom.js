@@ -13,6 +13,21 @@ export function fill(element, ...children) {
 }
 
 /**
+ * Like `fill`, and keeps the keyboard's place among the controls.
+ * @param {Element} element
+ * @param {...Child} children
+ */
+export function refill(element, ...children) {
+  const controls = () => [...element.querySelectorAll("button, select, input")];
+  const { scrollTop } = element;
+  const focused = controls().findIndex((control) => control === document.activeElement);
+  fill(element, ...children);
+  element.scrollTop = scrollTop;
+  const heir = controls()[focused];
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+}
+
+/**
  * @template {Element} E
  * @param {E} element
  * @param {Attributes} attributes
@@ -73,6 +88,18 @@ export function dropDown(label, options, chosen, choose) {
 }
 
 /**
+ * A labelled line of text, which is kept as it is typed.
+ * @param {string} label
+ * @param {string | null} value
+ * @param {(value: string | null) => void} keep
+ */
+export function textField(label, value, keep) {
+  const input = html("input", { value });
+  input.addEventListener("input", () => keep(input.value.trim() || null));
+  return html("label", { class: "field" }, html("span", {}, label), input);
+}
+
+/**
  * Radio buttons that look like cards.
  * @template {string} T
  * @param {string} name
@@ -88,6 +115,8 @@ export function radioCards(name, options, chosen, choose) {
   });
 }
 
+const TYPED_IN = "select, textarea, input:not([type])";
+
 /**
  * Binds single keys until `signal` aborts. Keys that a form control or a grid uses are left to it.
  * @param {Record<string, (event: KeyboardEvent) => unknown>} actions
@@ -97,7 +126,7 @@ export function shortcuts(actions, signal) {
   /** @param {KeyboardEvent} event */
   const listener = (event) => {
     const action = actions[event.key] ?? actions[event.key.toLowerCase()];
-    const isTyping = event.target instanceof Element && event.target.matches("select, textarea");
+    const isTyping = event.target instanceof Element && event.target.matches(TYPED_IN);
     const isModified = event.ctrlKey || event.metaKey || event.altKey;
     if (!action || isTyping || isModified || event.defaultPrevented) return;
     event.preventDefault();

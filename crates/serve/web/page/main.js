@@ -3,8 +3,14 @@
 import * as api from "./api.js";
 import { App } from "./app.js";
 import { fill } from "./dom.js";
-import { notices, report } from "./notices.js";
+import { notices, notify, report } from "./notices.js";
+import { ignoreStrayRepeats } from "./repeats.js";
+import { openRecords } from "./screens/load.js";
 import { loadSettings } from "./settings.js";
+import { onTrouble } from "./storage.js";
+
+onTrouble(notify);
+ignoreStrayRepeats();
 
 try {
   const catalogue = await api.catalogue();
@@ -16,7 +22,7 @@ try {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
     event.preventDefault();
-    app.send("open", { file });
+    void openRecords(app, file);
   });
   addEventListener("popstate", ({ state }) => state === null && app.retreat());
   // A browser may keep a page that was left, and with it the request for a search.

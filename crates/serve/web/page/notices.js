@@ -11,8 +11,8 @@ function show(content) {
   fill(notices, div("notice", html("span", {}, ...content), close));
 }
 
-/** @param {import("./words/index.js").Word} word */
-export const notify = (word) => show([t(word)]);
+/** @type {(...given: Parameters<typeof t>) => void} */
+export const notify = (word, values) => show([t(word, values)]);
 
 /** @param {unknown} failure */
 export const report = (failure) => show(explain(failure));

@@ -64,6 +64,11 @@ export class Session {
     return this.#waiting > 0;
   }
 
+  /** Settles once the commands so far are answered. */
+  get idle() {
+    return this.#commands;
+  }
+
   /** @param {Cell} cell */
   decide(cell) {
     this.#change((line) =>
@@ -203,7 +208,7 @@ export class Session {
    */
   async #animate(before, cells, signal) {
     const pause = stepMilliseconds();
-    for (let made = 0; pause > 0 && made < cells.length; made += 1) {
+    for (let made = before.decisions.length; pause > 0 && made < cells.length; made += 1) {
       this.view = await api.view({ ...before, decisions: cells.slice(0, made) }, signal);
       this.onChange();
       await new Promise((wake) => setTimeout(wake, pause));

@@ -9,6 +9,8 @@ const PACES = { instant: 0, quick: 120, steady: 280, slow: 650 };
 /** Nodes for each position that is analysed. */
 export const EFFORTS = { light: 200, normal: 1000, deep: 10000 };
 
+/** @typedef {Pick<typeof settings, "analyst" | "effort">} Analyst */
+
 const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 export const settings = {
@@ -46,12 +48,15 @@ export function loadSettings({ levels, models }) {
 
 /** @param {Partial<typeof settings>} changes */
 export function changeSettings(changes) {
-  writeItem("settings", Object.assign(settings, changes));
+  Object.assign(settings, changes);
+  // Another tab may have changed the rest.
+  writeItem("settings", { ...readItem("settings"), ...changes });
 }
 
 export const stepMilliseconds = () => PACES[settings.pace];
 
-export const analyst = () => ({ model: settings.analyst || null, nodes: EFFORTS[settings.effort] });
+/** @param {Analyst} analyst */
+export const budget = ({ analyst, effort }) => ({ model: analyst || null, nodes: EFFORTS[effort] });
 
 /** @type {(side: Side) => Engine | null} */
 function seat(side) {
@@ -61,16 +66,27 @@ function seat(side) {
 
 export const chosenSeats = () => ({ plague: seat("plague"), doctor: seat("doctor") });
 
-/**
- * A stored game may name a level or a model that this server does not offer.
- * @param {Seats} seats
- * @param {Catalogue} catalogue
- */
-export function chooseSeats(seats, { levels, models }) {
+/** @param {Seats} seats */
+export function chooseSeats(seats) {
   for (const [side, engine] of Object.entries(seats)) {
     changeSettings({
-      [`${side}Level`]: levels.find((level) => level === engine?.level) ?? "",
-      [`${side}Model`]: models.find((model) => model === engine?.model) ?? "",
+      [`${side}Level`]: engine?.level ?? "",
+      [`${side}Model`]: engine?.model ?? "",
     });
   }
+}
+
+/**
+ * Stored seats may name a level or a model that this server does not offer.
+ * @type {(seats: Seats, catalogue: Catalogue) => Seats}
+ */
+export function offered({ plague, doctor }, { levels, models }) {
+  /** @param {Engine | null} engine */
+  const known = (engine) => {
+    if (!engine || !levels.includes(engine.level)) return null;
+    return !engine.model || models.includes(engine.model)
+      ? engine
+      : { level: engine.level, model: null };
+  };
+  return { plague: known(plague), doctor: known(doctor) };
 }

@@ -1,15 +1,24 @@
 // What the browser keeps between visits. Each item carries the version of its format.
 
-import { notify } from "./notices.js";
+/** @typedef {"localStorage" | "sessionStorage"} Shelf */
+/** @typedef {"storage.full" | "storage.newer" | "storage.damaged"} Trouble */
 
-/** @import { Board, Game, GameRecord, Line } from "./types.js" */
+const VERSION = 1;
+/** How many values a draft remembers. */
+const MOST_EARLIER = 100;
 
-export const VERSION = 1;
+/** @type {(trouble: Trouble) => void} */
+let notify = () => {};
+
+/** @param {typeof notify} listener */
+export function onTrouble(listener) {
+  notify = listener;
+}
 
 /**
  * An item with its version, whatever that is, or null if it is missing or damaged.
  * @param {string} name
- * @param {"localStorage" | "sessionStorage"} shelf
+ * @param {Shelf} shelf
  * @returns {Record<string, unknown> | null}
  */
 export function readItem(name, shelf = "localStorage") {
@@ -24,7 +33,7 @@ export function readItem(name, shelf = "localStorage") {
 /**
  * @param {string} name
  * @param {object} value
- * @param {"localStorage" | "sessionStorage"} shelf
+ * @param {Shelf} shelf
  */
 export function writeItem(name, value, shelf = "localStorage") {
   try {
@@ -37,13 +46,17 @@ export function writeItem(name, value, shelf = "localStorage") {
 /** @type {(item: unknown, path: string) => unknown} */
 const valueAt = (item, path) => path.split(".").reduce((part, key) => Object(part)[key], item);
 
+/** @type {(item: unknown, fields: string[]) => boolean} */
+const isWhole = (item, fields) => fields.every((field) => valueAt(item, field));
+
 /**
  * One item. Each tab has its own, and a new tab starts with the one that was written last.
  * @template {object} T
  */
-class Slot {
+export class Slot {
   #name;
   #fields;
+  #shelves;
   #isRead = false;
   /** @type {T | null} */
   #value = null;
@@ -51,67 +64,108 @@ class Slot {
   /**
    * @param {string} name
    * @param {string[]} fields those without which the item is damaged
+   * @param {Shelf[]} shelves
    */
-  constructor(name, fields) {
+  constructor(name, fields, shelves = ["sessionStorage", "localStorage"]) {
     this.#name = name;
     this.#fields = fields;
+    this.#shelves = shelves;
   }
 
-  /** @returns {T | null} */
   get() {
-    const item = this.#isRead
-      ? null
-      : (readItem(this.#name, "sessionStorage") ?? readItem(this.#name));
+    if (!this.#isRead) this.#value = this.#read(this.#shelves);
     this.#isRead = true;
-    if (item?.version === VERSION && this.#fields.every((field) => valueAt(item, field))) {
-      this.#value = /** @type {T} */ (item);
-    } else if (item) {
-      notify(Number(item.version) > VERSION ? "storage.newer" : "storage.damaged");
-    }
     return this.#value;
+  }
+
+  /** The one that was written last, by any tab. */
+  latest() {
+    return this.#read(["localStorage"]);
   }
 
   /** @param {T} value */
   set(value) {
     this.#value = value;
     this.#isRead = true;
-    writeItem(this.#name, value);
-    writeItem(this.#name, value, "sessionStorage");
+    for (const shelf of this.#shelves) writeItem(this.#name, value, shelf);
+  }
+
+  /** @param {Partial<T>} changes */
+  amend(changes) {
+    const value = this.get();
+    if (value) this.set({ ...value, ...changes });
+  }
+
+  /** @param {Shelf[]} shelves */
+  #read(shelves) {
+    const item = shelves.map((shelf) => readItem(this.#name, shelf)).find(Boolean);
+    if (!item) return null;
+    const { version, ...value } = item;
+    if (version === VERSION && isWhole(value, this.#fields)) return /** @type {T} */ (value);
+    notify(Number(version) > VERSION ? "storage.newer" : "storage.damaged");
+    return null;
   }
 }
 
 /**
- * @typedef {GameRecord & { cursor: number, variation: Line["moves"] | null }} StoredStudy
- * @typedef {{ depth: number, number: number, line: Line | null, refutedAt: number | null,
- *   solved: string[] }} Attempt
+ * An item that remembers what it took the place of. It is the page's one way to undo a loss.
+ * @template {object} T
+ * @extends {Slot<T>}
  */
+export class Draft extends Slot {
+  #fields;
+  #former;
+  /** @type {Slot<{ values: T[] }>} */
+  #history;
 
-const GAME_FIELDS = ["line.moves", "names", "seats"];
-
-export const stored = {
-  /** @type {Slot<Game>} */
-  game: new Slot("game", GAME_FIELDS),
   /**
-   * The one that the game took the place of.
-   * @type {Slot<Game>}
+   * @param {string} name
+   * @param {string[]} fields
+   * @param {Slot<T>} [former] where the first release kept its one earlier value
    */
-  earlierGame: new Slot("earlierGame", GAME_FIELDS),
-  /** @type {Slot<StoredStudy>} */
-  review: new Slot("review", ["line.moves", "names"]),
-  /** @type {Slot<Attempt>} */
-  puzzle: new Slot("puzzle", ["depth", "number", "solved"]),
-  /** @type {Slot<Board>} */
-  editor: new Slot("editor", ["white", "stacks", "pieces.plague", "pieces.doctor", "tokens"]),
-  /** @type {Slot<{ place: string }>} */
-  screen: new Slot("screen", ["place"]),
-};
+  constructor(name, fields, former) {
+    super(name, fields);
+    this.#fields = fields;
+    this.#former = former;
+    this.#history = new Slot(`${name}.earlier`, ["values.filter"]);
+  }
 
-/**
- * Makes this the stored game, and sets the last one aside unless it had no moves.
- * @param {Game} game
- */
-export function replaceGame(game) {
-  const last = stored.game.get();
-  if (last?.line.moves.length) stored.earlierGame.set(last);
-  stored.game.set(game);
+  /** The latest first. */
+  get earlier() {
+    const values = this.#history.get()?.values ?? [this.#former?.get()];
+    return /** @type {T[]} */ (values.filter((value) => isWhole(value, this.#fields)));
+  }
+
+  /** @param {T} value */
+  replace(value) {
+    if (JSON.stringify(value) !== JSON.stringify(this.get())) this.#swap(value, this.earlier);
+  }
+
+  /**
+   * Swaps an earlier value with the present one.
+   * @param {number} index
+   */
+  restore(index) {
+    this.#swap(this.earlier[index], this.earlier.toSpliced(index, 1));
+  }
+
+  /** Takes back the last replacement, and gives the value before it. */
+  undo() {
+    const [value, ...values] = this.earlier;
+    if (!value) return null;
+    this.set(value);
+    this.#history.set({ values });
+    return value;
+  }
+
+  /**
+   * @param {T} value
+   * @param {T[]} others
+   */
+  #swap(value, others) {
+    const present = this.get();
+    const values = present ? [present, ...others] : others;
+    this.#history.set({ values: values.slice(0, MOST_EARLIER) });
+    this.set(value);
+  }
 }

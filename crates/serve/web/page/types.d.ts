@@ -78,7 +78,9 @@ export type Names = Record<Side, string | null>;
 
 export interface GameRecord {
   line: Line;
+  /** Those of people, if there are seats. */
   names: Names;
+  seats?: Seats;
   comment?: string | null;
   wonByForfeit?: Side | null;
 }
@@ -95,6 +97,8 @@ export interface Problem {
   code?: string;
   turn?: number;
   line?: number;
+  /** Where an edited board goes wrong. */
+  cells?: Cell[];
 }
 
 export type Answer<T> = { ok: T } | { problem: Problem };
@@ -105,12 +109,20 @@ export interface Catalogue {
   /** How many wins in 1, 2 and so on there are. */
   puzzles: number[];
   mostRecordBytes: number;
+  hasReport: boolean;
 }
 
 /** A null model is the bundled network. */
 export interface Engine {
   level: string;
   model: string | null;
+  /** One that it was given for the record. */
+  name?: string | null;
+}
+
+export interface Budget {
+  model: string | null;
+  nodes: number;
 }
 
 /** Who plays each side: null for a person. */
@@ -127,17 +139,25 @@ export interface Candidate {
   /** The mover's. */
   chance: number;
   proved: boolean;
-  /** Whether the game went on with it. */
+  /** Whether the line went on with it. */
   played: boolean;
   prior: number;
   /** The moves that are expected to follow. */
   line: Trace[];
 }
 
+export interface Proof {
+  winner: Side;
+  /** The winner's turns that it takes: 0 once the game is over. */
+  depth: number;
+  /** The turn on which the loser threw the game away, as far as the solver sees. */
+  thrownOn: number | null;
+}
+
 export interface Step {
   /** The Plague's. */
   chance: number;
-  proved: boolean;
+  proof: Proof | null;
   best: Candidate[];
   heat: Record<Cell, number>;
   /** On the move that was played from here. */
@@ -146,5 +166,5 @@ export interface Step {
 
 export interface Defence {
   refuted: boolean;
-  reply: Cell[] | null;
+  reply: Cell[];
 }

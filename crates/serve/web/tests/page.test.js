@@ -1,56 +1,10 @@
-// The page in headless Chromium. Nothing here depends on which moves the bundled network prefers.
+// The page's main jobs. Nothing here depends on which moves the bundled network prefers.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
 
-import { PROGRAM, Visitor, launchChromium, startServer } from "./visitor.js";
-
-const server = await startServer("--port", "0", "--model", "net");
-const browser = await launchChromium().catch(async (error) => {
-  await server.stop();
-  throw error;
-});
-after(() => Promise.all([browser.close(), server.stop()]));
-
-const SHORT_GAME = readFileSync(
-  new URL("../../../rules/tests/vectors/short-game.sgf", import.meta.url),
-  "utf8",
-);
-const BLUNDER = readFileSync(
-  new URL("../../../cli/tests/commands/blunder.sgf", import.meta.url),
-  "utf8",
-);
-/** It stops before the Plague's first turn. */
-const SHORT_START = `${SHORT_GAME.slice(0, SHORT_GAME.indexOf(";B["))})`;
-
-/**
- * A test by a new visitor, who must meet no console error.
- * @param {string} name
- * @param {(visitor: Visitor, page: import("playwright-core").Page) => Promise<void>} visit
- * @param {import("playwright-core").BrowserContextOptions} options
- */
-function scenario(name, visit, options = {}) {
-  test(name, async () => {
-    const context = await browser.newContext({ locale: "en", reducedMotion: "reduce", ...options });
-    const visitor = new Visitor(await context.newPage());
-    try {
-      await visitor.page.goto(server.url);
-      await visit(visitor, visitor.page);
-    } finally {
-      await context.close();
-      assert.deepEqual(visitor.errors, []);
-    }
-  });
-}
-
-/** @param {string} file */
-function check(file) {
-  const line = execFileSync(PROGRAM, ["check", file, "--json"], { encoding: "utf8" });
-  const { turns, winner, error } = JSON.parse(line);
-  return { turns, winner, error };
-}
+import { BLUNDER, SHORT_GAME, SHORT_START, check } from "./records.js";
+import { scenario } from "./scenario.js";
 
 scenario(
   "a whole game by clicks, with a lockdown and an undo, saved, reloaded and reviewed",
@@ -263,11 +217,7 @@ scenario(
     await visitor.newGame("Person", "Person", "From a real board");
     await visitor.sees(".editor");
     const [white, black] = [await visitor.cells(".white"), await visitor.cells(".black")];
-    /** @type {(tool: string, ...cells: string[]) => Promise<void>} */
-    const put = async (tool, ...cells) => {
-      await page.locator(`input[value=${tool}]`).check();
-      for (const cell of cells) await visitor.click(cell);
-    };
+    const put = visitor.put.bind(visitor);
     await put("plague-token", "gi");
     await put("doctor-token", "ij");
     await put("plague-piece", white[0], black[0]);
@@ -312,7 +262,7 @@ scenario(
     await visitor.press("Review");
     await visitor.sees(".graph .blunder");
     await visitor.sees(".log .blunder");
-    await visitor.reads(/Blunder: the Plague's last turn cost 100 points/);
+    await visitor.reads(/Blunder: the Plague's turn 21 cost 100 points/);
   },
 );
 

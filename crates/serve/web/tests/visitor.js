@@ -1,33 +1,8 @@
-// A real server, a real Chromium, and someone who uses the page.
+// Someone who uses the page.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { createInterface } from "node:readline";
 
-import { chromium } from "playwright-core";
-
-export const PROGRAM = process.env.PATHOZERO ?? "pathozero";
-
-/** @param {string[]} options */
-export async function startServer(...options) {
-  const child = spawn(PROGRAM, ["serve", "--seed", "1", ...options], {
-    stdio: ["ignore", "pipe", "ignore"],
-  });
-  const exit = once(child, "exit");
-  const died = exit.then(() => Promise.reject(new Error("the server stopped")));
-  const [url] = await Promise.race([once(createInterface(child.stdout), "line"), died]);
-  return { url: String(url), stop: () => child.kill() && exit };
-}
-
-export function launchChromium() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const onPath = folders.map((folder) => join(folder, "chromium")).find(existsSync);
-  const args = ["--disable-gpu", "--disable-quic"];
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath, args });
-}
+import { PATIENCE } from "./programs.js";
 
 export class Visitor {
   /** @type {string[]} */
@@ -36,7 +11,7 @@ export class Visitor {
   /** @param {import("playwright-core").Page} page */
   constructor(page) {
     this.page = page;
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => this.errors.push(String(error)));
     page.on("console", (message) => {
       if (["error", "warning"].includes(message.type())) this.errors.push(message.text());
@@ -94,6 +69,23 @@ export class Visitor {
     return this.page.locator(".log .move").count();
   }
 
+  /** Makes the first legal decisions until the turn is over. */
+  async anyTurn() {
+    await this.settled();
+    do await this.click((await this.cells(".legal"))[0]);
+    while (!["panel", "pass", "over"].includes((await this.settled()).phase));
+  }
+
+  /**
+   * In the editor.
+   * @param {string} tool
+   * @param {string[]} cells
+   */
+  async put(tool, ...cells) {
+    await this.page.locator(`input[value=${tool}]`).check();
+    for (const cell of cells) await this.click(cell);
+  }
+
   /** Asks for a hint, and makes that move by clicks. */
   async followHint() {
     await this.press("Hint");
@@ -111,11 +103,42 @@ export class Visitor {
    */
   async newGame(plague, doctor, setup) {
     await this.press(/^New game/);
-    for (const [name, label] of Object.entries({ Plague: plague, Doctor: doctor })) {
-      await this.page.getByRole("group", { name }).getByLabel("Played by").selectOption({ label });
-    }
+    await this.seat(plague, doctor);
     await this.page.getByRole("radio", { name: setup }).check();
     await this.press(/^(Start|Open the editor)$/);
+  }
+
+  /** @param {string} side */
+  player(side) {
+    return this.page.getByRole("group", { name: side }).getByLabel("Played by");
+  }
+
+  /**
+   * @param {string} plague
+   * @param {string} doctor
+   */
+  async seat(plague, doctor) {
+    await this.player("Plague").selectOption({ label: plague });
+    await this.player("Doctor").selectOption({ label: doctor });
+  }
+
+  /**
+   * Two people go on with a record.
+   * @param {string} record
+   */
+  async playOn(record) {
+    await this.drop(record);
+    await this.press("Play on");
+    await this.seat("Person", "Person");
+    await this.press("Start");
+    await this.settled();
+  }
+
+  /** @param {string} record */
+  async review(record) {
+    await this.drop(record);
+    await this.press("Review");
+    await this.settled();
   }
 
   /** Saves the game, and gives the path of the download. */
@@ -134,9 +157,11 @@ export class Visitor {
   async drop(text) {
     await this.sees("main");
     await this.page.evaluate((content) => {
+      document.querySelector("main")?.toggleAttribute("data-stale", true);
       const dataTransfer = new DataTransfer();
       dataTransfer.items.add(new File([content], "dropped.sgf"));
       document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
     }, text);
+    await this.sees("[data-screen=load]:not([data-stale]) .results");
   }
 }

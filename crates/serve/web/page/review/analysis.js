@@ -2,9 +2,8 @@
 
 import * as api from "../api.js";
 import { report } from "../notices.js";
-import { analyst } from "../settings.js";
 
-/** @import { Line, Step, Trace } from "../types.js" */
+/** @import { Budget, Line, Step, Trace } from "../types.js" */
 
 /**
  * A step holds the verdict on the next move, so that move is part of its key.
@@ -23,6 +22,7 @@ export class Analysis {
   /** @type {Map<string, Step>} */
   #steps = new Map();
   #study;
+  #budget;
   #closed;
   #work = new AbortController();
   /** @type {string | null} */
@@ -31,10 +31,12 @@ export class Analysis {
 
   /**
    * @param {import("./study.js").Study} study
+   * @param {Budget} budget
    * @param {AbortSignal} closed
    */
-  constructor(study, closed) {
+  constructor(study, budget, closed) {
     this.#study = study;
+    this.#budget = budget;
     this.#closed = closed;
   }
 
@@ -79,7 +81,7 @@ export class Analysis {
     this.log = (await api.view(line, signal)).log;
     this.onChange();
     for (let from = this.#nextWanted(); from !== undefined; from = this.#nextWanted()) {
-      const steps = await api.review(line, from, analyst(), signal);
+      const steps = await api.review(line, from, this.#budget, signal);
       for (const [offset, step] of steps.entries()) this.#steps.set(key(line, from + offset), step);
       this.onChange();
     }

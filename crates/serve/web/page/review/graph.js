@@ -33,7 +33,9 @@ export class Graph {
   constructor(study, analysis, goTo) {
     this.#study = study;
     this.#analysis = analysis;
-    this.#plot.addEventListener("pointerdown", ({ clientX }) => {
+    this.#plot.addEventListener("pointerdown", ({ clientX, target }) => {
+      const flaw = target instanceof Element && target.closest(".flaw");
+      if (flaw) return goTo(Number(flaw.getAttribute("data-before")));
       const { left, width } = this.#plot.getBoundingClientRect();
       const along = (((clientX - left) / width) * WIDTH - MARGIN) / this.#spacing;
       goTo(analysis.firstTurn + Math.max(0, Math.round(along)));
@@ -62,6 +64,7 @@ export class Graph {
         x: this.#x(moves),
         y: MARGIN + (HEIGHT - 2 * MARGIN) * (1 - step.chance),
         flaw,
+        moves,
       });
     }
     if (points.length === 1 && line.moves.length === analysis.firstTurn) {
@@ -80,11 +83,11 @@ export class Graph {
       branch !== null && path("branch", `M${this.#x(branch)} 0V${HEIGHT}`),
       path("cursor", `M${this.#x(cursor)} 2V${HEIGHT - 2}`),
       ...points.map(
-        ({ x, y, flaw }) =>
+        ({ x, y, flaw, moves }) =>
           flaw &&
           svg(
             "g",
-            { class: `flaw ${flaw}` },
+            { class: `flaw ${flaw}`, "data-before": moves - 1 },
             svg("circle", { cx: x, cy: y, r: flaw === "blunder" ? 10 : 7 }),
             svg("text", { x, y: y + 4 }, FLAW_SIGNS[flaw]),
           ),

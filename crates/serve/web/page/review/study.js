@@ -1,8 +1,9 @@
 // Where a review stands: the game, any variation, and the position on show.
 
-import { stored } from "../storage.js";
+import { stored } from "../stored.js";
 
 /** @import { Cell, GameRecord, Line } from "../types.js" */
+/** @import { StoredStudy } from "../stored.js" */
 
 /**
  * How many moves two lines share before they part.
@@ -16,13 +17,9 @@ function shared(one, other) {
 export class Study {
   #kept;
 
-  /** @param {import("../storage.js").StoredStudy} kept */
+  /** @param {StoredStudy} kept */
   constructor(kept) {
     this.#kept = kept;
-  }
-
-  get names() {
-    return this.#kept.names;
   }
 
   /**
@@ -30,8 +27,8 @@ export class Study {
    * @returns {GameRecord}
    */
   get record() {
-    const { names, comment, wonByForfeit, variation } = this.#kept;
-    return { line: this.line, names, comment, wonByForfeit: variation ? null : wonByForfeit };
+    const { cursor, variation, begun, analyst, ...record } = this.#kept;
+    return { ...record, line: this.line, wonByForfeit: variation ? null : record.wonByForfeit };
   }
 
   /** The number of moves before the position on show. */
@@ -55,9 +52,23 @@ export class Study {
     return { ...this.line, moves: this.line.moves.slice(0, this.cursor) };
   }
 
+  /**
+   * With the decisions of a turn that is being tried.
+   * @returns {Line}
+   */
+  get onShow() {
+    return { ...this.upToCursor, decisions: this.#kept.begun ?? [] };
+  }
+
+  /** @param {Line} line */
+  show({ moves, decisions }) {
+    this.reach(moves);
+    this.#change({ begun: decisions });
+  }
+
   /** @param {number} moves */
   goTo(moves) {
-    this.#change({ cursor: Math.max(0, Math.min(moves, this.line.moves.length)) });
+    this.#change({ cursor: Math.max(0, Math.min(moves, this.line.moves.length)), begun: [] });
   }
 
   /**
@@ -70,16 +81,30 @@ export class Study {
     /** @param {Cell[][]} known */
     const isWithin = (known) => shared(whole, known) === whole.length;
     if (!isWithin(this.line.moves)) {
-      this.#change({ variation: isWithin(this.#kept.line.moves) ? null : whole });
+      this.#vary(isWithin(this.#kept.line.moves) ? null : whole);
     }
     this.goTo(moves.length);
   }
 
   leaveVariation() {
-    this.#change({ cursor: Math.min(this.cursor, this.branch ?? this.cursor), variation: null });
+    const cursor = Math.min(this.cursor, this.branch ?? this.cursor);
+    this.#vary(null);
+    this.goTo(cursor);
   }
 
-  /** @param {Partial<import("../storage.js").StoredStudy>} changes */
+  /**
+   * A variation that the next one does not continue is set aside.
+   * @param {Cell[][] | null} variation
+   */
+  #vary(variation) {
+    const last = this.#kept.variation;
+    const isDropped = last && shared(last, variation ?? []) < last.length;
+    this.#kept = { ...this.#kept, variation };
+    if (isDropped) stored.review.replace(this.#kept);
+    else stored.review.set(this.#kept);
+  }
+
+  /** @param {Partial<StoredStudy>} changes */
   #change(changes) {
     stored.review.set((this.#kept = { ...this.#kept, ...changes }));
   }

@@ -1,119 +1,175 @@
 // Copies a position from a real board. After each change the server says whether it is legal.
 
 import * as api from "../api.js";
-import { button, div, dropDown, fill, html, radioCards } from "../dom.js";
+import { button, div, fill, html, refill, shortcuts } from "../dom.js";
 import { report } from "../notices.js";
-import { stored } from "../storage.js";
-import { TOOLS, applied, toolArt } from "../table/edits.js";
+import { NO_NAMES } from "../pairing.js";
+import { budget, settings } from "../settings.js";
+import { stored } from "../stored.js";
+import { TOOLS, applied } from "../table/edits.js";
+import { spell } from "../table/log.js";
 import { Table } from "../table/table.js";
-import { explain, t } from "../words/index.js";
+import { explain, t, turnTitle } from "../words/index.js";
+import { provedWin } from "../words/proofs.js";
+import { palette, turnFields } from "./editor-fields.js";
 import { begin } from "./new-game.js";
+import { Players } from "./players.js";
 
-/** @import { Board, Line } from "../types.js" */
+/** @import { App, SlowScreen } from "../app.js" */
+/** @import { Child } from "../dom.js" */
+/** @import { Board, Line, Trace } from "../types.js" */
 
-const TURN_LIMIT = 99;
+const emptyBoard = async () => (await api.start("empty")).start;
 
-/** @type {import("../app.js").SlowScreen} */
+/** @type {SlowScreen} */
 export async function editorScreen(app, closed) {
-  const emptyBoard = async () => (await api.start("empty")).start;
-  let board = stored.editor.get() ?? (await emptyBoard());
-  let tool = TOOLS[0];
-  /** @type {Line | null} */
-  let legal = null;
-  let check = new AbortController();
+  const board = stored.editor.get() ?? (await emptyBoard());
+  stored.editor.set(board);
+  return new Editor(app, board, closed).element;
+}
 
-  const table = new Table((cell) => change(applied(tool, board, cell)));
-  const about = html("p", {}, t("editor.world.about"));
-  const verdict = html("p", { "aria-live": "polite" });
-  const nextTurn = div("");
-  const names = { plague: null, doctor: null };
-  const play = button(t("editor.play"), () => legal && begin(app, { line: legal, names }), {
-    class: "primary",
-  });
-  const analyse = button(t("editor.analyse"), () => legal && app.review({ line: legal, names }));
+class Editor {
+  #board;
+  #closed;
+  #tool = TOOLS[0];
+  /**
+   * The board as a game, once it is known to be legal.
+   * @type {Line | null}
+   */
+  #line = null;
+  /** @type {Trace | null} */
+  #advice = null;
+  #requests = new AbortController();
+  #table = new Table((cell) => this.#change(applied(this.#tool, this.#board, cell)));
+  #verdict = html("p", { "aria-live": "polite" });
+  #turn = div("pair narrow");
+  #undo = button(t("undo"), () => this.#show(stored.editor.undo()), { title: "U" });
+  #engine = button(null, () => this.#askOrPlay(), { class: "primary" });
+  #needLegal;
 
-  /** @param {Board} next */
-  async function change(next) {
-    stored.editor.set((board = next));
-    table.show({ board });
-    check.abort();
-    check = new AbortController();
-    const signal = AbortSignal.any([check.signal, closed]);
-    play.disabled = analyse.disabled = true;
-    try {
+  /**
+   * @param {App} app
+   * @param {Board} board
+   * @param {AbortSignal} closed
+   */
+  constructor(app, board, closed) {
+    this.#board = board;
+    this.#closed = closed;
+    shortcuts({ u: () => this.#undo.click() }, closed);
+    const about = html("p", {}, t("editor.world.about"));
+    const tools = palette(this.#tool, (tool) => {
+      this.#tool = tool;
+      fill(about, t(`editor.${tool.kind}.about`));
+    });
+    const onward = [
+      button(t("editor.play"), () => this.#line && begin(app, { line: this.#line })),
+      button(
+        t("editor.analyse"),
+        () => this.#line && app.review({ line: this.#line, names: NO_NAMES }),
+      ),
+    ];
+    this.#needLegal = [this.#engine, ...onward];
+    this.element = div(
+      "desk editor",
+      div("status", html("h1", {}, t("editor")), about, this.#verdict),
+      tools,
+      this.#table.board.element,
+      div("panel-box", this.#table.panel.element),
+      div("tools", this.#engine, this.#undo, ...this.#wholesale()),
+      div("extra", this.#turn, new Players(app.catalogue).element, div("actions", ...onward)),
+    );
+    this.#show(board);
+  }
+
+  /** The buttons that change the whole board. */
+  #wholesale() {
+    const cleared = { stacks: {}, pieces: { plague: [], doctor: [] }, tokens: NO_NAMES, turns: 0 };
+    const last = stored.game.get()?.line;
+    return [
+      button(t("editor.clear"), () => this.#change(cleared)),
+      button(t("editor.shuffle"), () =>
+        emptyBoard().then(({ white }) => this.#change({ white }), report),
+      ),
+      last &&
+        button(t("editor.last"), () =>
+          api.view({ ...last, decisions: [] }).then(({ board }) => this.#change(board), report),
+        ),
+    ];
+  }
+
+  /** @param {Partial<Board>} changes */
+  #change(changes) {
+    if (this.#closed.aborted) return;
+    const board = { ...this.#board, ...changes };
+    stored.editor.replace(board);
+    this.#show(board);
+  }
+
+  /** @param {Board | null} board */
+  #show(board) {
+    if (!board) return;
+    [this.#board, this.#line, this.#advice] = [board, null, null];
+    this.#table.show({ board });
+    this.#undo.disabled = stored.editor.earlier.length === 0;
+    refill(this.#turn, ...turnFields(board.turns, (turns) => this.#change({ turns })));
+    fill(this.#engine, t("editor.engine"));
+    for (const control of this.#needLegal) control.disabled = true;
+    void this.#request(async (signal) => {
       const view = await api.check(board, signal);
-      legal = view.line;
-      play.disabled = analyse.disabled = false;
-      verdict.className = "approval";
-      fill(verdict, t(view.current.turn === null ? "editor.legalSetup" : "editor.legal"));
+      this.#line = view.line;
+      for (const control of this.#needLegal) control.disabled = false;
+      const word = view.current.turn === null ? "editor.legalSetup" : "editor.legal";
+      this.#say("approval", t(word, { due: turnTitle(view) }));
+    });
+  }
+
+  #askOrPlay() {
+    const [line, advice] = [this.#line, this.#advice];
+    if (!line) return;
+    void this.#request(async (signal) => {
+      if (advice) {
+        return this.#change((await api.view({ ...line, moves: [advice.cells] }, signal)).board);
+      }
+      this.#say("", t("hint.searching"));
+      const { trace, proof } = await api.hint(line, budget(settings), signal);
+      this.#advice = trace;
+      this.#table.show({ board: this.#board, advice: trace });
+      const notation = html("span", { class: "notation" }, spell(trace));
+      this.#say(
+        "",
+        t("editor.advice", { side: t(trace.side) }),
+        notation,
+        " ",
+        proof && provedWin(proof),
+      );
+      fill(this.#engine, t("editor.make"));
+    });
+  }
+
+  /**
+   * Each request cancels the one before, whose answer would be about another board.
+   * @param {(signal: AbortSignal) => Promise<void>} request
+   */
+  async #request(request) {
+    this.#requests.abort();
+    this.#requests = new AbortController();
+    const signal = AbortSignal.any([this.#requests.signal, this.#closed]);
+    try {
+      await request(signal);
     } catch (failure) {
       if (signal.aborted) return;
-      verdict.className = "refusal";
-      fill(verdict, ...explain(failure));
+      this.#say("refusal", ...explain(failure));
+      const faulty = failure instanceof api.Failure ? failure.problem.cells : [];
+      this.#table.show({ board: this.#board, faulty });
     }
   }
 
-  /** @param {Board} next */
-  function replace(next) {
-    fill(
-      nextTurn,
-      dropDown(t("editor.next"), turnChoices(), next.turns, (turns) => change({ ...board, turns })),
-    );
-    void change(next);
+  /**
+   * @param {string} className
+   * @param {...Child} content
+   */
+  #say(className, ...content) {
+    this.#verdict.className = className;
+    fill(this.#verdict, ...content);
   }
-
-  const palette = radioCards(
-    "tool",
-    TOOLS.map((it) => [
-      it.name,
-      toolArt(it),
-      html("small", {}, t(`editor.${it.kind}`)),
-      it.side && html("span", { class: "unseen" }, t(it.side)),
-    ]),
-    tool.name,
-    (name) => {
-      tool = TOOLS.find((it) => it.name === name) ?? tool;
-      fill(about, t(`editor.${tool.kind}.about`));
-    },
-  );
-  const cleared = { stacks: {}, pieces: { plague: [], doctor: [] }, tokens: names, turns: 0 };
-  const last = stored.game.get()?.line;
-  const tools = div(
-    "tools",
-    button(t("editor.clear"), () => replace({ ...board, ...cleared })),
-    button(t("editor.shuffle"), () =>
-      emptyBoard().then(({ white }) => change({ ...board, white }), report),
-    ),
-    last &&
-      button(t("editor.last"), () =>
-        api.view({ ...last, decisions: [] }).then((view) => replace(view.board), report),
-      ),
-  );
-  replace(board);
-  return div(
-    "desk editor",
-    div("status", html("h1", {}, t("editor")), about),
-    html("div", { class: "palette", role: "radiogroup", "aria-label": t("editor") }, ...palette),
-    table.board.element,
-    div("panel-box", table.panel.element),
-    tools,
-    div(
-      "extra",
-      nextTurn,
-      verdict,
-      div(
-        "actions",
-        play,
-        analyse,
-        button(t("play.players"), () => app.send("newGame")),
-      ),
-    ),
-  );
 }
-
-/** @returns {[number, string][]} */
-const turnChoices = () =>
-  Array.from({ length: TURN_LIMIT }, (_, turns) => [
-    turns,
-    t("turn", { turn: turns + 1, side: t(turns % 2 === 0 ? "plague" : "doctor") }),
-  ]);

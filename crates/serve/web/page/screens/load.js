@@ -1,49 +1,51 @@
+// Lists the games of a file, or of pasted text.
+
 import * as api from "../api.js";
-import { button, div, fill, html } from "../dom.js";
+import { button, div, html } from "../dom.js";
+import { notify, report } from "../notices.js";
+import { stored } from "../stored.js";
 import { explain, t } from "../words/index.js";
+import { versus } from "../words/names.js";
 import { sheet } from "./sheet.js";
 
 /** @import { App, Screen } from "../app.js" */
 /** @import { Answer, OpenedGame } from "../types.js" */
 
-/** @type {Screen} */
-export function loadScreen(app, closed, { file }) {
-  const results = html("div", { class: "results", "aria-live": "polite" });
-  /** @param {import("../dom.js").Child[]} reason */
-  const refuse = (reason) => fill(results, html("p", { class: "refusal" }, ...reason));
+let reading = new AbortController();
 
-  /** @param {Blob} blob */
-  async function open(blob) {
-    const most = app.catalogue.mostRecordBytes;
-    if (blob.size > most) return refuse([t("load.tooLarge", { mebibytes: most / 2 ** 20 })]);
-    // To send a folder, or a file that has gone, would fail as if the server were down.
-    const bytes = await blob.arrayBuffer().catch(() => null);
-    if (!bytes) return refuse([t("load.unreadable")]);
-    try {
-      const { games, total } = await api.open(new Blob([bytes]), closed);
-      const more = total > games.length && t("load.more", { shown: games.length, total });
-      const cards = games.map((game, index) =>
-        gameCard(app, game, total > 1 ? `${index + 1}. ` : ""),
-      );
-      fill(
-        results,
-        blob instanceof File && html("h2", {}, blob.name),
-        more && html("p", {}, more),
-        ...cards,
-      );
-      results.querySelector("button")?.focus();
-    } catch (failure) {
-      if (!closed.aborted) refuse(explain(failure));
-    }
+/**
+ * Goes to the list of a file's games. A file that cannot be read leaves the last list as it was.
+ * @param {App} app
+ * @param {Blob} blob
+ */
+export async function openRecords(app, blob) {
+  reading.abort();
+  const { signal } = (reading = new AbortController());
+  const most = app.catalogue.mostRecordBytes;
+  if (blob.size > most) return notify("load.tooLarge", { mebibytes: most / 2 ** 20 });
+  // To send a folder, or a file that has gone, would fail as if the server were down.
+  const bytes = await blob.arrayBuffer().catch(() => null);
+  if (!bytes) return notify("load.unreadable");
+  try {
+    const opened = await api.open(new Blob([bytes]), signal);
+    stored.listing.set({ ...opened, name: blob instanceof File ? blob.name : null });
+    await app.send("open");
+    document.querySelector(".results")?.querySelector("button")?.focus();
+  } catch (failure) {
+    if (!signal.aborted) report(failure);
   }
+}
 
+/** @type {Screen} */
+export function loadScreen(app) {
   const input = html("input", { type: "file", hidden: true });
   input.addEventListener("change", async () => {
-    if (input.files?.[0]) await open(input.files[0]);
+    if (input.files?.[0]) await openRecords(app, input.files[0]);
     input.value = "";
   });
-  const text = html("textarea", { rows: 3, spellcheck: "false" });
-  if (file) void open(file);
+  const text = html("textarea", { rows: 3, spellcheck: "false" }, stored.pasted.get()?.text);
+  text.addEventListener("input", () => stored.pasted.set({ text: text.value }));
+  const listing = stored.listing.get();
   const content = [
     div(
       "drop",
@@ -51,38 +53,48 @@ export function loadScreen(app, closed, { file }) {
       button(t("load.choose"), () => input.click()),
       input,
     ),
-    results,
+    listing && results(app, listing),
     html("label", { class: "field" }, html("span", {}, t("load.paste")), text),
   ];
-  const read = button(t("load.read"), () => open(new Blob([text.value])));
+  const read = button(t("load.read"), () => openRecords(app, new Blob([text.value])));
   return sheet(t("menu.open"), content, [read, button(t("back"), () => app.back())]);
 }
+
+/** @type {(app: App, listing: import("../stored.js").Listing) => HTMLElement} */
+const results = (app, { name, games, total }) =>
+  div(
+    "results",
+    name && html("h2", {}, name),
+    total > games.length && html("p", {}, t("load.more", { shown: games.length, total })),
+    ...games.map((game, index) => gameCard(app, game, total > 1 ? `${index + 1}. ` : "")),
+  );
 
 /** @type {(app: App, game: Answer<OpenedGame>, number: string) => HTMLElement} */
 function gameCard(app, game, number) {
   if ("problem" in game) {
-    return html("p", { class: "refusal" }, number, ...explain(new api.Failure(game.problem)));
+    return html(
+      "p",
+      { class: "refusal", role: "alert" },
+      number,
+      ...explain(new api.Failure(game.problem)),
+    );
   }
   const { turns, ending, ...record } = game.ok;
-  const { names, comment, wonByForfeit } = record;
-  const versus = t("load.versus", {
-    plague: names.plague ?? t("plague"),
-    doctor: names.doctor ?? t("doctor"),
-  });
+  const { comment, wonByForfeit } = record;
   const open = wonByForfeit ? t("load.forfeit", { side: t(wonByForfeit) }) : t("load.unfinished");
   const result = ending?.winner ? t("won", { side: t(ending.winner) }) : ending ? t("drawn") : open;
   return div(
     "card found",
     div(
       "",
-      html("strong", {}, number, versus),
+      html("strong", {}, number, versus(record)),
       html("small", {}, `${result} · ${t("load.turns", { turns })}`),
       comment && html("small", {}, comment),
     ),
     div(
       "actions",
       button(t("review"), () => app.review(record), { class: "primary" }),
-      !ending && button(t("load.continue"), () => app.send("newGame", { record })),
+      !ending && button(t("load.continue"), () => app.choosePlayers(record)),
     ),
   );
 }

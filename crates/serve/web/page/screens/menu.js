@@ -1,35 +1,39 @@
 import { button, div, html } from "../dom.js";
-import { replaceGame, stored } from "../storage.js";
+import { stored } from "../stored.js";
 import { EXAMPLES, picture } from "../table/picture.js";
 import { t } from "../words/index.js";
+import { earlierList } from "./earlier.js";
 
 /** @type {import("../app.js").Screen} */
 export function menuScreen(app) {
   /**
-   * @param {"continue" | "earlier" | "new" | "puzzles" | "open" | "review" | "rules"} name
-   * @param {import("../app-machine.js").AppEvent} event
+   * @param {"continue" | "earlier" | "new" | "puzzles" | "open" | "review" | "report" | "rules"} name
+   * @param {() => unknown} go
    */
-  const entry = (name, event, prepare = () => {}) => {
+  const entry = (name, go) => {
     const label = [
       html("strong", {}, t(`menu.${name}`)),
       html("span", {}, t(`menu.${name}.about`)),
     ];
-    const go = () => {
-      prepare();
-      app.send(event);
-    };
     return button(label, go, { class: "entry" });
   };
-  const earlier = stored.earlierGame.get();
+  const play = () => app.send("play");
+  const swap = () => {
+    stored.game.restore(0);
+    play();
+  };
+  const earlier = stored.game.earlier.length;
   const entries = div(
     "entries",
-    stored.game.get() && entry("continue", "play"),
-    entry("new", "newGame"),
-    entry("puzzles", "solve"),
-    entry("open", "open"),
-    stored.review.get() && entry("review", "review"),
-    earlier && entry("earlier", "play", () => replaceGame(earlier)),
-    entry("rules", "rules"),
+    stored.game.get() && entry("continue", play),
+    entry("new", () => app.choosePlayers("new")),
+    entry("puzzles", () => app.send("solve")),
+    entry("open", () => app.send("open")),
+    stored.review.get() && entry("review", () => app.send("review")),
+    earlier > 0 && entry("earlier", swap),
+    earlier > 1 && earlierList(t("earlier.games"), stored.game, play),
+    app.catalogue.hasReport && entry("report", () => location.assign("report")),
+    entry("rules", () => app.send("rules")),
   );
   return div(
     "menu",

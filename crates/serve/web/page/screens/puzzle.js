@@ -1,20 +1,31 @@
 import * as api from "../api.js";
 import { button, div, dropDown, fill, html } from "../dom.js";
+import { NO_NAMES } from "../pairing.js";
 import { Session } from "../session.js";
-import { stored } from "../storage.js";
+import { stored } from "../stored.js";
 import { Desk } from "../table/desk.js";
+import { spell } from "../table/log.js";
 import { t } from "../words/index.js";
 
 /** @import { App, SlowScreen } from "../app.js" */
-/** @import { Attempt } from "../storage.js" */
-/** @import { Line, View } from "../types.js" */
+/** @import { Attempt } from "../stored.js" */
+/** @import { View } from "../types.js" */
 
 /** @type {(depth: number, number: number) => string} */
 const id = (depth, number) => `${depth}-${number}`;
 
-/** @returns {Attempt} */
-const attempt = () =>
-  stored.puzzle.get() ?? { depth: 1, number: 1, line: null, refutedAt: null, solved: [] };
+/** @type {Attempt} */
+const FIRST = { depth: 1, number: 1, line: null, refutedAt: null, solved: [] };
+
+/**
+ * Each tab has its own puzzle, but what any of them solves is solved in all.
+ * @returns {Attempt}
+ */
+function attempt() {
+  const own = stored.puzzle.get() ?? FIRST;
+  const elsewhere = stored.puzzle.latest()?.solved ?? [];
+  return { ...own, solved: [...new Set([...own.solved, ...elsewhere])] };
+}
 
 /** @param {Partial<Attempt>} changes */
 const note = (changes) => stored.puzzle.set({ ...attempt(), ...changes });
@@ -24,6 +35,7 @@ export async function puzzleScreen(app, closed) {
   const { depth, number } = attempt();
   let line = attempt().line ?? (await api.puzzle(depth, number));
   const attacker = (await api.view({ ...line, moves: [], decisions: [] }, closed)).mover;
+  note({ line });
   const isRefuted = () => attempt().refutedAt === line.moves.length;
 
   const session = new Session(
@@ -33,7 +45,7 @@ export async function puzzleScreen(app, closed) {
       isOver: isRefuted,
       reply: async (view, signal) => {
         const { refuted, reply } = await api.defend(view.line, depth, signal);
-        note({ refutedAt: refuted ? view.line.moves.length + (reply ? 1 : 0) : null });
+        note({ refutedAt: refuted ? view.line.moves.length + 1 : null });
         return reply;
       },
       keep: (next) => {
@@ -44,10 +56,17 @@ export async function puzzleScreen(app, closed) {
     closed,
   );
 
-  /** @type {(view: View, usual: [string, string]) => [string, string]} */
-  const headline = ({ ending }, [, detail]) => {
+  /** @type {import("../table/desk.js").Headline} */
+  const headline = ({ ending, log }, [, detail]) => {
     if (ending?.winner === attacker) return [t("puzzle.solved"), detail];
-    if (session.state === "over") return [t("puzzle.failed"), t("puzzle.failed.about")];
+    if (session.state === "over") {
+      const reply = log.at(-1);
+      const refutation =
+        reply &&
+        reply.side !== attacker &&
+        t("puzzle.refutation", { side: t(reply.side), reply: spell(reply) });
+      return [t("puzzle.failed"), t("puzzle.failed.about"), refutation];
+    }
     const isOnTrack = session.wantsInput && line.moves.length > 0 && line.decisions.length === 0;
     const title = t("puzzle.title", { side: t(attacker), depth });
     return [title, isOnTrack ? `${t("puzzle.right")} ${detail}` : detail];
@@ -68,16 +87,16 @@ export async function puzzleScreen(app, closed) {
     doctor: t("puzzle.solver"),
     [attacker]: t("puzzle.you"),
   };
-  /** @type {(view: { line: Line }, signal: AbortSignal) => ReturnType<typeof api.solve>} */
-  const hint = (view, signal) => api.solve(view.line, depth, signal);
+  /** @type {import("../table/hint.js").Adviser} */
+  const hint = async (begun, signal) => ({ trace: await api.solve(begun, depth, signal) });
   const desk = new Desk(session, { names, headline, drawn, hint }, closed);
 
-  const record = () => ({ line, names: { plague: null, doctor: null } });
+  const record = () => ({ line, names: attempt().names ?? NO_NAMES, comment: attempt().comment });
   const actions = div(
     "actions",
     next,
     button(t("review"), () => app.review(record())),
-    button(t("save"), () => app.send("save", { record: record() })),
+    button(t("save"), () => app.send("save")),
   );
   desk.extra.append(div("card", chooser(app), count), actions);
   return desk.element;
@@ -85,7 +104,7 @@ export async function puzzleScreen(app, closed) {
 
 /** @type {(app: App, depth: number, number: number) => void} */
 function turnTo(app, depth, number) {
-  note({ depth, number, line: null, refutedAt: null });
+  note({ depth, number, line: null, refutedAt: null, comment: null });
   app.send("solve");
 }
 

@@ -1,24 +1,48 @@
-import { button, div, fill, html } from "../dom.js";
+import * as api from "../api.js";
+import { button, div, fill, html, refill } from "../dom.js";
+import { notify } from "../notices.js";
 import { Analysis } from "../review/analysis.js";
-import { Graph, percent } from "../review/graph.js";
-import { candidateButton, moveButtons, refill } from "../review/lists.js";
+import { findings } from "../review/findings.js";
+import { Graph } from "../review/graph.js";
+import { candidateItem, moveItems } from "../review/lists.js";
 import { stepper } from "../review/stepper.js";
 import { Study } from "../review/study.js";
 import { Session } from "../session.js";
-import { stored } from "../storage.js";
+import { EFFORTS, budget, settings } from "../settings.js";
+import { stored } from "../stored.js";
 import { Desk } from "../table/desk.js";
 import { t } from "../words/index.js";
+import { playerNames } from "../words/names.js";
+import { analystFields, analystName } from "./analyst.js";
+import { earlierList } from "./earlier.js";
 
-/** @import { App, Screen } from "../app.js" */
+/** @import { App, SlowScreen } from "../app.js" */
+/** @import { Analyst } from "../settings.js" */
 /** @import { Candidate, Step, Trace, View } from "../types.js" */
 
-/** @type {Screen} */
-export function reviewScreen(app, closed) {
+/** @type {SlowScreen} */
+export async function reviewScreen(app, closed) {
   const kept = stored.review.get();
-  return kept ? new Review(app, new Study(kept), closed).desk.element : app.redirect("home");
+  if (!kept) return app.redirect("home");
+  const analyst = available(kept.analyst ?? settings, app.catalogue.models);
+  const study = new Study({ ...kept, analyst });
+  // With no view there would be only an empty table to show.
+  await api.view(kept.line, closed);
+  return new Review(app, study, analyst, closed).desk.element;
+}
+
+/**
+ * A review keeps to its own network and budget, and says so if it cannot.
+ * @type {(chosen: Analyst, models: string[]) => Analyst}
+ */
+function available({ analyst, effort }, models) {
+  const isGone = analyst !== "" && !models.includes(analyst);
+  if (isGone) notify("review.modelGone", { model: analyst });
+  return { analyst: isGone ? "" : analyst, effort: effort in EFFORTS ? effort : settings.effort };
 }
 
 class Review {
+  #app;
   #study;
   #analysis;
   #session;
@@ -32,31 +56,36 @@ class Review {
   #listed = null;
   #bestTitle = html("h2");
   #best = html("ol", { class: "candidates" });
+  #earlier = div("");
+  /** @type {unknown} */
+  #lastSetAside = null;
   #log = html("ol", { class: "log", "aria-label": t("play.moves") });
   #mainLine = button(t("review.mainLine"), () => this.#move(() => this.#study.leaveVariation()), {
     class: "primary",
-    hidden: true,
   });
 
   /**
    * @param {App} app
    * @param {Study} study
+   * @param {Analyst} analyst
    * @param {AbortSignal} closed
    */
-  constructor(app, study, closed) {
+  constructor(app, study, analyst, closed) {
+    this.#app = app;
     this.#study = study;
-    this.#analysis = new Analysis(study, closed);
+    this.#analysis = new Analysis(study, budget(analyst), closed);
     this.#graph = new Graph(study, this.#analysis, (moves) => this.#goTo(moves));
+    this.#mainLine.hidden = study.branch === null;
     /** @param {import("../types.js").Line} line */
     const keep = (line) => {
-      study.reach(line.moves);
+      study.show(line);
       this.#analysis.update();
     };
-    this.#session = new Session(study.upToCursor, { isPerson: () => true, keep }, closed);
+    this.#session = new Session(study.onShow, { isPerson: () => true, keep }, closed);
     this.desk = new Desk(
       this.#session,
       {
-        names: study.names,
+        names: playerNames(study.record),
         headline: (view, usual) => this.#headline(view, usual),
         decorate: () => ({
           advice: this.#pointed,
@@ -78,24 +107,33 @@ class Review {
     );
 
     this.#playOn = button(t("editor.play"), () =>
-      app.send("newGame", { record: { ...study.record, line: study.upToCursor } }),
+      app.choosePlayers({ ...study.record, line: study.onShow }),
     );
     const actions = div(
       "actions",
       this.#playOn,
-      button(t("save"), () => app.send("save", { record: study.record })),
+      button(t("save"), () => app.send("save")),
       stored.game.get() && button(t("toGame"), () => app.send("play")),
     );
-    this.desk.element.classList.add("review");
-    this.desk.element.append(div("below", this.#log, actions));
+    const fields = analystFields(app.catalogue.models, analyst, (changes) => {
+      stored.review.amend({ analyst: { ...analyst, ...changes } });
+      void app.redraw();
+    });
     const steps = stepper(
       this.#analysis,
       (target) => this.#move(() => study.goTo(target(study.cursor))),
       closed,
     );
-    this.desk.tools.prepend(steps, heat);
-    this.desk.tools.append(this.#mainLine);
-    this.desk.extra.append(this.#graph.element, div("card", this.#bestTitle, this.#best));
+    const heading = div("heading", this.#bestTitle, html("small", {}, analystName(analyst)));
+    this.desk.tools.prepend(heat);
+    this.desk.tools.before(div("steps", steps, this.#mainLine));
+    this.desk.extra.append(this.#graph.element);
+    this.desk.element.classList.add("review");
+    this.desk.element.append(
+      div("card best", heading, this.#best),
+      div("below", this.#log, actions),
+      div("options", div("pair narrow", ...fields), this.#earlier),
+    );
   }
 
   /** @param {number} moves */
@@ -108,24 +146,18 @@ class Review {
     this.#session.load(() => {
       change();
       this.#pointed = null;
-      return this.#study.upToCursor;
+      return this.#study.onShow;
     });
   }
 
-  /** @type {(view: View, usual: [string, string]) => [string, string]} */
+  /** @type {import("../table/desk.js").Headline} */
   #headline(view, [title, detail]) {
-    const { branch } = this.#study;
-    const last = view.log.at(-1);
-    const verdict = last && this.#analysis.at(view.log.length - 1)?.verdict;
-    if (view.ending || view.line.decisions.length > 0) return [title, detail];
-    if (this.#showsHeat) return [title, t("review.heat.about")];
-    if (!last || !verdict?.flaw)
-      return [title, t(branch === null ? "review.try" : "review.inVariation")];
-    const side = t(last.side);
-    return [
-      title,
-      t("review.cost", { flaw: t(`review.${verdict.flaw}`), side, points: percent(verdict.loss) }),
-    ];
+    if (view.line.decisions.length > 0 || this.#session.failure) return [title, detail];
+    if (this.#showsHeat && !view.ending) return [title, t("review.heat.about")];
+    const found = findings(this.#analysis, view.log.length, (moves) => this.#goTo(moves));
+    if (view.ending) return [title, detail, ...found];
+    const invitation = t(this.#study.branch === null ? "review.try" : "review.inVariation");
+    return [title, found.length === 0 && invitation, ...found];
   }
 
   /** @param {View} view */
@@ -135,14 +167,20 @@ class Review {
     this.#graph.draw();
     this.#drawLog();
     this.#drawBest(view);
+    this.#drawEarlier();
+  }
+
+  #drawEarlier() {
+    const [last] = stored.review.earlier;
+    if (last === this.#lastSetAside) return;
+    this.#lastSetAside = last;
+    const restored = () => this.#app.redraw(true);
+    fill(this.#earlier, earlierList(t("earlier.reviews"), stored.review, restored));
   }
 
   #drawLog() {
     const study = this.#study;
-    refill(
-      this.#log,
-      moveButtons(study, this.#analysis, (moves) => this.#goTo(moves)),
-    );
+    refill(this.#log, ...moveItems(study, this.#analysis, (moves) => this.#goTo(moves)));
     const current = this.#log.querySelector("[aria-current]");
     if (!(current instanceof HTMLElement) || this.#scrolledTo === study.cursor) return;
     this.#scrolledTo = study.cursor;
@@ -154,15 +192,17 @@ class Review {
     const study = this.#study;
     const step = this.#analysis.at(study.cursor);
     fill(this.#bestTitle, step ? t("review.best", { side: t(view.mover) }) : t("review.waiting"));
-    this.#bestTitle.parentElement?.toggleAttribute("hidden", Boolean(view.ending));
+    this.#best.parentElement?.classList.toggle("spent", Boolean(view.ending));
     if (step === this.#listed) return;
     this.#listed = step;
+    // The cursor may have moved on by the time that a choice is carried out.
+    const { moves } = study.upToCursor;
     const handlers = {
       /** @param {Candidate} candidate */
       choose: ({ trace, line }) =>
         this.#move(() =>
           study.reach(
-            [...study.upToCursor.moves, trace.cells],
+            [...moves, trace.cells],
             line.map(({ cells }) => cells),
           ),
         ),
@@ -172,9 +212,8 @@ class Review {
         this.desk.drawTable();
       },
     };
-    refill(
-      this.#best,
-      (step?.best ?? []).map((candidate) => candidateButton(candidate, handlers)),
-    );
+    const isOwnLine = study.cursor >= (study.branch ?? Infinity);
+    const items = step?.best.map((candidate) => candidateItem(candidate, isOwnLine, handlers));
+    refill(this.#best, ...(items ?? []));
   }
 }

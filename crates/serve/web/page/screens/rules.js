@@ -6,6 +6,40 @@ import { sheet } from "./sheet.js";
 
 /** @import { Word } from "../words/index.js" */
 
+/** @type {[string[], Word][]} */
+const KEYS = [
+  [["←", "↑", "↓", "→"], "keys.move"],
+  [["N", "P"], "keys.lit"],
+  [["Enter", "Space"], "keys.choose"],
+  [["Backspace"], "undo.decision"],
+  [["U"], "undo.turn"],
+  [["H"], "hint"],
+  [[",", "."], "keys.review"],
+  [["Home", "End"], "keys.ends"],
+];
+
+/** The words that prompts and refusals use. */
+const TERMS = /** @type {const} */ ([
+  "terrain",
+  "world",
+  "quadrant",
+  "inner",
+  "vector",
+  "route",
+  "trail",
+  "open",
+  "cure",
+  "rotation",
+]);
+
+/** @type {(entries: [import("../dom.js").Child[], Word][]) => HTMLElement} */
+const definitions = (entries) =>
+  html(
+    "dl",
+    {},
+    ...entries.flatMap(([term, meaning]) => [html("dt", {}, ...term), html("dd", {}, t(meaning))]),
+  );
+
 /** @type {(title: Word, text: Word, figure?: HTMLElement) => HTMLElement} */
 const section = (title, text, figure) =>
   div(
@@ -38,6 +72,12 @@ export function rulesScreen(app) {
     section("rules.mark", "rules.mark.text", picture(EXAMPLES.mark).board),
     section("lockdown", "rules.lockdown.text", picture(EXAMPLES.lockdown).panel),
     section("rules.setup", "rules.setup.text"),
+    section("rules.cells", "rules.cells.text"),
+    section("rules.notation", "rules.notation.text"),
+    html("h2", {}, t("rules.terms")),
+    definitions(TERMS.map((term) => [[t(`term.${term}`)], `term.${term}.text`])),
+    html("h2", {}, t("keys")),
+    definitions(KEYS.map(([keys, word]) => [keys.map((key) => html("kbd", {}, key)), word])),
   ];
   return sheet(t("menu.rules"), content, [
     button(t("back"), () => app.back(), { class: "primary" }),

@@ -1,19 +1,25 @@
 // A session on the table: what is due, the players, undo and the hint.
 
 import { button, div, fill, html, shortcuts } from "../dom.js";
-import { explain, t } from "../words/index.js";
+import { explain, t, turnTitle } from "../words/index.js";
 import { SIDES, icon, lockArt, pieceArt } from "./art.js";
+import { Hint } from "./hint.js";
 import { Table } from "./table.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Session } from "../session.js" */
-/** @import { Names, Trace, View } from "../types.js" */
+/** @import { Names, View } from "../types.js" */
+
+/**
+ * @typedef {[title: string, detail: Child, ...findings: Child[]]} Status
+ * @typedef {(view: View, usual: Status) => Status} Headline
+ */
 
 /**
  * @typedef {object} Options
  * @property {Names} names
- * @property {(view: View, signal: AbortSignal) => Promise<Trace | null>} [hint]
- * @property {(view: View, usual: [string, string]) => [string, string]} [headline]
+ * @property {import("./hint.js").Adviser} [hint]
+ * @property {Headline} [headline]
  * @property {() => Partial<import("./table.js").Scene>} [decorate]
  * @property {(view: View) => void} [drawn]
  */
@@ -27,7 +33,7 @@ export class Desk {
   #status = html("div", { class: "status", "aria-live": "polite" });
   #vector = div("vector");
   #buttons;
-  /** @type {{ position: string, advice: Trace | null, search: AbortController } | null} */
+  /** @type {Hint | null} */
   #hint = null;
 
   /**
@@ -86,10 +92,9 @@ export class Desk {
     if (!view) return fill(this.#status, refusal);
 
     this.element.dataset.phase = view.phase;
+    if (!this.#hint?.isAbout(view.line)) this.#dropHint();
     this.drawTable();
-    const usual = this.#headline(view);
-    const [title, detail] = this.#options.headline?.(view, usual) ?? usual;
-    fill(this.#status, html("h1", {}, title), refusal || html("p", {}, detail));
+    this.#drawStatus(view, refusal);
     fill(this.#seats, ...seats(view, this.#options.names, state));
     fill(this.#vector, ...panelCaption(view));
     this.#options.drawn?.(view);
@@ -104,61 +109,59 @@ export class Desk {
       legal: wantsInput ? view.legal : {},
       trace: view.current.cells.length > 0 ? view.current : view.log.at(-1),
       ending: view.ending,
-      ...this.#advice(view),
+      ...this.#hint?.marks(view.line),
       ...this.#options.decorate?.(),
     });
   }
 
-  /** @type {(view: View) => [string, string]} */
+  /**
+   * @param {View} view
+   * @param {Child} refusal
+   */
+  #drawStatus(view, refusal) {
+    const usual = this.#headline(view);
+    const [title, detail, ...findings] = this.#options.headline?.(view, usual) ?? usual;
+    const sentences = [...(this.#hint?.sentences(view.line) ?? []), ...findings].filter(Boolean);
+    const finding = html("p", { class: "finding" }, ...sentences.flatMap((text) => [text, " "]));
+    const prompt = html("p", { class: "prompt" }, detail);
+    const next = div("", html("h1", {}, title), prompt, refusal || finding);
+    // A screen reader would say it all again, and a button in it would lose its click.
+    if (next.textContent !== this.#status.textContent) fill(this.#status, ...next.children);
+  }
+
+  /** @type {(view: View) => Status} */
   #headline(view) {
-    const { ending, phase, current } = view;
+    const { ending, phase } = view;
     if (ending) {
       const title = ending.winner ? t("won", { side: t(ending.winner) }) : t("drawn");
       return [title, t(`ending.${ending.by}`, { turn: view.board.turns })];
     }
-    const side = t(view.mover);
-    const title = current.turn ? t("turn", { turn: current.turn, side }) : t("setup", { side });
+    const title = turnTitle(view);
     const { state } = this.#session;
     if (state === "thinking" || state === "animating" || state === "paused") {
       return [title, t(`state.${state}`)];
     }
-    if (this.#hint && !this.#hint.advice) return [title, t("hint.searching")];
     const word = phase === "marker" ? /** @type {const} */ (`marker.${view.mover}`) : phase;
-    const prompt = word === "over" ? "" : t(`prompt.${word}`, { count: view.markersLeft });
-    return [title, this.#advice(view).hinted ? `${prompt} ${t("hint.follow")}` : prompt];
-  }
-
-  /**
-   * The hint, for as long as the turn keeps to it.
-   * @param {View} view
-   */
-  #advice(view) {
-    if (this.#hint?.position !== String(view.line.moves)) this.#dropHint();
-    const advice = this.#hint?.advice;
-    if (!advice || !follows(view, advice)) return {};
-    return { advice, hinted: advice.cells[view.line.decisions.length] };
+    return [title, word !== "over" && t(`prompt.${word}`, { count: view.markersLeft })];
   }
 
   #dropHint() {
-    this.#hint?.search.abort();
+    this.#hint?.cancel();
     this.#hint = null;
   }
 
   async #askForHint() {
     const session = this.#session;
-    if (!session.view || !this.#options.hint) return;
+    // Clicks that have yet to be answered are part of the turn.
+    await session.idle;
+    if (!session.view || !session.wantsInput || !this.#options.hint) return;
     this.#dropHint();
-    const search = new AbortController();
-    const position = String(session.view.line.moves);
-    const signal = AbortSignal.any([search.signal, this.#closed]);
-    this.#hint = { position, advice: null, search };
+    this.#hint = new Hint(session.view.line);
+    session.failure = null;
     this.draw();
     try {
-      const advice = await this.#options.hint(session.view, signal);
-      this.#hint = advice && { position, advice, search };
-      if (advice && !follows(session.view, advice)) session.undoTurn();
+      await this.#hint.fetch(this.#options.hint, this.#closed);
     } catch (failure) {
-      if (signal.aborted) return;
       this.#dropHint();
       session.failure = failure;
     }
@@ -166,15 +169,11 @@ export class Desk {
   }
 }
 
-/** @type {(view: View, advice: Trace) => boolean} */
-const follows = (view, advice) =>
-  view.line.decisions.every((cell, index) => cell === advice.cells[index]);
-
 /** @type {(view: View, names: Names, state: string) => Child[]} */
 const seats = (view, names, state) =>
   SIDES.map((side) => {
     const isActive = side === (state === "over" ? view.ending?.winner : view.mover);
-    const name = html("small", { title: names[side] }, names[side]);
+    const name = html("small", {}, names[side]);
     const text = html("span", {}, html("strong", {}, t(side)), name);
     return div(`seat ${side}${isActive ? " active" : ""}`, icon(pieceArt(side)), text);
   });
@@ -187,6 +186,6 @@ function panelCaption({ vector, lockdown }) {
   return [
     lockdown && html("strong", { class: "lockdown-sign" }, icon(lockArt()), t("lockdown")),
     steps && html("span", {}, t("steps"), " ", html("b", {}, steps)),
-    !lockdown && !steps && html("span", {}, t("panel")),
+    !lockdown && !steps && html("span", { class: "idle" }, t("panel")),
   ];
 }

@@ -16,6 +16,7 @@ import { Grid } from "./grid.js";
  * @property {Trace} [trace] the last turn, or the one in progress
  * @property {Trace | null} [advice] a turn that is suggested
  * @property {Cell | null} [hinted] its next cell
+ * @property {Cell[]} [faulty] those that a refusal is about
  * @property {Ending | null} [ending]
  * @property {Record<Cell, number> | null} [heat]
  */
@@ -106,13 +107,16 @@ export class Table {
  */
 function drawCell(element, cell, scene, look) {
   const { art, words, classes } = look(cell, scene);
-  const isLegal = cell in (scene.legal ?? {});
   const heat = scene.heat?.[cell] ?? 0;
   const isHot = heat >= FAINTEST_HEAT;
-  const states = [isLegal && "legal", scene.hinted === cell && "hinted", isHot && "hot"];
-  element.className = ["cell", ...classes, ...states].filter(Boolean).join(" ");
+  const states = /** @type {const} */ ([
+    cell in (scene.legal ?? {}) && "legal",
+    scene.hinted === cell && "hinted",
+    scene.faulty?.includes(cell) && "faulty",
+  ]).flatMap((state) => state || []);
+  element.className = ["cell", ...classes, ...states, isHot && "hot"].filter(Boolean).join(" ");
   element.style.setProperty("--heat", heat.toFixed(2));
-  element.ariaLabel = [cell, ...words, ...(isLegal ? [t("cell.legal")] : [])].join(", ");
+  element.ariaLabel = [cell, ...words, ...states.map((state) => t(`cell.${state}`))].join(", ");
 
   /** @type {(trace: Trace | null | undefined, className: string) => HTMLElement | false} */
   const tally = (trace, className) => {
@@ -151,7 +155,6 @@ function boardCell(cell, { board, trace, advice, ending }) {
     );
   const classes = [
     world,
-
     ending?.cells.includes(cell) && "winning",
     trace?.turn === null && trace.cells[0] === cell && "chosen",
     advice?.turn === null && advice.cells[0] === cell && "advised",

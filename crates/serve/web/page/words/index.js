@@ -7,8 +7,6 @@ import { en } from "./en.js";
 import { problemsZh } from "./problems-zh.js";
 import { zh } from "./zh.js";
 
-/** @import { Engine, Names, Seats } from "../types.js" */
-
 /** @typedef {keyof typeof en} Word */
 
 const isEnglish = () => settings.language === "en";
@@ -38,20 +36,6 @@ export function explain(failure) {
   return [where, code && html("code", {}, code), code && " ", translation ?? sentence];
 }
 
-/** @param {string} level */
-export function levelName(level) {
-  const word = `level.${level}`;
-  return word in en ? t(/** @type {Word} */ (word)) : level;
-}
-
-/** @param {Engine} engine */
-const engineName = ({ level, model }) => `${levelName(level)} - ${model ?? "Pathozero"}`;
-
-/**
- * The engines' names, and for people those in the record.
- * @type {(seats: Seats, names: Names) => Names}
- */
-export const seatNames = (seats, names) => ({
-  plague: seats.plague ? engineName(seats.plague) : names.plague,
-  doctor: seats.doctor ? engineName(seats.doctor) : names.doctor,
-});
+/** @param {import("../types.js").View} view */
+export const turnTitle = ({ current: { turn }, mover }) =>
+  turn ? t("turn", { turn, side: t(mover) }) : t("setup", { side: t(mover) });

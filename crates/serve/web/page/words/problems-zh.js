@@ -60,6 +60,7 @@ export const problemsZh = {
 
   // The server
   NoSuchModel: "伺服器啟動時沒有載入這個模型，請更換對局者。",
+  NoSetup: "這盤棋已經開始，請指定輪到誰。",
   NoSuchLevel: "沒有這個難度，請更換對局者。",
   NoSuchPuzzle: "沒有這一題。",
   OutOfNodes: "解題器用完了搜尋額度。",
