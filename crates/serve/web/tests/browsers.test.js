@@ -42,7 +42,9 @@ async function mainPaths(driver, url) {
   await driver.open(url);
   await press("menu", "Open a record");
   await find("textarea");
-  await driver.evaluate(`document.querySelector("textarea").value = ${JSON.stringify(SHORT_START)}`);
+  await driver.evaluate(
+    `document.querySelector("textarea").value = ${JSON.stringify(SHORT_START)}`,
+  );
   await press("load", "Read it");
   await press("load", "Play on");
   await press("new", "Start");
@@ -59,7 +61,7 @@ async function mainPaths(driver, url) {
   for (const cell of "jj ba bb bf cf ba bb bf ba".split(" ")) await click(`[data-cell=${cell}]`);
   await find("h1", "Turn 3 · Plague");
   await driver.open(url);
-  await find("h1", "Turn 3 · Plague");
+  await find("[data-state=input] h1", "Turn 3 · Plague");
   await driver.type("h");
   await find(".hinted");
 

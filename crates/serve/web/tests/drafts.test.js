@@ -17,7 +17,8 @@ scenario("the editor undoes each change, even after a reload", async (visitor, p
     boards.push(await visitor.table());
     await visitor.press(name);
     await page.waitForFunction(
-      (before) => String([...document.querySelectorAll(".cell")].map((it) => it.ariaLabel)) !== before,
+      (before) =>
+        String([...document.querySelectorAll(".cell")].map((it) => it.ariaLabel)) !== before,
       String(boards.at(-1)),
     );
   }

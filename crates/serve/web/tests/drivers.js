@@ -1,5 +1,5 @@
-// Debian's Firefox and WebKit. Playwright drives only its own build of WebKit, so that one is
-// driven through WebDriver, and the two share no more than a pointer, keys and scripts.
+// Debian's Firefox and WebKit. Playwright drives only its own builds of them, so one is driven by
+// Puppeteer and the other through WebDriver, with no more than a pointer, keys and scripts.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -7,7 +7,7 @@ import { createServer } from "node:net";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { firefox } from "playwright-core";
+import { launch } from "puppeteer-core";
 
 import { PATIENCE, onPath } from "./programs.js";
 
@@ -37,16 +37,21 @@ export async function eventually(what, ask) {
 
 /** @returns {Promise<Driver>} */
 export async function launchFirefox() {
-  const executablePath = onPath("firefox-esr", "firefox");
-  const browser = await firefox.launch({ channel: "moz-firefox", executablePath });
-  const page = await browser.newPage();
+  const browser = await launch({
+    browser: "firefox",
+    executablePath: onPath("firefox-esr", "firefox"),
+    // It has no business with any other machine.
+    extraPrefsFirefox: { "network.dns.disabled": true },
+    timeout: PATIENCE,
+  });
+  const [page] = await browser.pages();
   page.setDefaultTimeout(PATIENCE);
   return {
     open: (url) => page.goto(url),
     evaluate: (expression) => page.evaluate(expression),
     click: (x, y) => page.mouse.click(x, y),
     type: (text) => page.keyboard.type(text),
-    resize: (size) => page.setViewportSize(size),
+    resize: (size) => page.setViewport(size),
     close: () => browser.close(),
   };
 }

@@ -39,6 +39,7 @@ for (const { name, choose, review, hint } of LANGUAGES) {
       "jj ba bb bf cf ba ba",
       "bb bf ba jh af ae ac ff",
       "ae ae ae ae ae hg ef df af ae af df ef af ii hh",
+      "kh ee ce cf bf aa",
     ]) {
       await visitor.decide(...clicks.split(" "));
       await assertFits(page, [...turn, ".status .refusal"]);
@@ -54,24 +55,27 @@ for (const { name, choose, review, hint } of LANGUAGES) {
     assert.ok(cell && cell.width >= 28, "a finger can hit a cell of the panel");
   });
 
-  scenario(`a review's best turns and long names fit a phone, in ${name}`, async (visitor, page) => {
-    const shown = [".board", ".panel", ".status", ".candidate", ".stepper"];
-    const long = "Bartholomew Featherstonehaugh-Cholmondeley";
-    if (choose) await visitor.press(choose);
-    for (const record of [SHORT_GAME, BLUNDER]) {
-      await visitor.drop(record.replace("SZ[6]", `SZ[6]PB[${long}]`));
-      await visitor.press(review);
-      await visitor.settled();
-      if (record === SHORT_GAME) for (const key of ",,") await page.keyboard.press(key);
-      else await visitor.sees(".finding button");
-      await visitor.settled();
-      await visitor.sees(".candidate");
-      await assertFits(page, shown);
-    }
-    await page.setViewportSize(PHONES[0]);
-    const excess = await page
-      .locator(".seat.plague small")
-      .evaluate((it) => [it.scrollWidth - it.clientWidth, it.scrollHeight - it.clientHeight]);
-    assert.deepEqual(excess, [0, 0]);
-  });
+  scenario(
+    `a review's best turns and long names fit a phone, in ${name}`,
+    async (visitor, page) => {
+      const shown = [".board", ".panel", ".status", ".candidate", ".stepper"];
+      const long = "Bartholomew Featherstonehaugh-Cholmondeley";
+      if (choose) await visitor.press(choose);
+      for (const record of [SHORT_GAME, BLUNDER]) {
+        await visitor.drop(record.replace("SZ[6]", `SZ[6]PB[${long}]`));
+        await visitor.press(review);
+        await visitor.settled();
+        if (record === SHORT_GAME) for (const key of ",,") await page.keyboard.press(key);
+        else await visitor.sees(".finding button");
+        await visitor.settled();
+        await visitor.sees(".candidate");
+        await assertFits(page, shown);
+      }
+      await page.setViewportSize(PHONES[0]);
+      const excess = await page
+        .locator(".seat.plague small")
+        .evaluate((it) => [it.scrollWidth - it.clientWidth, it.scrollHeight - it.clientHeight]);
+      assert.deepEqual(excess, [0, 0]);
+    },
+  );
 }

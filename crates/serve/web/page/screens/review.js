@@ -127,13 +127,13 @@ class Review {
     const heading = div("heading", this.#bestTitle, html("small", {}, analystName(analyst)));
     this.desk.tools.prepend(heat);
     this.desk.tools.before(div("steps", steps, this.#mainLine));
-    this.desk.extra.append(this.#graph.element);
-    this.desk.element.classList.add("review");
-    this.desk.element.append(
+    this.desk.extra.append(
+      this.#graph.element,
       div("card best", heading, this.#best),
-      div("below", this.#log, actions),
       div("options", div("pair narrow", ...fields), this.#earlier),
     );
+    this.desk.element.classList.add("review");
+    this.desk.element.append(div("below", this.#log, actions));
   }
 
   /** @param {number} moves */

@@ -77,6 +77,7 @@ export class Desk {
       this.draw();
       if (!session.isBusy) this.#table.follow();
     };
+    this.draw();
   }
 
   draw() {
@@ -183,9 +184,11 @@ function panelCaption({ vector, lockdown }) {
   const [dx, dy] = vector ?? [0, 0];
   const steps =
     (dx < 0 ? "←" : "→").repeat(Math.abs(dx)) + (dy < 0 ? "↑" : "↓").repeat(Math.abs(dy));
+  /** @param {string} text */
+  const word = (text) => html("span", { class: "word" }, text);
   return [
     lockdown && html("strong", { class: "lockdown-sign" }, icon(lockArt()), t("lockdown")),
-    steps && html("span", {}, t("steps"), " ", html("b", {}, steps)),
-    !lockdown && !steps && html("span", { class: "idle" }, t("panel")),
+    steps && html("span", {}, word(`${t("steps")} `), html("b", {}, steps)),
+    !lockdown && !steps && word(t("panel")),
   ];
 }

@@ -96,8 +96,7 @@ export const en = {
   "prompt.setupToken": "Choose the inner cell of the panel on which both tokens start.",
   "prompt.pass": "You cannot move. Choose your own token on the panel to pass.",
   "prompt.panel": "Move your token to a lit cell of the panel.",
-  "prompt.rotation":
-    "Lockdown! Turn the Plague's token to a lit cell, or choose its own to leave it.",
+  "prompt.rotation": "Lockdown! Turn the Plague's token, or choose it to let it stay.",
   "prompt.piece": "Choose the piece that will walk.",
   "prompt.step": "Choose the next cell of its route.",
   "prompt.marker.plague": "Spread markers evenly along the trail: {count} left.",
