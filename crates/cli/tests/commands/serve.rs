@@ -217,7 +217,7 @@ fn the_editor_is_told_which_cells_are_at_fault() {
             json!({"turns": 0, "tokens": no_tokens, "pieces": no_pieces,
                 "stacks": {"aa": marker, "da": marker, "ee": marker, "bf": pile("doctor", 1)}}),
             "Setup",
-            json!(["da", "bf"]),
+            json!(["bf", "da"]),
         ),
         (json!({"turns": 0}), "NoSetup", Value::Null),
     ] {

@@ -30,12 +30,14 @@ const LANGUAGES = [
 for (const { name, choose, review, hint } of LANGUAGES) {
   scenario(`a turn, its refusals and its hint fit a phone, in ${name}`, async (visitor, page) => {
     const turn = [...TURN, ".tools button:not([hidden])"];
-    await visitor.playOn(SHORT_START);
+    await visitor.playOn(SHORT_START.replace(/;C\[Setup1\][^)]*/, ""));
     if (choose) await visitor.press(choose);
     await visitor.reads(hint);
     // Each ends in a refusal. Among them are the longest, and the longest prompts.
     for (const clicks of [
-      "ih",
+      "bc bd",
+      "ce da ff bc",
+      "af ba ee ef ih ih",
       "jj ba bb bf cf ba ba",
       "bb bf ba jh af ae ac ff",
       "ae ae ae ae ae hg ef df af ae af df ef af ii hh",
