@@ -81,3 +81,23 @@ for (const { name, choose, review, hint } of LANGUAGES) {
     },
   );
 }
+
+scenario(
+  "a tap on one of the best turns shows that turn",
+  async (visitor, page) => {
+    await visitor.review(SHORT_START);
+    for (const side of ["Doctor", "Plague"]) {
+      await page.locator(".candidate").first().click();
+      await visitor.reads(`Best turns for the ${side}`);
+    }
+    await page.mouse.move(0, 0);
+    await page.getByRole("button", { name: "Back one turn" }).tap();
+    await visitor.reads("Best turns for the Doctor");
+    // This time the next list is at hand, and takes the focus at once.
+    await page.locator(".candidate", { hasText: "variation" }).tap();
+    await visitor.reads("Best turns for the Plague");
+    assert.equal(await page.locator(".stroke.made.doctor").count(), 1);
+    assert.equal(await page.locator(".stroke.advice").count(), 0);
+  },
+  { hasTouch: true, viewport: PHONES[1] },
+);

@@ -35,8 +35,12 @@ export function candidateItem(candidate, isOwnLine, { choose, point }) {
     () => choose(candidate),
     { class: "candidate" },
   );
-  for (const event of ["pointerenter", "focus"])
-    element.addEventListener(event, () => point(trace));
+  // After a tap, the turn that was chosen must show, and not the next one in the same place.
+  element.addEventListener(
+    "pointerenter",
+    (event) => event.pointerType === "touch" || point(trace),
+  );
+  element.addEventListener("focus", () => element.matches(":focus-visible") && point(trace));
   for (const event of ["pointerleave", "blur"]) element.addEventListener(event, () => point(null));
   return html("li", {}, element);
 }
