@@ -47,10 +47,15 @@ impl Report {
         Ok(Self { runs, sections })
     }
 
+    /// The page.
+    pub fn html(&self) -> String {
+        page::render(self).into_string()
+    }
+
     /// Writes the page. It replaces an earlier page, but no other kind of file.
     pub fn write_page(&self, path: &Path) -> Result<(), FileError> {
         check_replaceable(path, " · Pathozero</title>")?;
-        write_atomically(path, page::render(self).into_string())
+        write_atomically(path, self.html())
     }
 
     /// Writes each chart into `dir` as an SVG file of its own, and returns their paths.

@@ -75,6 +75,12 @@ fn is_ours(sentence: &&str) -> bool {
     numbers.any(|number| number.starts_with(|first: char| first.is_ascii_digit()))
 }
 
+/// A game's comment as it was before any review, if there was one.
+pub(crate) fn without_summary(comment: &str) -> Option<String> {
+    let own = comment.split(SIGNATURE).next()?.trim_end();
+    (!own.is_empty()).then(|| own.to_owned())
+}
+
 fn comment(before: &Step, after: &Step) -> String {
     let mut sentences = vec![standing(after)];
     sentences.extend(before.verdict.and_then(|verdict| {

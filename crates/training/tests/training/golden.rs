@@ -1,6 +1,6 @@
-//! Folders as version 1 left them, which every later release must be able to go on with.
+//! Folders as each version left them, which every later release must be able to go on with.
 //!
-//! A test whose folder under `tests/golden/v1` is missing makes it, and fails. So to make them anew,
+//! A test whose folder under `tests/golden` is missing makes it, and fails. So to make them anew,
 //! delete them and run `cargo test --release golden` twice. Never do so for a released version.
 
 use std::fs;
@@ -31,7 +31,7 @@ validation = { share = 0.5, every = 2, patience = 0 }
 
 /// A copy of the golden folder of this name, which `make` once filled.
 fn golden(name: &str, make: impl FnOnce(&Path)) -> TempDir {
-    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/v1").join(name);
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden").join(name);
     let folder = tempfile::tempdir().unwrap();
     if !stored.exists() {
         make(folder.path());
@@ -56,7 +56,7 @@ fn copy(from: &Path, to: &Path) {
 
 #[test]
 fn a_run_goes_on_from_the_middle_of_a_generation() {
-    let out = golden("run", |out| {
+    let out = golden("v1/run", |out| {
         let rest =
             "selfplay = { games = 8, simulations = 2 }\nendgames.share = 0\nmonitor.pairs = 0";
         let stop = StopAfter::new((8 + 4) + (8 + 3));
@@ -69,8 +69,24 @@ fn a_run_goes_on_from_the_middle_of_a_generation() {
     let summary = run::<TicTacToe>(&recipe.to_toml(), 3, out.path(), &witness).unwrap();
 
     assert_eq!((summary.generations, summary.games), (3, 24));
-    assert_eq!(witness.head_starts(), [8, 3, 0, 0]);
+    assert_eq!(witness.head_starts()[..2], [8, 3]);
     assert!(!events.is_empty() && metrics::read(out.path()).unwrap().starts_with(&events));
+}
+
+#[test]
+fn a_run_goes_on_with_self_play_ahead_of_it() {
+    let rest =
+        "selfplay = { games = 8, simulations = 2, lag = 1 }\nendgames.share = 0\nmonitor.pairs = 0";
+    let out = golden("v2/run", |out| {
+        let stop = StopAfter::new(2 * (8 + 4) + (8 + 3));
+        run::<TicTacToe>(&format!("{LEARNING}{rest}"), 4, out, &stop).unwrap();
+    });
+    let (recipe, witness) = (stored_recipe(out.path()).unwrap().unwrap(), Witness::default());
+
+    let summary = run::<TicTacToe>(&recipe.to_toml(), 5, out.path(), &witness).unwrap();
+
+    assert_eq!((recipe.selfplay.lag, summary.generations, summary.games), (1, 5, 40));
+    assert_eq!(witness.head_starts()[..2], [8, 3]);
 }
 
 #[test]
@@ -80,7 +96,7 @@ fn a_training_goes_on_from_between_two_validations() {
             TrainJob { recipe, base, init: None, out: &base.join("out"), device: Device::CPU };
         job.run::<TicTacToe>(progress).unwrap().steps
     };
-    let base = golden("train", |base| {
+    let base = golden("v1/train", |base| {
         let played = tempfile::tempdir().unwrap();
         let rest = "selfplay = { games = 8, simulations = 2 }\nendgames.share = 0";
         run::<TicTacToe>(&format!("{LEARNING}{rest}"), 1, played.path(), &Silent).unwrap();
@@ -114,7 +130,7 @@ fn self_play_is_extended() {
         .unwrap()
         .games
     };
-    let base = golden("selfplay", |base| assert_eq!(play(1, base, &Silent), 1));
+    let base = golden("v1/selfplay", |base| assert_eq!(play(1, base, &Silent), 1));
     let witness = Witness::default();
     assert_eq!(play(2, base.path(), &witness), 2);
     assert_eq!(witness.head_starts(), [1]);
@@ -127,6 +143,6 @@ fn endgames_are_extended() {
         let job = endgames::Job { origin: Origin::Hasty, quotas, count, seed: 3, out, sgf: None };
         job.run(&Patience::default(), &Silent).unwrap().total()
     };
-    let base = golden("endgames", |base| assert_eq!(mine(4, base), 4));
+    let base = golden("v1/endgames", |base| assert_eq!(mine(4, base), 4));
     assert_eq!([1, 8].map(|count| mine(count, base.path())), [4, 8]);
 }

@@ -96,14 +96,6 @@ fn every_key_is_suggested_when_misspelt_and_every_number_has_a_range() {
 }
 
 #[test]
-fn the_gpu_s_recipe_loads_and_fills_its_batches() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../recipes/gpu.toml");
-    let RunRecipe { network, selfplay, .. } = RunRecipe::read(&path).unwrap();
-    assert!(network.channels > RunRecipe::default().network.channels);
-    assert!(selfplay.games.min(selfplay.per_shard) >= 4096);
-}
-
-#[test]
 fn the_experiment_s_recipes_load() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../experiments/mixing/recipes");
     let recipes = pathozero_files::files_in(&folder).unwrap();

@@ -101,8 +101,8 @@ fn a_newer_state_is_refused_by_each_job_that_has_one() {
     for job in [RUN, TRAIN, SELFPLAY, ENDGAMES] {
         clear_output(&desk);
         desk.run(job, 0);
-        desk.write("out/state.json", r#"{"version": 2, "anything": []}"#);
-        desk.refuses(job, 1, "state.json: has format version 2, which is newer");
+        desk.write("out/state.json", r#"{"version": 9, "anything": []}"#);
+        desk.refuses(job, 1, "state.json: has format version 9, which is newer");
     }
 }
 
