@@ -9,7 +9,7 @@ use pathozero_arena::fairness::{Judge, Method, Survey};
 use pathozero_arena::matches::Match;
 use pathozero_bench::{Bench, Clock};
 use pathozero_data::Sample;
-use pathozero_device::Device;
+use pathozero_device::{Device, DeviceChoice};
 use pathozero_inference::mcts::{Budget, Goal, Gumbel};
 use pathozero_inference::{
     Backend, Batch, BatchEvaluator, Cpu, DeviceError, Driver, MctsPlayer, Metered, Player,
@@ -177,16 +177,33 @@ fn batches_stay_full_across_shards_and_generations() {
 
 #[test]
 fn a_run_may_change_its_device_and_learns_the_same() {
-    let (folder, gpu) = (tempfile::tempdir().unwrap(), &Device::from(Gpu::emulated()));
+    learns_as_on_the_cpu(&Gpu::emulated().into(), RECIPE, 1e-3);
+}
+
+mod on_lavapipe {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs lavapipe"]
+    fn a_run_of_a_toy_game_learns_the_same_on_our_kernels() {
+        let gpu = Device::open(DeviceChoice::Gpu).unwrap();
+        let recipe = RECIPE.replace("steps = 20", "steps = 4, learning_rate = 0.0005");
+        learns_as_on_the_cpu(&gpu, &recipe.replace("games = 80", "games = 80, lag = 1"), 1e-4);
+        assert!(gpu.gpu().unwrap().traffic().unwrap().launches > 2 * 4 * 18);
+    }
+}
+
+fn learns_as_on_the_cpu(gpu: &Device, recipe: &str, tolerance: f32) {
+    let folder = tempfile::tempdir().unwrap();
     let [plain, mixed] = ["plain", "mixed"].map(|name| folder.path().join(name));
-    run(RECIPE, 3, &plain, Device::CPU).unwrap();
+    run(recipe, 3, &plain, Device::CPU).unwrap();
     for (generations, device) in (1..).zip([gpu, Device::CPU, gpu]) {
-        run(RECIPE, generations, &mixed, device).unwrap();
+        run(recipe, generations, &mixed, device).unwrap();
     }
     let [plain, mixed] = [plain, mixed].map(|out| losses(&out));
     assert!(plain.len() == mixed.len() && plain.len() >= 12);
     for (plain, mixed) in plain.into_iter().zip(mixed) {
-        assert!((plain - mixed).abs() < 1e-3, "{mixed} is not {plain}");
+        assert!((plain - mixed).abs() < tolerance, "{mixed} is not {plain}");
     }
 }
 

@@ -121,7 +121,7 @@ fn a_run_learns_as_on_the_cpu_while_self_play_goes_ahead() {
     let recipe = "network = { blocks = 1, channels = 8, hidden = 8 }
         selfplay = { games = 12, per_shard = 5, simulations = 3, balance = 2, lag = 1 }
         endgames.count = 40
-        training = { steps = 3, batch_size = 16, learning_rate = 0.002 }
+        training = { steps = 3, batch_size = 16, learning_rate = 0.0005 }
         validation = { share = 0.3, max_samples = 32, keep = 'last' }
         gate = { pairs = 2, nodes = 2, score = 0 }
         monitor = { pairs = 1, nodes = 2, opponent_nodes = 2 }";
