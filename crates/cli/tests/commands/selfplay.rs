@@ -88,7 +88,7 @@ fn threads_and_a_random_set_up_leave_the_search_and_its_targets_as_they_are() {
             ),
             0,
         );
-        std::fs::read(desk.path(&format!("out{option}/000000.shard"))).unwrap()
+        std::fs::read(desk.path(format!("out{option}/000000.shard"))).unwrap()
     });
     assert!(plain == threaded && plain == random);
 }

@@ -41,10 +41,6 @@ impl Vector {
         (self.0 - Self::new(-3, -3).0) as usize % Vectors::SLOTS
     }
 
-    pub const fn from_slot(slot: u8) -> Self {
-        Self(slot as i8 + Self::new(-3, -3).0)
-    }
-
     /// The cells that this single step leads to from `cell`, if it is repeated. Zero has none.
     #[inline]
     pub fn ray(self, cell: Cell) -> Cells {
@@ -98,11 +94,6 @@ impl Vectors {
 
     pub const fn contains(self, vector: Vector) -> bool {
         self.0 >> vector.slot() & 1 == 1
-    }
-
-    /// The one vector, or else none, with no branch to mispredict.
-    pub const fn only_if(vector: Vector, condition: bool) -> Self {
-        Self((condition as u64) << vector.slot())
     }
 
     pub const fn is_empty(self) -> bool {

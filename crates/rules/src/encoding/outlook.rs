@@ -2,25 +2,13 @@
 
 use std::ops::BitOr;
 
-use arrayvec::ArrayVec;
 use multiversion::multiversion;
 
 use super::race::{Costs, DEAREST, Race};
 use crate::Cells;
 use crate::board::Vectors;
 use crate::moves::Threat;
-use crate::turn::MOST_ROUTES;
-
-/// A side has two pieces.
-const MOST_TRAILS: usize = 2 * MOST_ROUTES;
-
-/// Routes that differ only in their last step, and so share a trail.
-#[derive(Clone, Copy)]
-struct Trail {
-    /// Its open cells.
-    reach: Cells,
-    vectors: Vectors,
-}
+use crate::turn::{MOST_ROUTES, Trail, Trails};
 
 /// The routes that leave one cost.
 #[derive(Clone, Copy, Default)]
@@ -31,7 +19,8 @@ struct Level {
 
 /// A side's prospects, for asking about many placings of the tokens.
 pub(super) struct Outlook {
-    trails: ArrayVec<Trail, MOST_TRAILS>,
+    /// With only their open cells.
+    trails: Trails,
     /// By the own cost that they leave, and by the opposing one.
     advances: [Level; DEAREST as usize + 1],
     blocks: [Level; DEAREST as usize + 1],
@@ -44,7 +33,7 @@ impl Outlook {
     #[inline]
     pub fn new(race: &Race<'_>) -> Self {
         let (advances, blocks) = Default::default();
-        Self { trails: ArrayVec::new(), advances, blocks, idle: race.costs() }
+        Self { trails: Trails::new(), advances, blocks, idle: race.costs() }
     }
 
     /// Takes in the routes along `vectors`.
@@ -55,7 +44,7 @@ impl Outlook {
     /// The cells that the routes along any of `vectors` could mark.
     #[inline]
     pub fn reach(&self, vectors: Vectors) -> Cells {
-        let reach = |trail: &Trail| trail.reach.only_if(!(trail.vectors & vectors).is_empty());
+        let reach = |trail: &Trail| trail.cells.only_if(!(trail.vectors & vectors).is_empty());
         self.trails.iter().map(reach).fold(Cells::NONE, BitOr::bitor)
     }
 
@@ -96,17 +85,16 @@ fn survey(outlook: &mut Outlook, race: &Race, vectors: Vectors) {
     let (Outlook { trails, advances, blocks, idle }, Race { position, side, .. }) =
         (outlook, *race);
     let open = position.stacks.open(side);
-    position.for_each_trail(side, position.pieces[side], vectors, |trail, vectors| {
-        let len = trails.len() + usize::from(!vectors.is_empty());
-        trails.push(Trail { reach: trail & open, vectors });
-        trails.truncate(len);
-    });
-    let mut costs = [*idle; MOST_TRAILS];
-    race.recount(trails.iter().map(|trail| race.with_trail(trail.reach)), &mut costs);
+    position.append_trails(side, position.pieces[side], vectors, trails);
+    for trail in trails.iter_mut() {
+        trail.cells = trail.cells & open;
+    }
+    let mut costs = [*idle; 2 * MOST_ROUTES];
+    race.recount(trails.iter().map(|trail| race.with_trail(trail.cells)), &mut costs);
 
     let threat = Threat::with_cost(&position.stacks, side, idle.own);
     let least = idle.own.saturating_sub(side.markers_per_turn()).max(1);
-    for (&Trail { reach, vectors }, Costs { own, opposing }) in trails.iter().zip(costs) {
+    for (&Trail { cells: reach, vectors }, Costs { own, opposing }) in trails.iter().zip(costs) {
         let wins = threat.as_ref().is_some_and(|threat| threat.winning_marks(reach).is_some());
         let own = if wins { 0 } else { own.max(least) };
         for level in [&mut advances[usize::from(own)], &mut blocks[usize::from(opposing)]] {

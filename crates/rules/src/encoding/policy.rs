@@ -6,7 +6,7 @@ use super::places::Places;
 use super::race::{Costs, DEAREST, Race};
 use crate::board::Vectors;
 use crate::moves::Marks;
-use crate::turn::TokenMove;
+use crate::turn::{TokenMove, Trails};
 use crate::{Action, Cell, Cells, Move, PanelCell, Position, SetupStep, Stacks, WholeTurn};
 
 /// What a move can do to one cell. The outputs for 1 to 5 markers come before these.
@@ -207,7 +207,9 @@ impl Effects<'_> {
     fn near(&mut self, cell: Cell) -> Cells {
         let Race { position, side, .. } = self.race;
         *self.near[cell.index()].get_or_insert_with(|| {
-            position.trails_from(side, cell, Vectors::PANEL) & position.stacks.open(side)
+            let mut trails = Trails::new();
+            position.append_trails(side, cell.into(), Vectors::PANEL, &mut trails);
+            trails.iter().fold(Cells::NONE, |all, trail| all | trail.cells) & position.stacks.open(side)
         })
     }
 }

@@ -1,10 +1,9 @@
 //! Finds a turn that wins at once, without listing them all.
 
-use multiversion::multiversion;
-
 use super::endings::Ground;
 use super::generate::Routes;
 use super::{Marks, WholeTurn};
+use crate::turn::Trails;
 use crate::{Axis, Cells, Position, Side, Stacks};
 
 impl Position {
@@ -22,19 +21,11 @@ impl Position {
 }
 
 /// Whether there is a [`winning_turn`](Position::winning_turn), which search asks of every node.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(crate) fn has_winning_turn(position: &Position) -> bool {
     let Some(threat) = Threat::of_mover(position) else { return false };
-    let (side, mut wins) = (position.side_to_move(), false);
-    position.for_each_trail(
-        side,
-        position.pieces[side],
-        position.panel().vectors(),
-        |trail, vectors| {
-            wins = wins || threat.winning_marks(trail.only_if(!vectors.is_empty())).is_some();
-        },
-    );
-    wins
+    let (side, mut trails) = (position.side_to_move(), Trails::new());
+    position.append_trails(side, position.pieces[side], position.panel().vectors(), &mut trails);
+    trails.iter().any(|trail| threat.winning_marks(trail.cells).is_some())
 }
 
 /// What a trail must touch for its markers to have any chance of winning.

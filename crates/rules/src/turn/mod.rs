@@ -6,11 +6,13 @@ mod route;
 mod table;
 mod tensor;
 mod tokens;
+mod trails;
 
 use markers::Placement;
 use route::Walker;
 
 pub(crate) use route::{MOST_ROUTES, Route};
+pub(crate) use trails::{Trail, Trails};
 pub use tensor::TensorError;
 pub(crate) use tokens::TokenMove;
 

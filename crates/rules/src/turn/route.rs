@@ -1,7 +1,5 @@
 //! How pieces walk.
 
-use multiversion::multiversion;
-
 use crate::board::{Vector, Vectors};
 use crate::{Cell, Cells, Position, Side};
 
@@ -84,58 +82,6 @@ impl Position {
         self.pieces[side].iter().filter(can_walk)
     }
 
-    /// The cells on any trail of the side along any of `vectors`, had it a piece on `from`.
-    pub(crate) fn trails_from(&self, side: Side, from: Cell, vectors: Vectors) -> Cells {
-        trails_from(self, side, from, vectors)
-    }
-
-    /// Visits the trails of some `pieces`, each with those of the `wanted` vectors that one more step
-    /// completes, which may be none. It is [`for_each_route`](Self::for_each_route) with half the work.
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "its callers are compiled for newer processors too")]
-    #[expect(
-        clippy::needless_range_loop,
-        reason = "a fixed range unrolls, with each step a constant"
-    )]
-    pub(crate) fn for_each_trail(
-        &self,
-        side: Side,
-        pieces: Cells,
-        wanted: Vectors,
-        mut visit: impl FnMut(Cells, Vectors),
-    ) {
-        let approaches = wanted.approaches();
-        let unfinished = approaches[0] | approaches[1] | approaches[2] | approaches[3];
-        // A trail so far, with its vector and its cell in the top two bytes.
-        let mut queue = [0_u64; QUEUE];
-        let pack = |trail: Cells, vector: Vector, at: Cell| {
-            trail.bits() | (vector.slot() as u64) << 48 | u64::from(at.0) << 56
-        };
-        for from in pieces {
-            let walker = Walker::new(self, side, from);
-            queue[0] = pack(Cells::NONE, Vector::ZERO, from);
-            let (mut done, mut queued) = (0, 1);
-            while done < queued {
-                let packed = queue[done % QUEUE];
-                let (vector, at) =
-                    (Vector::from_slot((packed >> 48) as u8), Cell((packed >> 56) as u8));
-                let (trail, mut completed) =
-                    (walker.leave(at, Cells::from_bits(packed)), Vectors::NONE);
-                for way in 0..4 {
-                    let step = Vector::STEPS[way];
-                    let (to, is_possible) = walker.step(at, step);
-                    let is_on_the_way = is_possible & approaches[way].contains(vector);
-                    queue[queued % QUEUE] = pack(trail, vector + step, to);
-                    queued += usize::from(is_on_the_way & unfinished.contains(vector + step));
-                    let can_end = is_on_the_way & !walker.opposing_pieces.contains(to);
-                    completed = completed | Vectors::only_if(vector + step, can_end);
-                }
-                visit(trail, completed & wanted);
-                done += 1;
-            }
-        }
-    }
-
     /// Visits the side's routes along the `wanted` vectors, and some along shorter ones.
     ///
     /// A piece has only a dozen or so, and which steps are possible is a toss-up. So all vectors
@@ -168,47 +114,12 @@ impl Position {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn trails_from(position: &Position, side: Side, from: Cell, vectors: Vectors) -> Cells {
-    let mut cells = Cells::NONE;
-    position.for_each_trail(side, from.into(), vectors, |trail, completed| {
-        cells |= trail.only_if(!completed.is_empty());
-    });
-    cells
-}
-
 #[cfg(test)]
 mod tests {
-    use std::collections::{HashMap, HashSet};
+    use std::collections::HashSet;
 
     use super::*;
-    use crate::toys::random_game;
     use crate::{Rules, Terrain};
-
-    #[test]
-    fn the_trails_are_those_of_the_routes() {
-        let mut open = Position::new(Terrain::ALL_WHITE, Rules::default());
-        open.pieces[Side::Plague] |= Cell(14);
-        let games = (0..20).map(random_game::<Position>);
-        for position in games.flat_map(|game| game.positions().collect::<Vec<_>>()).chain([open]) {
-            for (side, wanted) in [(Side::Plague, Vectors::ANY), (Side::Doctor, Vectors::PANEL)] {
-                let [mut expected, mut found] = [(); 2].map(|()| HashMap::<Cells, Vectors>::new());
-                let note = |all: &mut HashMap<_, Vectors>, trail, vectors: Vectors| {
-                    if !vectors.is_empty() {
-                        let known = all.entry(trail).or_default();
-                        *known = *known | vectors;
-                    }
-                };
-                position.for_each_route(side, wanted, |route| {
-                    note(&mut expected, route.trail, wanted & route.vector.into());
-                });
-                position.for_each_trail(side, position.pieces[side], wanted, |trail, vectors| {
-                    note(&mut found, trail, vectors);
-                });
-                assert_eq!(found, expected);
-            }
-        }
-    }
 
     #[test]
     fn the_queue_holds_the_routes_of_any_piece() {
