@@ -71,6 +71,7 @@ fn draft(
     path: &Path,
     fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Result<NamedTempFile, FileError> {
+    crate::check_in_place(path)?;
     let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
     fs::create_dir_all(folder).at(folder)?;

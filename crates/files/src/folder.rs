@@ -1,6 +1,7 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
+use crate::anchor::Anchor;
 use crate::atomic::DRAFT_PREFIX;
 use crate::{AtPath, FileError};
 
@@ -9,6 +10,7 @@ use crate::{AtPath, FileError};
 pub struct OwnedFolder {
     path: PathBuf,
     _lock: File,
+    _anchor: Anchor,
 }
 
 impl OwnedFolder {
@@ -26,7 +28,7 @@ impl OwnedFolder {
         let file = File::options().create(true).write(true).truncate(false).open(&marker);
         let lock = locked(file.at(&marker)?, path)?;
         remove_drafts(path)?;
-        Ok(Self { path: path.to_owned(), _lock: lock })
+        Ok(Self { path: path.to_owned(), _lock: lock, _anchor: Anchor::at(path) })
     }
 
     /// Whether this kind of `job` has ever claimed the folder.
@@ -46,13 +48,15 @@ impl OwnedFolder {
 #[derive(Debug)]
 pub struct FolderLock {
     _folder: Option<File>,
+    _anchor: Anchor,
 }
 
 impl FolderLock {
     /// Creates the folder if need be.
     pub fn take(path: &Path) -> Result<Self, FileError> {
         fs::create_dir_all(path).at(path)?;
-        Ok(Self { _folder: File::open(path).ok().map(|folder| locked(folder, path)).transpose()? })
+        let lock = File::open(path).ok().map(|folder| locked(folder, path)).transpose()?;
+        Ok(Self { _folder: lock, _anchor: Anchor::at(path) })
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
 
+mod anchor;
 mod atomic;
 mod bounded;
 mod error;
@@ -10,6 +11,7 @@ mod job;
 mod replace;
 mod versioned;
 
+pub use anchor::check_in_place;
 pub use atomic::{
     write_atomically, write_atomically_unsynced, write_atomically_with, write_if_absent,
 };

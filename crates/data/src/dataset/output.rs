@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pathozero_files::{AtPath, FileError, OwnedFolder, files_in};
+use pathozero_files::{AtPath, FileError, OwnedFolder, check_in_place, files_in};
 
 /// Hidden, so that no reader takes an unfinished job's files for data.
 const UNFINISHED: &str = ".unfinished";
@@ -37,6 +37,7 @@ impl Output {
 
     /// Moves all that was written into the folder itself.
     pub fn publish(self) -> Result<(), FileError> {
+        check_in_place(&self.draft)?;
         let entries = fs::read_dir(&self.draft).and_then(Iterator::collect::<Result<Vec<_>, _>>);
         for entry in entries.at(&self.draft)? {
             let published = self.folder.path().join(entry.file_name());
@@ -48,7 +49,9 @@ impl Output {
 
 impl Drop for Output {
     fn drop(&mut self) {
-        // If this fails, the next claim tries again and reports why.
-        let _ = fs::remove_dir_all(&self.draft);
+        if check_in_place(&self.draft).is_ok() {
+            // If this fails, the next claim tries again and reports why.
+            let _ = fs::remove_dir_all(&self.draft);
+        }
     }
 }
