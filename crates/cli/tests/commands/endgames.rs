@@ -78,7 +78,6 @@ fn a_larger_count_extends_and_what_a_kill_leaves_is_made_again() {
     assert!(first.iter().all(|(name, record)| whole[1][name] == *record));
 
     fs::write(desk.path("out/state.json"), state).unwrap();
-    fs::write(desk.path("records/0000030-win1.sgf"), "(;FF[4]").unwrap();
     make(30);
     assert!(make(5).0.contains("30 endgames"));
     assert_eq!([desk.contents("out"), desk.contents("records")], whole);

@@ -15,7 +15,7 @@ use serde_json::Value;
 use super::collection::{Collection, ROUND};
 use super::kind::Kind;
 use super::seam::Seam;
-use crate::records::CountedRecords;
+use crate::records::{CountedRecords, Ledger};
 
 const JOB: JobKind = JobKind::new("endgames", 1);
 
@@ -25,6 +25,8 @@ struct State {
     scanned_for: Option<usize>,
     endgames: usize,
     next_game: u64,
+    #[serde(default)]
+    records: Ledger,
 }
 
 pub(super) struct Folder {
@@ -46,8 +48,10 @@ impl Folder {
     ) -> Result<(Self, Collection), FileError> {
         let (job, earlier) = JobFolder::claim::<State>(path, JOB, settings)?;
         let made = earlier.as_ref().map(|state| state.endgames);
-        let records = records.map(|records| CountedRecords::open(records, made)).transpose()?;
         let state = earlier.unwrap_or_default();
+        let records = records
+            .map(|records| CountedRecords::open(records, made, &state.records))
+            .transpose()?;
         let mut folder = Self { job, records, state, tail: Vec::new(), saved: Instant::now() };
         let collection = folder.recall()?;
         folder.save()?;
@@ -64,9 +68,9 @@ impl Folder {
     /// Takes the endgames of the next game.
     pub fn add(&mut self, seam: Seam<'_, Position>) -> Result<(), FileError> {
         if let Some(records) = &self.records {
-            for (number, endgame) in (self.state.endgames..).zip(&seam.endgames) {
-                records.write(number, endgame.kind.name(), &seam.game.truncated(endgame.moves))?;
-            }
+            let games = (seam.endgames.iter())
+                .map(|endgame| (endgame.kind.name(), seam.game.truncated(endgame.moves)));
+            records.add(&mut self.state.records, self.state.endgames, games)?;
         }
         self.state.endgames += seam.endgames.len();
         self.state.next_game = seam.number + 1;
@@ -83,7 +87,9 @@ impl Folder {
             write_shard(&numbered_shard(self.job.path(), number as u64), samples)?;
         }
         self.tail.drain(..self.tail.len() / ROUND * ROUND);
-        self.job.commit(&self.state)?;
+        CountedRecords::commit(self.records.as_ref(), &self.job, &mut self.state, |state| {
+            &mut state.records
+        })?;
         self.saved = Instant::now();
         Ok(())
     }

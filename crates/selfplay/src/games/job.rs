@@ -7,11 +7,11 @@ use pathozero_data::{Sample, numbered_shard, read_shard, write_shard};
 use pathozero_files::{FileError, JobFolder, JobKind, SAVE_INTERVAL};
 use pathozero_inference::{Backend, PlayerFactory, PlayerSpec};
 use pathozero_jobs::Progress;
-use pathozero_rules::Position;
+use pathozero_rules::{History, Position};
 use serde::{Deserialize, Serialize};
 
 use super::{GAMES_PER_SHARD, SelfPlayError, Series, Totals};
-use crate::records::CountedRecords;
+use crate::records::{CountedRecords, Ledger};
 
 const JOB: JobKind = JobKind::new("selfplay", 2);
 
@@ -56,6 +56,8 @@ struct State {
     in_open_shard: usize,
     /// Whether the player is its [explorer](PlayerFactory::explorer). Version 1 does not say.
     by_gumbel: Option<bool>,
+    #[serde(default)]
+    records: Ledger,
 }
 
 impl SelfPlayJob<'_> {
@@ -71,13 +73,13 @@ impl SelfPlayJob<'_> {
         };
         let (job, state) = JobFolder::claim::<State>(self.out, JOB, settings)?;
         let made = state.as_ref().map(|state| state.totals.games as usize);
-        let records = self.sgf.map(|folder| CountedRecords::open(folder, made)).transpose()?;
         let mut state = state.unwrap_or(State { by_gumbel: Some(true), ..State::default() });
         // In version 1, `threads` or `setup` meant PUCT, and one folder must not mix the two.
         let was_gumbel =
             matches!(self.spec, PlayerSpec::Net { search, .. } if *search == search.budget.into());
         let by_gumbel = *state.by_gumbel.get_or_insert(was_gumbel);
-        let mut store = Store::open(job, state, progress)?;
+        let records = self.sgf.map(|folder| CountedRecords::open(folder, made, &state.records));
+        let mut store = Store::open(job, records.transpose()?, state, progress)?;
         let first = store.state.totals.games;
         let player = || if by_gumbel { self.factory.explorer() } else { self.factory.player() };
         let driver = PlayerFactory::driver(&[self.factory], self.backend);
@@ -88,10 +90,7 @@ impl SelfPlayJob<'_> {
         progress.advance(first);
         let finished =
             series.play(&player, driver, first..self.games, progress, |game, samples| {
-                if let Some(records) = &records {
-                    records.write(store.state.totals.games as usize, "game", game)?;
-                }
-                store.add(samples)
+                store.add(game, samples)
             });
         store.save()?;
         finished.map(|()| store.state.totals)
@@ -101,6 +100,7 @@ impl SelfPlayJob<'_> {
 /// The folder of shards. All but the newest hold the same number of games.
 struct Store {
     job: JobFolder<Settings>,
+    records: Option<CountedRecords>,
     state: State,
     open_shard: Vec<Sample<Position>>,
     saved: Instant,
@@ -109,6 +109,7 @@ struct Store {
 impl Store {
     fn open(
         job: JobFolder<Settings>,
+        records: Option<CountedRecords>,
         state: State,
         progress: &dyn Progress,
     ) -> Result<Self, FileError> {
@@ -124,13 +125,22 @@ impl Store {
         }
         // A kill may have left the shard ahead of the state.
         open_shard.truncate(committed);
-        job.commit(&state)?;
-        Ok(Self { job, state, open_shard, saved: Instant::now() })
+        let mut store = Self { job, records, state, open_shard, saved: Instant::now() };
+        store.commit()?;
+        Ok(store)
     }
 
-    fn add(&mut self, game: Vec<Sample<Position>>) -> Result<(), FileError> {
-        self.state.totals.add(&game);
-        self.open_shard.extend(game);
+    fn add(
+        &mut self,
+        game: &History<Position>,
+        samples: Vec<Sample<Position>>,
+    ) -> Result<(), FileError> {
+        if let Some(records) = &self.records {
+            let number = self.state.totals.games as usize;
+            records.add(&mut self.state.records, number, [("game", game.clone())])?;
+        }
+        self.state.totals.add(&samples);
+        self.open_shard.extend(samples);
         if self.is_shard_full() || self.saved.elapsed() >= SAVE_INTERVAL {
             self.save()
         } else {
@@ -150,7 +160,13 @@ impl Store {
             self.open_shard.clear();
         }
         (self.state.in_open_shard, self.saved) = (self.open_shard.len(), Instant::now());
-        self.job.commit(&self.state)
+        self.commit()
+    }
+
+    fn commit(&mut self) -> Result<(), FileError> {
+        CountedRecords::commit(self.records.as_ref(), &self.job, &mut self.state, |state| {
+            &mut state.records
+        })
     }
 
     const fn is_shard_full(&self) -> bool {
