@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use super::judgement::judge_all;
 use super::measurement::Tally;
+use super::puzzles::attempt_all;
 use super::{Measurement, Model, PuzzleScore, PuzzleSearch};
 
 /// Enough to fill a GPU, and few enough that an interruption is noticed soon, even with search.
@@ -47,7 +48,7 @@ pub enum AssessError {
     Device(#[from] DeviceError),
 }
 
-/// Assesses each model, in one pass over the data. The puzzles' search is always on the CPU.
+/// Assesses each model, in one pass over the data. The puzzles are always tried on the CPU.
 pub fn assess<G: Game>(
     models: &[Model],
     data: &Dataset,
@@ -96,23 +97,15 @@ impl<'a> Examination<'a> {
         search: Option<PuzzleSearch>,
         backend: &dyn Backend,
     ) -> Result<(), AssessError> {
-        let by_search = match search {
-            Some(search) => {
-                let tried = search.try_all(&self.model.weights, samples);
-                tried.at(&self.model.path).map_err(DatasetError::File)?
-            }
-            None => vec![None; samples.len()],
-        };
-        let judged =
-            judge_all(&self.model.weights, samples, backend, &Silent)?.into_iter().zip(by_search);
-        for (sample, (judgement, by_search)) in samples.iter().zip(judged) {
+        let judged = judge_all(&self.model.weights, samples, backend, &Silent)?;
+        for (sample, judgement) in samples.iter().zip(judged) {
             self.overall.add(judgement);
             self.by_side.entry(grouping.side(sample.position.mover())).or_default().add(judgement);
             self.by_stage.entry(grouping.stage(&sample.position)).or_default().add(judgement);
-            if let Some(proved) = sample.proved {
-                let score = self.puzzles.entry(proved).or_insert_with(|| PuzzleScore::new(proved));
-                score.add(proved, judgement, by_search);
-            }
+        }
+        let attempts = attempt_all(&self.model.weights, samples, search);
+        for (proved, attempt) in attempts.at(&self.model.path).map_err(DatasetError::File)? {
+            self.puzzles.entry(proved).or_insert_with(|| PuzzleScore::new(proved)).add(attempt);
         }
         Ok(())
     }

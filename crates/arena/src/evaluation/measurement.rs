@@ -10,6 +10,7 @@ use pathozero_weights::{HeadLosses, MeanLosses, Weights};
 use serde::{Deserialize, Serialize};
 
 use super::judgement::{Judgement, judge_all};
+use super::scores::{ProperScores, ScoreTally};
 
 const CALIBRATION_BINS: usize = 10;
 
@@ -24,6 +25,10 @@ pub struct Measurement {
     pub losses: HeadLosses,
     /// How often the top move is a right answer, or the target's likeliest.
     pub policy_accuracy: Option<f32>,
+    /// How well the value predicts the outcomes.
+    pub outcome: Option<ProperScores>,
+    /// How well their own mean does. A network that knows anything scores lower than this.
+    pub constant_guess: Option<ProperScores>,
     /// The mean gap between predicted and observed score in the bins, weighted by their counts.
     pub calibration_error: Option<f32>,
     /// Predictions against outcomes, by tenths of the predicted score. Empty bins are left out.
@@ -73,6 +78,7 @@ pub(super) struct Tally {
     losses: MeanLosses,
     policy_samples: u64,
     right_moves: u64,
+    scores: ScoreTally,
     bins: [BinTally; CALIBRATION_BINS],
 }
 
@@ -92,6 +98,7 @@ impl Tally {
             self.right_moves += u64::from(is_right);
         }
         let predicted = f64::from(judgement.predicted.score());
+        self.scores.add(predicted, judgement.observed.into());
         let tenth = (predicted * CALIBRATION_BINS as f64) as usize;
         let bin = &mut self.bins[tenth.min(CALIBRATION_BINS - 1)];
         bin.count += 1;
@@ -106,6 +113,8 @@ impl Tally {
             policy_samples: self.policy_samples,
             losses: self.losses.means(),
             policy_accuracy: mean(self.right_moves as f64, self.policy_samples),
+            outcome: self.scores.of_predictions(),
+            constant_guess: self.scores.of_constant_guess(),
             calibration_error: mean(gaps.sum(), self.samples),
             calibration: self.bins.iter().filter_map(BinTally::means).collect(),
         }

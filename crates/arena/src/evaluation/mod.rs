@@ -6,9 +6,11 @@ mod judgement;
 mod measurement;
 mod model;
 mod puzzles;
+mod scores;
 
 pub use assessment::{AssessError, Assessment, assess};
 pub use export::{Exported, export};
 pub use measurement::{CalibrationBin, Measurement, measure};
 pub use model::Model;
 pub use puzzles::{PuzzleScore, PuzzleSearch};
+pub use scores::ProperScores;

@@ -5,15 +5,16 @@ use std::sync::Arc;
 use pathozero_data::dataset::Proof;
 use pathozero_data::{Proved, Sample};
 use pathozero_inference::mcts::{Budget, Goal};
-use pathozero_inference::{MctsPlayer, Player, PlayerError};
-use pathozero_rules::{Game, History, MoverValue, derive_seed};
+use pathozero_inference::{
+    Choice, Evaluation, Evaluator, MctsPlayer, Network, Player, PlayerError,
+};
+use pathozero_rules::{Game, History, Outcome, derive_seed};
 use pathozero_weights::Weights;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::judgement::Judgement;
-
-/// How many puzzles of one kind were solved: a win by a right answer, and a loss by a value below zero.
+/// How many puzzles of one kind were solved. A win needs a right answer. A loss is played out, since mere
+/// gloom would call it lost: each value must name the winner, and the winner's moves must win in time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct PuzzleScore {
     /// The kind.
@@ -36,46 +37,90 @@ pub struct PuzzleSearch {
     pub seed: u64,
 }
 
+/// Whether one puzzle was solved.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt {
+    alone: bool,
+    by_search: Option<bool>,
+}
+
 impl PuzzleScore {
     pub(super) fn new(proved: Proved) -> Self {
         Self { kind: proved.into(), count: 0, solved: 0, solved_by_search: None }
     }
 
-    pub(super) fn add(&mut self, proved: Proved, alone: Judgement, by_search: Option<bool>) {
-        let move_is_right = alone.top_move_is_right == Some(true);
+    pub(super) fn add(&mut self, attempt: Attempt) {
         self.count += 1;
-        self.solved += u64::from(is_solved(proved, move_is_right, Some(alone.predicted)));
-        if let Some(solved) = by_search {
+        self.solved += u64::from(attempt.alone);
+        if let Some(solved) = attempt.by_search {
             *self.solved_by_search.get_or_insert(0) += u64::from(solved);
         }
     }
 }
 
-impl PuzzleSearch {
-    /// For each sample that is a puzzle, whether search solves it.
-    pub(super) fn try_all<G: Game>(
-        self,
-        weights: &Arc<Weights>,
-        samples: &[Sample<G>],
-    ) -> Result<Vec<Option<bool>>, PlayerError> {
-        let attempt = |player: &mut MctsPlayer<G, _>, sample: &Sample<G>| {
-            let Some(proved) = sample.proved else { return Ok(None) };
-            player.new_game(derive_seed(&[self.seed, sample.position.key()]));
-            let choice = player.choose(&History::new(sample.position.clone()))?;
-            let legal = sample.position.legal_moves();
-            let place = legal.iter().position(|&candidate| candidate == choice.chosen);
-            let answer = sample.move_target(&legal).zip(place);
-            let move_is_right = answer.is_some_and(|(target, place)| target.is_best(place));
-            Ok(Some(is_solved(proved, move_is_right, choice.value)))
-        };
-        let goal = Goal::Play(Budget { nodes: Some(self.nodes), time: None });
-        samples.par_iter().map_init(|| MctsPlayer::network(weights, goal), attempt).collect()
-    }
+/// Tries each sample that is a puzzle, on the CPU.
+pub(super) fn attempt_all<G: Game>(
+    weights: &Arc<Weights>,
+    samples: &[Sample<G>],
+    search: Option<PuzzleSearch>,
+) -> Result<Vec<(Proved, Attempt)>, PlayerError> {
+    let solvers = || {
+        let searcher = search.map(|PuzzleSearch { nodes, seed }| {
+            (MctsPlayer::network(weights, Goal::Play(Budget::nodes(nodes))), seed)
+        });
+        (Instinct(Network::new(Arc::clone(weights))), searcher)
+    };
+    let puzzles = samples.par_iter().filter_map(|sample| Some((sample, sample.proved?)));
+    let attempts = puzzles.map_init(solvers, |(instinct, searcher), (sample, proved)| {
+        let by_search = searcher.as_mut().map(|(searcher, seed)| {
+            searcher.new_game(derive_seed(&[*seed, sample.position.key()]));
+            solves(searcher, sample, proved)
+        });
+        let alone = solves(instinct, sample, proved)?;
+        Ok((proved, Attempt { alone, by_search: by_search.transpose()? }))
+    });
+    attempts.collect()
 }
 
-fn is_solved(proved: Proved, move_is_right: bool, value: Option<MoverValue>) -> bool {
-    match proved {
-        Proved::Win(_) => move_is_right,
-        Proved::Loss(_) => value.is_some_and(|value| value.0 < 0.0),
+fn solves<G: Game>(
+    player: &mut impl Player<G>,
+    sample: &Sample<G>,
+    proved: Proved,
+) -> Result<bool, PlayerError> {
+    let mut game = History::new(sample.position.clone());
+    let Proved::Loss(mut turns_left) = proved else {
+        let (chosen, legal) = (player.choose(&game)?.chosen, sample.position.legal_moves());
+        let place = legal.iter().position(|&candidate| candidate == chosen);
+        let answer = sample.move_target(&legal).zip(place);
+        return Ok(answer.is_some_and(|(target, place)| target.is_best(place)));
+    };
+    let winner = sample.position.mover().opponent();
+    while game.current().outcome().is_none() && turns_left > 0 {
+        let is_winning = game.current().mover() == winner;
+        let Choice { chosen, value, .. } = player.choose(&game)?;
+        if !value.is_some_and(|value| if is_winning { value.0 > 0.0 } else { value.0 < 0.0 }) {
+            return Ok(false);
+        }
+        turns_left -= u8::from(is_winning);
+        game.play_unchecked(chosen);
+    }
+    Ok(game.current().outcome() == Some(Outcome::Win(winner)))
+}
+
+/// A network with no search: it plays the first of its likeliest moves.
+struct Instinct(Network);
+
+impl<G: Game> Player<G> for Instinct {
+    fn new_game(&mut self, _seed: u64) {}
+
+    fn choose(&mut self, game: &History<G>) -> Result<Choice<G::Move>, PlayerError> {
+        let (moves, mut evaluation) = (game.current().legal_moves(), Evaluation::default());
+        self.0.evaluate(game.current(), &moves, &mut evaluation);
+        let ranked = moves.into_iter().zip(&evaluation.logits);
+        let top = ranked.min_by(|(_, one), (_, other)| other.total_cmp(one));
+        let (chosen, _) = top.ok_or_else(|| PlayerError::Host("a puzzle has no move".into()))?;
+        let mut choice = Choice::bare(chosen);
+        choice.value = Some(evaluation.value);
+        Ok(choice)
     }
 }

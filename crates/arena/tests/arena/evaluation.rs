@@ -50,6 +50,11 @@ fn an_indifferent_network_has_the_losses_of_chance() {
     // Among equals, the top move is the first free cell.
     assert_near(measured.policy_accuracy, 2.0 / 3.0);
     assert_near(measured.calibration_error, 0.25);
+    let [even, best_constant] = [measured.outcome, measured.constant_guess].map(Option::unwrap);
+    assert_near(Some(even.brier), 0.25);
+    assert_near(Some(even.log_loss), std::f32::consts::LN_2);
+    assert_near(Some(best_constant.brier), 0.75 * 0.25);
+    assert_near(Some(best_constant.log_loss), -0.75 * 0.75_f32.ln() - 0.25 * 0.25_f32.ln());
     let [bin] = measured.calibration[..] else { panic!("{measured:?}") };
     assert_eq!((bin.predicted, bin.observed, bin.count), (0.5, 0.75, 4));
     assert_eq!(measured.losses_of(Heads { policy: false, value: true }).policy, None);

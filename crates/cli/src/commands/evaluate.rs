@@ -62,10 +62,15 @@ fn print_tables(assessment: &Assessment) -> io::Result<()> {
     let Assessment { model, generation, steps, overall, by_side, by_stage, puzzles } = assessment;
     print(format!("{model} (generation {generation}, {steps} steps)\n"))?;
 
-    print_row("", &["samples", "policy loss", "accuracy", "value loss", "calib. error"])?;
-    print_measurement("all", overall)?;
-    by_side.iter().try_for_each(|(side, measured)| print_measurement(side, measured))?;
-    by_stage.iter().try_for_each(|(stage, measured)| print_measurement(stage, measured))?;
+    let mut groups = vec![("all".to_owned(), overall)];
+    groups.extend(by_side.iter().map(|(&side, measured)| (side.to_owned(), measured)));
+    groups.extend(by_stage.iter().map(|(stage, measured)| (stage.to_string(), measured)));
+    print_row("targets", &["samples", "policy loss", "accuracy", "value loss"])?;
+    groups.iter().try_for_each(|(group, measured)| print_losses(group, measured))?;
+
+    print("")?;
+    print_row("outcomes", &["Brier", "if constant", "log loss", "if constant"])?;
+    groups.iter().try_for_each(|(group, measured)| print_scores(group, measured))?;
 
     print("")?;
     print_row("calibration", &["samples", "predicted", "observed"])?;
@@ -82,16 +87,21 @@ fn print_tables(assessment: &Assessment) -> io::Result<()> {
     print("")
 }
 
-fn print_measurement(group: impl Display, measured: &Measurement) -> io::Result<()> {
-    let nats = |loss: Option<f32>| loss.map_or("-".to_owned(), |loss| format!("{loss:.4}"));
+fn print_losses(group: &str, measured: &Measurement) -> io::Result<()> {
     let cells = [
         measured.samples.to_string(),
-        nats(measured.losses.policy),
+        decimal(measured.losses.policy),
         percent(measured.policy_accuracy),
-        nats(measured.losses.value),
-        percent(measured.calibration_error),
+        decimal(measured.losses.value),
     ];
     print_row(group, &cells)
+}
+
+fn print_scores(group: &str, measured: &Measurement) -> io::Result<()> {
+    let both = [measured.outcome, measured.constant_guess];
+    let briers = both.map(|scores| decimal(scores.map(|scores| scores.brier)));
+    let log_losses = both.map(|scores| decimal(scores.map(|scores| scores.log_loss)));
+    print_row(group, &[briers, log_losses].concat())
 }
 
 fn print_puzzles(score: &PuzzleScore) -> io::Result<()> {
@@ -107,4 +117,8 @@ fn print_row(heading: impl Display, cells: &[impl Display]) -> io::Result<()> {
 
 fn percent(share: Option<f32>) -> String {
     share.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share))
+}
+
+fn decimal(number: Option<f32>) -> String {
+    number.map_or("-".to_owned(), |number| format!("{number:.4}"))
 }

@@ -119,6 +119,27 @@ fn an_export_comes_in_parts_or_not_at_all() {
 }
 
 #[test]
+fn only_a_trained_network_solves_losses_or_beats_the_constant_guess() {
+    let desk = Desk::new();
+    desk.run("endgames --count 120 --quota win1=1,loss1=1 --out puzzles", 0);
+    let measure = |model: &str| {
+        let result = desk.json(&format!("evaluate {model} --data puzzles"));
+        let losses = &result["puzzles"][1];
+        assert_eq!(losses["proof"], "loss");
+        let brier = |of: &str| result["overall"][of]["brier"].as_f64().unwrap();
+        (losses["solved"].as_u64().unwrap(), brier("outcome") / brier("constant_guess"))
+    };
+    let (solved, brier) = measure("net");
+    assert!(solved > 45 && brier < 0.5, "{solved} {brier}");
+    // About half of these think that every position is lost.
+    for seed in 0..6 {
+        desk.save_network("untrained", seed);
+        let (solved, brier) = measure("untrained");
+        assert!(solved < 20 && brier > 0.9, "{seed}: {solved} {brier}");
+    }
+}
+
+#[test]
 fn evaluate_gives_a_line_for_each_checkpoint() {
     let (desk, samples) = desk_with_games();
     let last_turns = samples.chunk_by(|one, next| one.game == next.game).filter_map(<[_]>::last);
