@@ -39,6 +39,9 @@ pub struct MatchResult {
     pub distinct_games: u64,
     /// The games that either player lost by giving no legal move.
     pub forfeits: u64,
+    /// Why the match ended early, as when an outside engine could not be started again. No player
+    /// forfeits for that.
+    pub failure: Option<String>,
     /// Its mean points for a game, from 0 to 1.
     pub score: f64,
     /// The lowest and the highest true score that fit the games.
@@ -73,6 +76,7 @@ impl Match {
             games: tally.games(),
             distinct_games: tally.distinct_games(),
             forfeits: tally.forfeits().len() as u64,
+            failure: tally.failure().map(str::to_owned),
             score: results.score(),
             score_interval: results.score_interval(),
             elo,
@@ -95,6 +99,7 @@ impl fmt::Display for MatchResult {
         if forfeits > 0 {
             write!(f, ", {forfeits} forfeited")?;
         }
-        write!(f, "), Elo {elo}")
+        write!(f, "), Elo {elo}")?;
+        self.failure.iter().try_for_each(|cause| write!(f, "; ended early: {cause}"))
     }
 }

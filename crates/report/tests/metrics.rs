@@ -129,8 +129,10 @@ fn a_folder_without_metrics_is_empty_but_a_missing_folder_is_an_error() {
 #[test]
 fn ratings_are_stored_with_a_version() {
     let dir = tempdir().unwrap();
-    Ratings::read(Path::new(GOLDEN)).unwrap().unwrap().write(dir.path()).unwrap();
-    assert_eq!(text(&dir, Ratings::FILE_NAME), text(GOLDEN, Ratings::FILE_NAME));
+    let golden = Ratings::read(Path::new(GOLDEN)).unwrap().unwrap();
+    golden.write(dir.path()).unwrap();
+    assert!(text(&dir, Ratings::FILE_NAME).contains(r#""version": 1"#));
+    assert_eq!(Ratings::read(dir.path()), Ok(Some(golden)));
 
     fs::write(dir.path().join(Ratings::FILE_NAME), r#"{"version":2}"#).unwrap();
     assert!(Ratings::read(dir.path()).unwrap_err().cause.contains("newer"));

@@ -180,7 +180,7 @@ impl Player<Position> for Spy {
     fn new_game(&mut self, _: u64) {}
 
     fn choose(&mut self, _: &History<Position>) -> Result<Choice<Move>, PlayerError> {
-        Err(PlayerError("no\n\nidea".into()))
+        Err(PlayerError::Fault("no\n\nidea".into()))
     }
 
     fn limit_time(&mut self, per_move: Option<Duration>) {

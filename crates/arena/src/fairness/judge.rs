@@ -89,7 +89,7 @@ impl<'a, G: Game> Deputy<'a, G> {
         let searcher = self.searcher.get_or_insert_with(self.judge.searcher);
         searcher.new_game(seed);
         let choice = searcher.think(&History::new(start.clone()), batcher).await;
-        let value = choice.map_err(|error| JudgeError::Player(error.0))?.value;
+        let value = choice.map_err(|error| JudgeError::Player(error.to_string()))?.value;
         let value = value.ok_or(JudgeError::NoValue)?.for_first_seat(start.mover());
         Ok(value.for_mover(Seat::First).score().into())
     }
@@ -107,7 +107,10 @@ impl<'a, G: Game> Deputy<'a, G> {
         let explorer = self.judge.explorer;
         let players = self.explorers.get_or_insert_with(|| [explorer(), explorer()]);
         let start = start.transformed(number as usize % G::SYMMETRIES);
-        let game = referee(start, &mut players.each_mut(), seed, batcher).await?;
+        let game = match referee(start, &mut players.each_mut(), seed, batcher).await? {
+            Ok(game) => game,
+            Err(cause) => return Some(Err(JudgeError::Player(cause))),
+        };
         let (outcome, key) = (game.result.outcome, game.history.current().canonical_key());
         Some(
             game.result

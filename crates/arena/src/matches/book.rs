@@ -37,6 +37,14 @@ impl<G: Game> Book<G> {
         }
     }
 
+    /// What tells it from other books, for people.
+    pub(crate) fn describe(&self) -> String {
+        match &self.0 {
+            Starts::Listed(_) => format!("book {:016x}", self.fingerprint()),
+            Starts::Generated(_) => "played set-ups".to_owned(),
+        }
+    }
+
     /// Warns if a match of this many pairs has to play a start twice.
     pub(crate) fn warn_if_short(&self, pairs: u32, progress: &dyn Progress) {
         if let Starts::Listed(starts) = &self.0

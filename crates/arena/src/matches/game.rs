@@ -53,12 +53,13 @@ impl Clock {
 }
 
 /// Plays a game between `players`, given in the order of their seats, unless it stops being wanted.
+/// An error is the referee's own failure, for which no player is to blame.
 pub(crate) async fn referee<G: Game>(
     start: G,
     players: &mut [&mut Box<dyn Player<G>>; 2],
     seed: u64,
     batcher: &Batcher<'_>,
-) -> Option<PlayedGame<G>> {
+) -> Option<Result<PlayedGame<G>, String>> {
     for seat in Seat::BOTH {
         players[seat.index()].new_game(derive_seed(&[seed, seat.index() as u64]));
     }
@@ -79,19 +80,22 @@ pub(crate) async fn referee<G: Game>(
         }
         match answer.and_then(|choice| checked(history.current(), choice.chosen)) {
             Ok(legal_move) => history.play_unchecked(legal_move),
-            Err(PlayerError(reason)) => break (Outcome::Win(mover.opponent()), Some(reason)),
+            Err(PlayerError::Fault(reason)) => {
+                break (Outcome::Win(mover.opponent()), Some(reason));
+            }
+            Err(PlayerError::Host(cause)) => return Some(Err(cause)),
         }
         clocks[mover.index()].add(Clock { moves: 1, seconds });
         key = derive_seed(&[key, history.current().key()]);
     };
     let turns = history.current().turns_played();
-    Some(PlayedGame { history, result: GameResult { outcome, forfeit, turns, key, clocks } })
+    Some(Ok(PlayedGame { history, result: GameResult { outcome, forfeit, turns, key, clocks } }))
 }
 
 fn checked<G: Game>(position: &G, chosen: G::Move) -> Result<G::Move, PlayerError> {
     if position.legal_moves().contains(&chosen) {
         Ok(chosen)
     } else {
-        Err(PlayerError(format!("played an illegal move: {chosen:?}")))
+        Err(PlayerError::Fault(format!("played an illegal move: {chosen:?}")))
     }
 }

@@ -3,7 +3,7 @@
 //! Lines are only appended, so a kill can cost no more than an unfinished last line.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, Write};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use pathozero_files::{AtPath, FileError, ParseError, Version, write_atomically};
@@ -55,7 +55,8 @@ impl Journal {
             let header = serde_json::to_string(&VERSION.stamp(&Header { terms })).at(path)?;
             write_atomically(path, header + "\n")?;
         }
-        let file = File::options().read(true).append(true).open(path).at(path)?;
+        // Windows cannot cut back a file that is open for appending.
+        let file = File::options().read(true).write(true).open(path).at(path)?;
         let mut journal = Self { path: path.to_owned(), file: BufReader::new(file), lines_read: 0 };
         let differences = journal.read_terms()?.differences_from(terms);
         if differences.is_empty() {
@@ -82,6 +83,7 @@ impl Journal {
 
     pub(super) fn append(&mut self, entry: &Entry) -> Result<(), FileError> {
         let line = serde_json::to_string(entry).at(&self.path)? + "\n";
+        self.file.seek(SeekFrom::End(0)).at(&self.path)?;
         self.file.get_mut().write_all(line.as_bytes()).at(&self.path)
     }
 

@@ -42,7 +42,8 @@ pub struct Match<'a, G: Game> {
 }
 
 impl<G: Game> Match<'_, G> {
-    /// Plays the match, or as much of it as comes before an interruption.
+    /// Plays the match, or as much of it as comes before an interruption or a
+    /// [failure](Tally::failure).
     ///
     /// It advances `progress` by one for each pair, in a stage that the caller has begun.
     pub fn play(&self, progress: &dyn Progress) -> Result<Tally, DeviceError> {
@@ -81,6 +82,9 @@ impl<G: Game> Match<'_, G> {
                     .await
             },
             |game| {
+                let Ok(game) = game.map_err(|cause| tally.abandon(cause)) else {
+                    return ControlFlow::Break(Ok(()));
+                };
                 let Some(first) = first_of_pair.take() else {
                     first_of_pair = Some(game);
                     return ControlFlow::Continue(());

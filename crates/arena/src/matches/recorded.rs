@@ -44,6 +44,9 @@ pub enum MatchError {
     /// The GPU failed.
     #[error(transparent)]
     Device(#[from] DeviceError),
+    /// A game could not be held, through no fault of a player.
+    #[error("the match cannot go on, and no game is forfeited for it: {0}")]
+    Referee(String),
 }
 
 impl RecordedMatch<'_> {
@@ -110,7 +113,10 @@ impl RecordedMatch<'_> {
             journal.as_mut().map(|journal| journal.append(&entry)).transpose()?;
             write_records(&entry).map_err(MatchError::File)
         })?;
-        Ok(tally)
+        match tally.failure() {
+            Some(cause) => Err(MatchError::Referee(cause.to_owned())),
+            None => Ok(tally),
+        }
     }
 
     fn terms(&self) -> Terms {

@@ -16,6 +16,7 @@ pub struct Tally {
     turns: u64,
     keys: FxHashSet<u64>,
     forfeits: Vec<Forfeit>,
+    failure: Option<String>,
 }
 
 /// How many games ended each way for one player.
@@ -81,6 +82,9 @@ pub struct Strength {
     pub elo_low: f64,
     /// The interval's upper end.
     pub elo_high: f64,
+    /// The network's budget for a move, where that was recorded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u32>,
 }
 
 impl From<&Strength> for EloEstimate {
@@ -124,6 +128,7 @@ impl Tally {
             elo,
             elo_low: low,
             elo_high: high,
+            nodes: None,
         }
     }
 
@@ -160,5 +165,14 @@ impl Tally {
     /// The forfeits, in the order of their games.
     pub fn forfeits(&self) -> &[Forfeit] {
         &self.forfeits
+    }
+
+    /// Why the referee could not go on, if it could not. The game in hand counts for nobody.
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.as_deref()
+    }
+
+    pub(super) fn abandon(&mut self, cause: String) {
+        self.failure = Some(cause);
     }
 }

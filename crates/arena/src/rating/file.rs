@@ -1,5 +1,6 @@
 //! `ratings.json`: a run's checkpoints and the baselines on one Elo scale.
 
+use std::fmt;
 use std::path::Path;
 
 use pathozero_files::{FileError, Version};
@@ -14,8 +15,30 @@ const VERSION: Version = Version(1);
 pub struct Ratings {
     /// The player who is rated 0.
     pub anchor: String,
+    /// What the ratings were measured under, where that was recorded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conditions: Option<Conditions>,
     /// Every player, the anchor included.
     pub ratings: Vec<Rating>,
+}
+
+/// Ratings lie on one scale only if these are the same.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Conditions {
+    /// The search budget of a run's networks, if any were rated.
+    pub nodes: Option<u32>,
+    /// Where the games started, in words. A book is known by a hash of its set-ups.
+    pub starts: String,
+    /// A hash of the anchor's settings and weights, since two runs use the same names.
+    pub anchor_id: String,
+}
+
+/// As in `32 nodes, random set-ups`.
+impl fmt::Display for Conditions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.nodes.iter().try_for_each(|nodes| write!(f, "{nodes} nodes, "))?;
+        f.write_str(&self.starts)
+    }
 }
 
 /// One player's place on the scale, with a 95% interval.
@@ -33,6 +56,12 @@ pub struct Rating {
     pub elo_high: f64,
     /// How many games it played.
     pub games: u64,
+    /// How many of them it lost by giving no legal move.
+    #[serde(default)]
+    pub forfeits: u64,
+    /// How many it won because its opponent gave none.
+    #[serde(default)]
+    pub wins_by_forfeit: u64,
 }
 
 impl Ratings {

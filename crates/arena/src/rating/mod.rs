@@ -7,7 +7,7 @@ mod table;
 mod tournament;
 
 pub use checkpoints::Checkpoints;
-pub use file::{Rating, Ratings};
+pub use file::{Conditions, Rating, Ratings};
 pub use schedule::Schedule;
 pub use table::Table;
 pub use tournament::{Competitor, RateError, Tournament};

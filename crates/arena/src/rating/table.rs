@@ -12,7 +12,8 @@ impl fmt::Display for Table<'_> {
         let mut ratings: Vec<&Rating> = self.0.ratings.iter().collect();
         ratings.sort_by(|a, b| b.elo.total_cmp(&a.elo));
         write!(f, "{:>6}  {:^16}  {:>6}  Player", "Elo", "95% interval", "Games")?;
-        for Rating { player, elo, elo_low, elo_high, games, .. } in ratings {
+        for rating in ratings {
+            let Rating { player, elo, elo_low, elo_high, games, .. } = rating;
             let [elo, low, high] = [elo, elo_low, elo_high].map(|elo| elo.round() as i64);
             let interval = if *player == self.0.anchor {
                 "anchor".to_owned()
@@ -20,6 +21,12 @@ impl fmt::Display for Table<'_> {
                 format!("{low:+5} to {high:+5}")
             };
             write!(f, "\n{elo:+6}  {interval:^16}  {games:>6}  {player}")?;
+            if let Rating { forfeits: lost @ 1.., .. } = rating {
+                write!(f, "  ({lost} lost by forfeit)")?;
+            }
+            if let Rating { wins_by_forfeit: won @ 1.., .. } = rating {
+                write!(f, "  ({won} won by forfeit)")?;
+            }
         }
         Ok(())
     }

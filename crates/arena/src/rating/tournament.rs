@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use pathozero_files::{FileError, OwnedFolder};
+use pathozero_files::{FileError, OwnedFolder, check_in_place};
 use pathozero_inference::Backend;
 use pathozero_jobs::Progress;
 use pathozero_rules::{Position, derive_seed};
 
 use super::Schedule;
-use crate::matches::{Book, Entrant, MatchError, RecordedMatch};
-use crate::rating::{Rating, Ratings};
-use crate::stats::{EloEstimate, Pentanomial, RatingError, fit_ratings};
+use crate::matches::{Book, Entrant, MatchError, RecordedMatch, Tally};
+use crate::rating::{Conditions, Rating, Ratings};
+use crate::stats::{EloEstimate, RatingError, fit_ratings};
 
 /// The journals have a subfolder and a lock of their own, so that a run can go on beside them.
 const JOURNALS: &str = "ratings";
@@ -74,6 +74,8 @@ pub struct Tournament<'a> {
     pub book: Option<&'a Book<Position>>,
     /// Where the networks run.
     pub backend: &'a dyn Backend,
+    /// The search budget of the competitors that are a run's networks, for the record.
+    pub nodes: Option<u32>,
 }
 
 impl Tournament<'_> {
@@ -94,10 +96,13 @@ impl Tournament<'_> {
         let stage = format!("pairs in {} matches", matches.len());
         progress.begin(&stage, matches.len() as u64 * u64::from(self.pairs));
         let mut results = Vec::new();
+        let mut forfeits = Vec::new();
         for [a, b] in matches {
             let played =
                 self.play([field.players[a], field.players[b]], journals.as_ref(), progress)?;
-            results.push((a, b, played));
+            results.push((a, b, played.pentanomial()));
+            let loser_first = |player| if player == 0 { [a, b] } else { [b, a] };
+            forfeits.extend(played.forfeits().iter().map(|forfeit| loser_first(forfeit.player)));
         }
 
         let names: Vec<&str> = field.players.iter().map(|it| it.entrant.name.as_str()).collect();
@@ -105,6 +110,8 @@ impl Tournament<'_> {
         let ratings = self.competitors.iter().zip(&field.places).map(|(competitor, &place)| {
             let own = results.iter().filter(|(a, b, _)| [*a, *b].contains(&place));
             let EloEstimate { elo, low, high } = estimates[place];
+            let [forfeits, wins_by_forfeit] =
+                [0, 1].map(|role| forfeits.iter().filter(|two| two[role] == place).count() as u64);
             Rating {
                 player: competitor.entrant.name.clone(),
                 generation: competitor.generation,
@@ -112,10 +119,19 @@ impl Tournament<'_> {
                 elo_low: low,
                 elo_high: high,
                 games: own.map(|(_, _, played)| played.games()).sum(),
+                forfeits,
+                wins_by_forfeit,
             }
         });
-        let anchor = self.competitors[anchor].entrant.name.clone();
-        let ratings = Ratings { anchor, ratings: ratings.collect() };
+        let anchor = &self.competitors[anchor];
+        let conditions = Some(Conditions {
+            nodes: self.nodes,
+            starts: self.book.map_or("random set-ups".to_owned(), Book::describe),
+            anchor_id: format!("{:016x}", anchor.key()),
+        });
+        let ratings =
+            Ratings { anchor: anchor.entrant.name.clone(), conditions, ratings: ratings.collect() };
+        journals.as_ref().map(|journals| check_in_place(journals.path())).transpose()?;
         out.map(|out| ratings.write(out)).transpose()?;
         Ok(ratings)
     }
@@ -135,7 +151,7 @@ impl Tournament<'_> {
         players: [&Competitor; 2],
         journals: Option<&OwnedFolder>,
         progress: &dyn Progress,
-    ) -> Result<Pentanomial, RateError> {
+    ) -> Result<Tally, RateError> {
         // Each match has starts of its own, since the fit takes matches to be independent.
         let book = self.book.map_or(0, Book::fingerprint);
         let seed = derive_seed(&[self.seed, book, players[0].key(), players[1].key()]);
@@ -153,12 +169,7 @@ impl Tournament<'_> {
         if tally.pairs() < self.pairs.into() {
             return Err(RateError::Interrupted);
         }
-        let forfeits = tally.forfeits().len();
-        if forfeits > 0 {
-            let [first, second] = entrants.map(|entrant| &entrant.name);
-            progress.note(&format!("warning: {first} vs {second} counts {forfeits} forfeits"));
-        }
-        Ok(tally.pentanomial())
+        Ok(tally)
     }
 }
 

@@ -90,7 +90,7 @@ fn an_sprt_stops_at_the_first_pair_that_decides_it() {
 
 #[test]
 fn errors_and_illegal_moves_forfeit_their_games() {
-    let broken = || Box::new(Scripted(|_| Err(PlayerError("gave up".into())))) as _;
+    let broken = || Box::new(Scripted(|_| Err(PlayerError::Fault("gave up".into())))) as _;
     let tally = between::<TicTacToe>([&random, &broken], 2).play(&Silent).unwrap();
     assert_eq!(tally.pentanomial().counts(), [0, 0, 0, 0, 2]);
     let forfeits = tally.forfeits().iter().map(|it| (it.game, it.player, it.reason.as_str()));

@@ -80,6 +80,7 @@ impl Args {
             pairs: self.pairs.get(),
             seed: self.contest.seed,
             book: book.as_ref(),
+            nodes: self.run.is_some().then_some(self.nodes),
         };
         let ratings = match tournament.run(self.out.or(self.run).as_deref(), &bar) {
             Err(error @ (RateError::TooFewPlayers | RateError::UnknownAnchor { .. })) => {

@@ -90,6 +90,19 @@ fn a_version_1_journal_is_read_and_a_damaged_or_newer_one_is_named() {
 }
 
 #[test]
+fn a_journal_that_ends_within_a_line_is_cut_back_and_goes_on() {
+    let desk = Desk::new();
+    let line = "match random random --pairs 3 --out state";
+    let expected = desk.json(line)["pentanomial"].clone();
+    let whole = desk.read("state/match.jsonl");
+    desk.write("state/match.jsonl", &whole[..whole.len() - 100]);
+    for _ in 0..2 {
+        assert_eq!(desk.json(line)["pentanomial"], expected);
+        assert_eq!(desk.read("state/match.jsonl").lines().count(), 4);
+    }
+}
+
+#[test]
 fn an_sprt_stops_early_and_at_the_same_pair_when_resumed() {
     let desk = Desk::new();
     let line = "match rollout:nodes=30 random --pairs 1000 --sprt 0,200 --out state";

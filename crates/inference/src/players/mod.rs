@@ -79,10 +79,16 @@ impl<M> Choice<M> {
     }
 }
 
-/// Why a player gave no move: an outside engine crashed, hung or broke a rule.
+/// Why a player gave no move.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct PlayerError(pub String);
+pub enum PlayerError {
+    /// An outside engine crashed, hung or broke a rule. In a match it forfeits.
+    #[error("{0}")]
+    Fault(String),
+    /// This program could not put the question, which says nothing about the player.
+    #[error("{0}")]
+    Host(String),
+}
 
 /// Makes a player for each thread that needs one.
 pub type NewPlayer<'a, G> = &'a (dyn Fn() -> Box<dyn Player<G>> + Sync);

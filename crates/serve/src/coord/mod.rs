@@ -30,5 +30,5 @@ fn ask(
 ) -> Result<(Move, Decisions), PlayerError> {
     let chosen = player.choose(game)?.chosen;
     let decisions = game.current().decisions(chosen);
-    Ok((chosen, decisions.ok_or_else(|| PlayerError("chose an illegal turn".into()))?))
+    Ok((chosen, decisions.ok_or_else(|| PlayerError::Fault("chose an illegal turn".into()))?))
 }

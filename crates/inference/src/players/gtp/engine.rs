@@ -54,17 +54,19 @@ impl Engine {
         // In a group of its own it misses the terminal's Ctrl-C, and its children can die with it.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut process, 0);
-        let mut child = process
-            .spawn()
-            .map_err(|cause| StartEngineError { program: command.program().into(), cause })?;
+        let failed = |cause| StartEngineError { program: command.program().into(), cause };
+        let mut child = process.spawn().map_err(failed)?;
 
         let mut output = BufReader::new(child.stdout.take().expect("it was piped"));
-        let (sender, responses) = mpsc::sync_channel(0);
-        thread::spawn(move || while sender.send(read_response(&mut output)).is_ok() {});
         let log = BufReader::new(child.stderr.take().expect("it was piped"));
-        let (sender, last_words) = mpsc::channel();
-        thread::spawn(move || sender.send(last_line(log)));
-        Ok(Self { child, responses, last_words })
+        let (respond, responses) = mpsc::sync_channel(0);
+        let (tell, last_words) = mpsc::channel();
+        // Made before its readers, so that it is killed if there is no thread for them.
+        let engine = Self { child, responses, last_words };
+        let read_output = move || while respond.send(read_response(&mut output)).is_ok() {};
+        thread::Builder::new().spawn(read_output).map_err(failed)?;
+        thread::Builder::new().spawn(move || tell.send(last_line(log))).map_err(failed)?;
+        Ok(engine)
     }
 
     /// Sends a command, and returns the text of a successful answer.
@@ -87,7 +89,7 @@ impl Engine {
             Some(Response::Closed) => format!("crashed at `{verb}` ({})", self.cause_of_death()),
             None => format!("timed out: no answer to `{verb}` in {:?}", patience.timeout),
         };
-        Err(PlayerError(reason))
+        Err(PlayerError::Fault(reason))
     }
 
     /// Gives the engine a moment to leave by itself.

@@ -69,14 +69,26 @@ impl GtpPlayer {
 
     fn load(&self, engine: &mut Engine, setup: &History<Position>) -> Result<(), PlayerError> {
         let unsent = |cause: &dyn std::fmt::Display| {
-            PlayerError(format!("could not be sent the set-up: {cause}"))
+            let folder = tempfile::env::temp_dir();
+            PlayerError::Host(format!(
+                "cannot hand the engine its set-up in the temporary folder {}: {cause}",
+                folder.display()
+            ))
         };
         let record = sgf::write(setup).map_err(|cause| unsent(&cause))?;
         let file = tempfile::Builder::new().prefix("pathozero-").suffix(".sgf").tempfile();
         let file = file
             .and_then(|mut file| file.write_all(record.as_bytes()).map(|()| file.into_temp_path()))
             .map_err(|cause| unsent(&cause))?;
-        engine.ask("loadsgf", &file.to_string_lossy(), &self.patience).map(drop)
+        let name = file.to_string_lossy();
+        // GTP has no quoting, so an engine may rightly fail at such a name.
+        let is_one_word = !name.contains([' ', '\t', '#', char::REPLACEMENT_CHARACTER]);
+        match engine.ask("loadsgf", &name, &self.patience) {
+            Err(error) if !is_one_word => {
+                Err(unsent(&format!("the engine {error}, and GTP cannot quote that path")))
+            }
+            answer => answer.map(drop),
+        }
     }
 }
 
@@ -89,7 +101,8 @@ impl Player<Position> for GtpPlayer {
         // The engine is put back only after a legal move, so any other way out kills it.
         let mut engine = match self.engine.take() {
             Some(engine) => engine,
-            None => Engine::start(&self.command).map_err(|error| PlayerError(error.to_string()))?,
+            None => Engine::start(&self.command)
+                .map_err(|error| PlayerError::Host(error.to_string()))?,
         };
         self.tell(&mut engine, game)?;
         let answer = engine.ask("genmove", colour(game.current()), &self.patience)?;
@@ -117,7 +130,7 @@ fn colour(position: &Position) -> &'static str {
 
 fn parse_move(position: &Position, answer: &str) -> Result<Move, PlayerError> {
     if answer.eq_ignore_ascii_case("resign") {
-        return Err(PlayerError("resigned".into()));
+        return Err(PlayerError::Fault("resigned".into()));
     }
     let side = position.side_to_move();
     let pass = position.token(side).filter(|_| answer.eq_ignore_ascii_case("pass"));
@@ -127,7 +140,7 @@ fn parse_move(position: &Position, answer: &str) -> Result<Move, PlayerError> {
             ParseMoveError::Illegal(fault) => fault.to_string(),
             _ => "that is not a list of cells".to_owned(),
         };
-        PlayerError(format!("played the illegal turn {}: {why}", excerpt(answer)))
+        PlayerError::Fault(format!("played the illegal turn {}: {why}", excerpt(answer)))
     })
 }
 
