@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::{Invalid, check_range};
 
 /// With these a run could not find its tasks, their logs or its way back from `sbatch`.
-const RESERVED: [(&str, &str); 6] = [
-    ("--job-name", "-J"),
-    ("--array", "-a"),
-    ("--output", "-o"),
-    ("--error", "-e"),
-    ("--clusters", "-M"),
-    ("--wait", "-W"),
+const RESERVED: [(&str, char); 6] = [
+    ("--job-name", 'J'),
+    ("--array", 'a'),
+    ("--output", 'o'),
+    ("--error", 'e'),
+    ("--clusters", 'M'),
+    ("--wait", 'W'),
 ];
 
 /// `[slurm]`. An empty text leaves the choice to the cluster.
@@ -86,7 +86,7 @@ impl Slurm {
 
 fn check_option(option: &str) -> Result<(), Invalid> {
     let name = option.split('=').next().unwrap_or_default();
-    let cause = if RESERVED.iter().any(|&(long, short)| name == long || name.starts_with(short)) {
+    let cause = if is_reserved(name) {
         "which the run must decide for itself"
     } else if !name.starts_with('-') || name.ends_with('-') || name.contains(' ') {
         // `sbatch` would take a bare word for the script.
@@ -95,4 +95,14 @@ fn check_option(option: &str) -> Result<(), Invalid> {
         return Ok(());
     };
     Err(Invalid(format!("`slurm.sbatch` has `{option}`, {cause}")))
+}
+
+/// `sbatch` takes any start of a long option, and a short one behind others that have no value.
+fn is_reserved(name: &str) -> bool {
+    const FLAGS: [char; 5] = ['H', 'O', 'Q', 's', 'v'];
+    let letters = name.strip_prefix('-').unwrap_or_default().trim_start_matches(FLAGS);
+    let matches = |&(long, short): &(&str, char)| {
+        letters.starts_with(short) || name.len() > "--".len() && long.starts_with(name)
+    };
+    RESERVED.iter().any(matches)
 }

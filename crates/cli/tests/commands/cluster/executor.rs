@@ -142,6 +142,48 @@ fn a_short_outage_is_sat_out_and_a_long_one_is_an_error() {
 }
 
 #[test]
+fn a_full_queue_is_waited_out_however_long_it_takes() {
+    for limit in
+        ["AssocGrpSubmitJobsLimit", "QOSMaxSubmitJobPerUserLimit", "MaxJobCount limit reached"]
+    {
+        let desk = cluster("outage_seconds = 0");
+        desk.write("mock/sbatch", &format!("{limit}\n").repeat(8));
+        let (_, progress) = desk.run(RUN, 0);
+        assert_eq!(progress.matches("waiting for room").count(), 1, "{progress}");
+    }
+}
+
+#[test]
+fn a_spoilt_credential_is_tried_again() {
+    let desk = cluster("");
+    desk.write(
+        "mock/sbatch",
+        "Protocol authentication error\nMunge encode failed: Internal error\n",
+    );
+    desk.run(RUN, 0);
+    assert_eq!(arrays(&desk).len(), 3);
+}
+
+#[test]
+fn the_user_s_environment_sends_no_job_or_log_elsewhere() {
+    let mut desk = cluster("setup = ['env >seen']");
+    for name in ["SBATCH_CLUSTERS", "SBATCH_ERROR", "SBATCH_ACCOUNT"] {
+        desk.variables.insert(name, "other".into());
+    }
+    desk.run(RUN, 0);
+    let seen = desk.read("seen");
+    let for_sbatch: Vec<_> = seen.lines().filter(|line| line.ends_with("=other")).collect();
+    assert_eq!(for_sbatch, ["SBATCH_ACCOUNT=other"]);
+}
+
+#[test]
+fn a_script_of_several_lines_may_have_the_line_ends_of_windows() {
+    let desk = cluster("setup = ['''true\r\ntrue''']");
+    desk.run(RUN, 0);
+    assert!(desk.read("out/slurm/task.sh").contains("\ntrue\ntrue\n"));
+}
+
+#[test]
 fn a_refused_job_or_a_missing_slurm_is_an_error_at_once() {
     let mut desk = cluster("");
     desk.write("mock/sbatch", "invalid partition specified: fats\n");

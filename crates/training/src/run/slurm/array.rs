@@ -75,7 +75,8 @@ fn log_name(generation: u32, job: &str) -> String {
 fn script(settings: &Slurm) -> String {
     let Slurm { cpus, file_wait_seconds, .. } = settings;
     let device = if settings.gpus > 0 { "gpu" } else { "cpu" };
-    let setup = settings.setup.join("\n");
+    // `sbatch` refuses the line ends that a recipe from Windows has in a text of several lines.
+    let setup = settings.setup.join("\n").replace("\r\n", "\n");
     format!(
         r#"#!/usr/bin/env bash
 # Written by `pathozero run`. Its arguments are PROGRAM RUN GENERATION TASK...

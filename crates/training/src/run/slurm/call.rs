@@ -14,23 +14,36 @@ const GRACE: Duration = Duration::from_secs(2);
 /// `sbatch` retries for minutes when the controller's queue is full.
 const LONGEST_CALL: Duration = Duration::from_mins(5);
 
-/// What Slurm's commands print when the same call may well succeed later.
-const PASSING_FAULTS: [&str; 7] = [
-    "Unable to contact slurm controller",
-    "Socket timed out",
-    "Zero Bytes were transmitted",
-    "Communication connection failure",
-    "Connection refused",
+/// What `sbatch` prints, in lower case, at a limit on the jobs of a user, a group or the cluster.
+const FULL_QUEUE: [&str; 5] =
+    ["maxsubmit", "grpsubmit", "maxjobcount", "job queue full", "temporarily unable to accept job"];
+/// What it prints for an array over `MaxArraySize`.
+const LARGE_ARRAY: [&str; 1] = ["invalid job array specification"];
+/// What any of the commands prints when the same call may well succeed later.
+const PASSING_FAULTS: [&str; 13] = [
+    "unable to contact slurm controller",
+    "timed out",
+    "zero bytes were transmitted",
+    "communication connection failure",
+    "message send failure",
+    "message receive failure",
+    "connection refused",
+    "connection reset",
     "in standby mode",
     "temporarily",
+    "rate limit exceeded",
+    // A restart of munge, or a clock that is being set, spoils a credential.
+    "authentication",
+    "munge",
 ];
-/// What `sbatch` prints for an array over `MaxArraySize`, or over a user's limit on queued jobs.
-const TOO_MANY: [&str; 2] = ["Invalid job array specification", "MaxSubmit"];
+/// With these a user's defaults would send jobs or logs where we do not look, or make `sbatch` wait.
+const MISLEADING: [&str; 3] = ["SBATCH_CLUSTERS", "SBATCH_ERROR", "SBATCH_WAIT"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Fault {
     Passing,
-    TooManyTasks,
+    FullQueue,
+    LargeArray,
     Lasting,
 }
 
@@ -51,10 +64,12 @@ impl CallError {
 
 /// The standard output of a command that succeeds.
 pub(super) fn call(command: &mut Command, give_up: GiveUp<'_>) -> Result<String, CallError> {
-    // A user's defaults could hide our jobs, or make a command wait.
     for (name, _) in env::vars_os() {
         let text = name.to_string_lossy();
-        if text.starts_with("SQUEUE_") || text.starts_with("SCANCEL_") || text == "SBATCH_WAIT" {
+        if text.starts_with("SQUEUE_")
+            || text.starts_with("SCANCEL_")
+            || MISLEADING.contains(&&*text)
+        {
             command.env_remove(&name);
         }
     }
@@ -104,9 +119,12 @@ fn text_of(mut file: File) -> io::Result<String> {
 }
 
 fn diagnose(errors: &str) -> Fault {
+    let errors = errors.to_lowercase();
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| errors.contains(phrase));
-    if says(&TOO_MANY) {
-        Fault::TooManyTasks
+    if says(&FULL_QUEUE) {
+        Fault::FullQueue
+    } else if says(&LARGE_ARRAY) {
+        Fault::LargeArray
     } else if says(&PASSING_FAULTS) {
         Fault::Passing
     } else {

@@ -1,5 +1,7 @@
 use std::path::{Path, PathBuf};
 
+use pathozero_files::FileError;
+
 use super::call::CallError;
 
 /// Why a generation's tasks were not all done. The shards of those that were are kept.
@@ -8,6 +10,9 @@ pub enum SlurmError {
     /// One of Slurm's commands is not installed.
     #[error("`{0}` is not on the PATH; run this where Slurm takes jobs, or use `--executor local`")]
     Missing(&'static str),
+    /// The run's folder is gone.
+    #[error(transparent)]
+    File(#[from] FileError),
     /// The cluster does not take such a job.
     #[error("{0}\ncheck the recipe's [slurm] table")]
     Refused(CallError),

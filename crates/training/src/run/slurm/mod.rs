@@ -97,9 +97,14 @@ impl<'a> Cluster<'a> {
 
 impl Drop for Cluster<'_> {
     fn drop(&mut self) {
+        // A run that has taken this one's path has its jobs' name too, and has cancelled ours.
+        let marker = self.arrays.folder().join(JOB_NAME);
+        if marker.exists() && pathozero_files::check_in_place(&marker).is_err() {
+            return;
+        }
         if cancel_jobs(&self.queue, self.progress) {
             // If it stays, the next process only looks at the queue for nothing.
-            let _ = fs::remove_file(self.arrays.folder().join(JOB_NAME));
+            let _ = fs::remove_file(marker);
         }
     }
 }

@@ -8,6 +8,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use pathozero_files::check_in_place;
+
 use super::call::{CallError, Fault};
 use super::queue::{Listing, Status};
 use super::roster::{Loss, Roster};
@@ -41,6 +43,7 @@ impl<'a, 'c> Watch<'a, 'c> {
         let poll = Duration::from_secs_f64(self.cluster.settings.poll_seconds);
         let mut next_poll = Instant::now();
         while !progress.interrupted() {
+            check_in_place(&self.cluster.arrays.folder())?;
             let polls = Instant::now() >= next_poll;
             // The queue comes before the shards, so a task that ends between the two is not lost.
             let listing = if polls { self.list()? } else { None };
@@ -140,14 +143,27 @@ impl<'a, 'c> Watch<'a, 'c> {
                 }
                 Err(error) => match error.fault {
                     // An array of this size was taken before, so there will be room again.
-                    Fault::TooManyTasks if queued > 0 => return Ok(()),
-                    Fault::TooManyTasks if tasks.len() > 1 => {
+                    Fault::FullQueue if queued > 0 => return Ok(()),
+                    Fault::FullQueue | Fault::LargeArray if tasks.len() > 1 => {
                         self.array_size = tasks.len().div_ceil(2);
                     }
-                    Fault::TooManyTasks | Fault::Passing => return self.endure(error),
-                    Fault::Lasting => return Err(SlurmError::Refused(error)),
+                    Fault::FullQueue => {
+                        self.await_room(&error);
+                        return Ok(());
+                    }
+                    Fault::Passing => return self.endure(error),
+                    Fault::LargeArray | Fault::Lasting => return Err(SlurmError::Refused(error)),
                 },
             }
+        }
+    }
+
+    /// Other jobs fill the quota. That is no outage, and like any wait in the queue it has no limit.
+    fn await_room(&mut self, error: &CallError) {
+        self.failing_since = None;
+        let Cluster { progress, obstacles, .. } = &mut *self.cluster;
+        if obstacles.insert(error.to_string()) {
+            progress.note(&format!("{error}; waiting for room in the queue"));
         }
     }
 
