@@ -27,6 +27,10 @@ pub struct Split {
 pub struct ShareError(f64);
 
 impl Split {
+    /// The share that every command holds out unless it is told otherwise. Were they to differ, one
+    /// would validate on games that another has trained on.
+    pub const DEFAULT_SHARE: f64 = 0.05;
+
     /// Refuses a share that is out of range.
     pub fn validate(self) -> Result<(), ShareError> {
         let share = self.validation_share;

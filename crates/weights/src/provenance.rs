@@ -1,4 +1,4 @@
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// How weights came to be. It holds no time of day, so that the same run writes the same bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,7 +14,8 @@ pub struct Provenance {
     pub steps: u64,
     /// The games of self-play behind them.
     pub games: u64,
-    /// Their recipe, as TOML.
+    /// Their recipe, as TOML. It names no paths, since weights get published.
+    #[serde(deserialize_with = "without_paths")]
     pub recipe: String,
 }
 
@@ -23,4 +24,10 @@ impl Default for Provenance {
         let pathozero = env!("CARGO_PKG_VERSION").to_owned();
         Self { pathozero, seed: 0, generation: 0, steps: 0, games: 0, recipe: String::new() }
     }
+}
+
+/// A file may have some all the same, which must not pass into what is made from it.
+fn without_paths<'de, D: Deserializer<'de>>(recipe: D) -> Result<String, D::Error> {
+    let recipe = String::deserialize(recipe)?;
+    Ok(recipe.split_inclusive('\n').filter(|line| !line.starts_with("path = ")).collect())
 }

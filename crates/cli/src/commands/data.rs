@@ -50,7 +50,8 @@ enum Job {
         #[arg(long)]
         out: PathBuf,
         /// The share of games to hold out, from 0 to 1
-        #[arg(long, value_name = "SHARE", default_value_t = 0.1, value_parser = values::share)]
+        #[arg(long, value_name = "SHARE", default_value_t = Split::DEFAULT_SHARE,
+              value_parser = values::share)]
         validation_share: f64,
     },
     /// Check checksums and targets, and name each bad shard

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use pathozero_device::Device;
 use pathozero_selfplay::endgames::hasty_player;
-use pathozero_training::recipe::{Recipe, RunRecipe};
-use pathozero_training::run::{Executor, Limits, Run, RunSummary, stored_recipe};
+use pathozero_training::recipe::{Recipe, RecipeText, RunRecipe};
+use pathozero_training::run::{Executor, Limits, Run, RunSummary};
 
 use crate::options::Training;
 use crate::terminal::{Bar, print, print_json, printable};
@@ -53,18 +53,16 @@ fn minutes(text: &str) -> Result<f64, &'static str> {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let given = match (&self.recipe, &self.out) {
-            (Some(path), _) => Some(RunRecipe::read(path)?),
-            (None, Some(out)) => stored_recipe(out)?,
-            (None, None) => None,
-        };
+        let given = self.recipe.as_deref().map(RecipeText::read).transpose()?;
         let device = &if self.print_recipe && given.is_some() {
             Device::CPU.clone()
         } else {
             self.training.device.open()?
         };
-        let mut recipe = given.unwrap_or_else(|| RunRecipe::suiting(device));
-        let init = self.training.prepare(&mut recipe.seed)?;
+        let init = self.training.prepare()?;
+        let mut recipe =
+            RunRecipe::resolve(given.as_ref(), init.as_ref(), self.out.as_deref(), device)?;
+        recipe.seed = self.training.seed.unwrap_or(recipe.seed);
         let Some(out) = self.out.as_deref().filter(|_| !self.print_recipe) else {
             return Ok(print(recipe.to_toml().trim_end())?);
         };

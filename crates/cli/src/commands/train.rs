@@ -1,9 +1,9 @@
 //! `pathozero train`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use pathozero_rules::Position;
-use pathozero_training::recipe::{Recipe, TrainRecipe};
+use pathozero_training::recipe::{RecipeText, TrainRecipe};
 use pathozero_training::train::{TrainJob, TrainSummary};
 
 use crate::options::Training;
@@ -22,9 +22,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let mut recipe = TrainRecipe::read(&self.recipe)?;
-        let init = self.training.prepare(&mut recipe.seed)?;
-        let base = self.recipe.parent().unwrap_or(Path::new(""));
+        let given = RecipeText::read(&self.recipe)?;
+        let init = self.training.prepare()?;
+        let mut recipe = TrainRecipe::resolve(&given, init.as_ref(), &self.out)?;
+        recipe.seed = self.training.seed.unwrap_or(recipe.seed);
+        let base = given.base();
 
         let device = &self.training.device.open()?;
         let bar = Bar::new()?;

@@ -10,12 +10,12 @@ use super::{Device, Threads};
 
 #[derive(clap::Args)]
 pub struct Training {
-    /// Start from this weights file, or `net` for the bundled network, and take their size in place of the recipe's
+    /// Start from this weights file, or `net` for the bundled network. Keys that the recipe leaves out are set to suit them
     #[arg(long, value_name = "WEIGHTS")]
     init: Option<PathBuf>,
     /// Use this seed in place of the recipe's
     #[arg(long, value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
@@ -26,11 +26,9 @@ pub struct Training {
 }
 
 impl Training {
-    /// Readies the threads, overrides the recipe's seed if asked to, and loads the given weights.
-    pub fn prepare(&self, seed: &mut u64) -> anyhow::Result<Option<Weights>> {
+    /// Readies the threads, and loads the given weights.
+    pub fn prepare(&self) -> anyhow::Result<Option<Weights>> {
         self.threads.install()?;
-        let init = self.init.as_deref().map(load_network).transpose()?.map(Arc::unwrap_or_clone);
-        *seed = self.seed.unwrap_or(*seed);
-        Ok(init)
+        Ok(self.init.as_deref().map(load_network).transpose()?.map(Arc::unwrap_or_clone))
     }
 }

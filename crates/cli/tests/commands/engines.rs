@@ -1,7 +1,6 @@
 //! Outside engines, played by shell scripts.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -25,8 +24,13 @@ fn install(desk: &Desk, on_genmove: &str) {
             esac
         done"#
     );
-    desk.write("engine", &script);
-    fs::set_permissions(desk.path("engine"), Permissions::from_mode(0o755)).unwrap();
+    desk.write("script", &script);
+    // Were this process to write the program, another test's child could inherit it open for
+    // writing, and then it could not be run.
+    let mut install = Command::new("install");
+    assert!(
+        install.args(["script", "engine"]).current_dir(desk.path("")).status().unwrap().success()
+    );
 }
 
 fn count(desk: &Desk, verb: &str) -> usize {
@@ -142,4 +146,33 @@ fn a_signal_ends_the_wait_for_an_engine_and_prints_the_pairs_so_far() {
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["games"], 2);
+}
+
+#[test]
+fn the_referee_s_own_failure_is_an_error_and_no_forfeit() {
+    let line = "match gtp:./engine random --pairs 2 --threads 1 --out out";
+    let mut desk = Desk::new();
+    install(&desk, r"printf '= resign\n\n'");
+    desk.variables.insert("TMPDIR", "missing".into());
+    desk.refuses(line, 1, "temporary folder missing");
+    desk.refuses("rate --player gtp:./engine --player random", 1, "missing");
+    desk.variables.clear();
+
+    // It forfeits one game, and cannot be started for the next.
+    install(&desk, "rm engine; exit");
+    desk.refuses(line, 1, "cannot start the engine");
+    assert_eq!(desk.read("out/match.jsonl").lines().count(), 1);
+}
+
+#[test]
+fn ratings_and_their_report_show_forfeits() {
+    let desk = Desk::new();
+    install(&desk, r"printf '= resign\n\n'");
+    let line = "rate --player gtp:./engine --player random --pairs 2 --out out";
+    let table = desk.run(line, 0).0;
+    assert!(table.contains("gtp:./engine  (4 lost by forfeit)"), "{table}");
+    assert!(table.contains("random  (4 won by forfeit)"), "{table}");
+    assert_eq!(desk.json(line)["ratings"][0]["forfeits"], 4);
+    desk.run("report out", 0);
+    assert!(desk.read("out/report.html").contains("4<small>in the ratings, by gtp:./engine"));
 }

@@ -4,6 +4,8 @@ mod bench;
 #[cfg(all(unix, feature = "train"))]
 mod cluster;
 mod completions;
+#[cfg(feature = "train")]
+mod continuing;
 mod coord;
 mod data;
 mod desk;

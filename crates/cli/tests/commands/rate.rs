@@ -21,7 +21,7 @@ fn more_pairs_and_players_add_only_the_missing_games() {
     assert_eq!(after.len(), 3);
     assert!(after.iter().any(|journal| journal.starts_with(&before[0])));
 
-    let Ratings { anchor, ratings } = Ratings::read(&desk.path("ladder")).unwrap().unwrap();
+    let Ratings { anchor, ratings, .. } = Ratings::read(&desk.path("ladder")).unwrap().unwrap();
     assert_eq!((anchor.as_str(), ratings[0].elo, ratings[0].games), ("random", 0.0, 16));
     assert!(ratings[2].elo_low > 0.0);
     let (table, _) = desk.run(&format!("{line} --out ladder --anchor rollout:nodes=40"), 0);
@@ -75,4 +75,21 @@ fn bad_arguments_are_explained() {
     desk.write("theirs/ratings.json", "[1500]");
     desk.refuses("rate --out theirs", 1, "ratings.json");
     assert_eq!(desk.texts("theirs"), ["[1500]"]);
+}
+
+#[test]
+fn only_ratings_that_were_measured_alike_share_a_chart() {
+    let desk = Desk::new();
+    desk.run("setup --sgf book", 0);
+    let options = ["--nodes 1", "--nodes 1 --seed 5", "--nodes 2", "--nodes 1 --book book"];
+    for (run, options) in ["a", "b", "c", "d"].into_iter().zip(options) {
+        desk.save_network(&format!("{run}/networks/generation-0001.safetensors"), 1);
+        desk.run(&format!("rate {run} --player random --pairs 1 {options}"), 0);
+    }
+    desk.run("report a b c d --charts charts", 0);
+    let charts = desk.texts("charts");
+    assert_eq!(charts.len(), 3);
+    for title in ["1 nodes, random set-ups", "2 nodes, random set-ups", "1 nodes, book "] {
+        assert!(charts.iter().any(|chart| chart.contains(title)), "{title}");
+    }
 }

@@ -171,3 +171,27 @@ fn bad_input_is_named_and_nothing_is_overwritten() {
     assert_fails(report(dir.path(), &["."]), "metrics.jsonl: line 5: ");
     assert!(!dir.path().join("report.html").exists());
 }
+
+#[test]
+fn a_chart_replaces_an_earlier_chart_but_no_other_picture() {
+    let dir = tempdir().unwrap();
+    write_run(dir.path(), &training(1, "games"));
+    for _ in 0..2 {
+        report(dir.path(), &[".", "--charts", "charts"]).success();
+    }
+    let mine = r#"<svg xmlns="http://www.w3.org/2000/svg"></svg>"#;
+    fs::write(dir.path().join("calibration.svg"), mine).unwrap();
+    assert_fails(report(dir.path(), &[".", "--charts", "."]), "calibration.svg: exists");
+    assert_eq!(read(dir.path(), "calibration.svg"), mine);
+    assert!(!dir.path().join("loss.svg").exists());
+}
+
+#[test]
+fn the_page_of_a_very_long_run_is_small() {
+    let dir = tempdir().unwrap();
+    let events = |n| training(n, "games").into_iter().chain([summary(n, "random", n.into())]);
+    write_run(dir.path(), &(1..=5000).flat_map(events).collect::<Vec<_>>());
+    report(dir.path(), &["."]).success();
+    let page = read(dir.path(), "report.html");
+    assert!(page.len() < 2 << 20 && page.contains("5000 promoted"), "{}", page.len());
+}

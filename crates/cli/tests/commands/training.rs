@@ -11,7 +11,7 @@ const NETWORK: &str = "network = { blocks = 1, channels = 8, hidden = 8 }\n";
 fn desk_with_recipe() -> Desk {
     let desk = Desk::new();
     let rest = "selfplay = { games = 12, simulations = 4 }
-        endgames = { share = 0.25, count = 40 }
+        endgames = { share = 0.25, count = 10 }
         training.steps = 10
         validation = { share = 0.3, every = 5 }
         monitor = { pairs = 1, nodes = 2, opponent_nodes = 2 }";
@@ -39,7 +39,7 @@ fn a_run_leaves_a_network_that_every_other_command_takes() {
     let (_, progress) = desk.run("run tiny.toml --out 跑 --generations 1", 0);
     assert!(progress.contains("against rollout:nodes=2"), "{progress}");
     // Without a recipe it goes on with the folder's own.
-    assert_eq!(desk.json("run --out 跑 --generations 2")["games"], 2 * 9);
+    assert_eq!(desk.json("run --out 跑 --generations 2")["games"], 2 * 12);
 
     assert_eq!(
         desk.json("match net:model=跑/best.safetensors,nodes=4 random --pairs 1")["games"],
@@ -48,8 +48,6 @@ fn a_run_leaves_a_network_that_every_other_command_takes() {
     assert_eq!(desk.run("evaluate 跑 --data 跑/games --json", 0).0.lines().count(), 4);
     desk.run("rate 跑 --player random --pairs 1 --nodes 2", 0);
     desk.run("report 跑", 0);
-    desk.run("run tiny.toml --out onward --generations 1 --init 跑/best.safetensors", 0);
-    desk.run("run tiny.toml --out onward --generations 2", 0);
 }
 
 #[test]

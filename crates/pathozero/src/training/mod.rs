@@ -12,8 +12,8 @@ use std::time::Duration;
 
 use pathozero_inference::alphabeta::{Hasty, PlayoutValue};
 use pathozero_selfplay::endgames::hasty_player;
-use pathozero_training::recipe::{Recipe, RunRecipe, TrainRecipe};
-use pathozero_training::run::{Executor, Limits, Run, stored_recipe};
+use pathozero_training::recipe::{RecipeText, RunRecipe, TrainRecipe};
+use pathozero_training::run::{Executor, Limits, Run};
 use pathozero_training::train::{TrainJob, TrainingError};
 use pathozero_weights::Weights;
 
@@ -95,7 +95,8 @@ impl<G: Game> Training<G> {
         Self { seed: Some(seed), ..self }
     }
 
-    /// Starts from a model, and takes its size in place of the recipe's.
+    /// Starts from a model. Keys that the recipe leaves out are set to suit it, and a `network` of
+    /// another size is an error.
     pub fn with_init(self, model: Model<G>) -> Self {
         Self { init: Some(model), ..self }
     }
@@ -123,12 +124,10 @@ impl<G: Game> Training<G> {
     /// With no recipe it follows the one in the folder, or else the built-in one for the device.
     pub fn run(&self, limit: Limit) -> Result<Model<G>, Error> {
         let (limits, device) = (limit.limits(), &self.device.open(&self.listener)?);
-        let mut recipe: RunRecipe = match &self.recipe {
-            Some(source) => source.read()?,
-            None => stored_recipe(&self.folder)
-                .of_kind(ErrorKind::File)?
-                .unwrap_or_else(|| RunRecipe::suiting(device)),
-        };
+        let given = self.recipe.as_ref().map(RecipeSource::read).transpose()?;
+        let mut recipe =
+            RunRecipe::resolve(given.as_ref(), self.init(), Some(&self.folder), device)
+                .map_err(failure)?;
         recipe.seed = self.seed.unwrap_or(recipe.seed);
         let (init, out, executor) = (self.init(), &self.folder, Executor::Local);
         let run = Run { recipe: &recipe, init, limits, executor, out, device };
@@ -145,11 +144,11 @@ impl<G: Game> Training<G> {
     /// # Ok::<(), pathozero::Error>(())
     /// ```
     pub fn train(&self) -> Result<Model<G>, Error> {
-        let empty = RecipeSource::Text(String::new());
-        let source = self.recipe.as_ref().unwrap_or(&empty);
-        let mut recipe: TrainRecipe = source.read()?;
+        let given = self.recipe.as_ref().map(RecipeSource::read).transpose()?.unwrap_or_default();
+        let mut recipe =
+            TrainRecipe::resolve(&given, self.init(), &self.folder).map_err(failure)?;
         recipe.seed = self.seed.unwrap_or(recipe.seed);
-        let (base, device) = (source.folder(), &self.device.open(&self.listener)?);
+        let (base, device) = (given.base(), &self.device.open(&self.listener)?);
         let job = TrainJob { recipe: &recipe, base, init: self.init(), out: &self.folder, device };
         Model::load(job.run::<G>(&self.listener).map_err(failure)?.best)
     }
@@ -166,18 +165,10 @@ impl<G: Game> fmt::Debug for Training<G> {
 }
 
 impl RecipeSource {
-    fn read<R: Recipe>(&self) -> Result<R, Error> {
+    fn read(&self) -> Result<RecipeText, Error> {
         match self {
-            Self::Text(text) => R::parse(text).of_kind(ErrorKind::Invalid),
-            Self::File(path) => R::read(path).of_kind(ErrorKind::File),
-        }
-    }
-
-    /// What the recipe's paths are relative to.
-    fn folder(&self) -> &Path {
-        match self {
-            Self::File(path) if let Some(folder) = path.parent() => folder,
-            _ => Path::new(""),
+            Self::Text(text) => Ok(RecipeText { text: text.clone(), file: None }),
+            Self::File(path) => RecipeText::read(path).of_kind(ErrorKind::File),
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::self_play;
 const TINY: &str = "
 network = { blocks = 1, channels = 8, hidden = 8 }
 selfplay = { games = 12, simulations = 4, candidates = 2 }
-endgames = { share = 0.25, count = 40, quotas = { win1 = 0, win2 = 1, loss1 = 0, plague_share = 1 } }
+endgames = { share = 0.25, count = 10, quotas = { win1 = 0, win2 = 1, loss1 = 0, plague_share = 1 } }
 training = { steps = 10, batch_size = 16 }
 validation = { share = 0 }
 monitor = { pairs = 0 }

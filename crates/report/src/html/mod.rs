@@ -58,18 +58,22 @@ impl Report {
         write_atomically(path, self.html())
     }
 
-    /// Writes each chart into `dir` as an SVG file of its own, and returns their paths.
+    /// Writes each chart into `dir` as an SVG file of its own, and returns their paths. It writes
+    /// none if that would replace anything but an earlier chart.
     pub fn write_charts(&self, dir: &Path) -> Result<Vec<PathBuf>, FileError> {
+        let charts = || self.sections.iter().flat_map(|section| &section.charts);
         let mut taken = HashSet::new();
         let mut paths = Vec::new();
-        for chart in self.sections.iter().flat_map(|section| &section.charts) {
+        for chart in charts() {
             let mut stem = file_stem(&chart.name);
             while !taken.insert(stem.clone()) {
                 stem.push('_');
             }
-            let path = dir.join(format!("{stem}.svg"));
-            write_atomically(&path, chart.svg(chart::STANDALONE).into_string())?;
-            paths.push(path);
+            paths.push(dir.join(format!("{stem}.svg")));
+        }
+        paths.iter().try_for_each(|path| check_replaceable(path, chart::SIGNATURE))?;
+        for (chart, path) in charts().zip(&paths) {
+            write_atomically(path, chart.svg(chart::STANDALONE).into_string())?;
         }
         Ok(paths)
     }

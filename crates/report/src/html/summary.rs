@@ -11,9 +11,10 @@ type Cell = Option<(String, String)>;
 /// A heading, and how to fill in the cell of a run.
 type Column = (&'static str, fn(&Run) -> Cell);
 
-const COLUMNS: [Column; 7] = [
+const COLUMNS: [Column; 8] = [
     ("Latest Elo", latest_elo),
     ("Best rating", best_rating),
+    ("Forfeits", forfeits),
     ("Generations", generations),
     ("Time", time),
     ("Games", games),
@@ -50,15 +51,25 @@ pub(super) fn table(runs: &[Run]) -> Markup {
 
 fn latest_elo(run: &Run) -> Cell {
     let result = run.summaries().rev().find_map(|summary| summary.strength.as_ref())?;
-    Some((EloEstimate::from(result).to_string(), format!("against {}", result.opponent)))
+    let budget = result.nodes.map(|nodes| format!("at {nodes} nodes ")).unwrap_or_default();
+    Some((EloEstimate::from(result).to_string(), format!("{budget}against {}", result.opponent)))
 }
 
 fn best_rating(run: &Run) -> Cell {
     let ratings = run.ratings.as_ref()?;
     let checkpoints = ratings.ratings.iter().filter_map(|it| Some((it.generation?, it)));
     let (generation, best) = checkpoints.max_by(|(_, a), (_, b)| a.elo.total_cmp(&b.elo))?;
-    let detail = format!("generation {generation}, above {}", ratings.anchor);
+    let how = ratings.conditions.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
+    let detail = format!("generation {generation}, above {}{how}", ratings.anchor);
     Some((EloEstimate::from(best).to_string(), detail))
+}
+
+/// They shift every rating, and not only those of the players who lost them.
+fn forfeits(run: &Run) -> Cell {
+    let losers = || run.ratings.iter().flat_map(|it| &it.ratings).filter(|it| it.forfeits > 0);
+    let total = losers().map(|loser| loser.forfeits).reduce(u64::saturating_add)?;
+    let names: Vec<_> = losers().map(|loser| loser.player.as_str()).collect();
+    Some((grouped(total), format!("in the ratings, by {}", names.join(", "))))
 }
 
 fn generations(run: &Run) -> Cell {

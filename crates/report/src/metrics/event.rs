@@ -81,6 +81,9 @@ pub struct GenerationSummary {
     pub promoted: bool,
     /// The match against the previous best, if promotion is gated.
     pub gate: Option<Strength>,
+    /// The match against the given weights that the run began with, if it came to one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Strength>,
     /// The match against the fixed opponent, unless that is turned off.
     pub strength: Option<Strength>,
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use pathozero_files::{AtPath, FileError, Version, write_atomically};
+use pathozero_files::{AtPath, FileError, Version, check_in_place, write_atomically};
 use pathozero_jobs::Progress;
 
 use super::{Event, tensorboard};
@@ -20,6 +20,7 @@ pub const FILE_NAME: &str = "metrics.jsonl";
 /// a kill interrupts, the next call completes.
 pub fn write(dir: &Path, events: &[Event]) -> Result<(), FileError> {
     let path = dir.join(FILE_NAME);
+    check_in_place(&path)?;
     let old = fs::read(&path).ok();
     let mut old_lines = old.as_deref().unwrap_or_default().split(|&byte| byte == b'\n');
     let mut text = String::new();
@@ -40,6 +41,11 @@ pub fn write(dir: &Path, events: &[Event]) -> Result<(), FileError> {
 
 /// The events in `dir/metrics.jsonl`. A folder that has no such file yet has none.
 pub fn read(dir: &Path) -> Result<Vec<Event>, FileError> {
+    read_lines(dir)?.into_iter().collect()
+}
+
+/// Each line that is not blank, or what is wrong with it.
+fn read_lines(dir: &Path) -> Result<Vec<Result<Event, FileError>>, FileError> {
     let path = dir.join(FILE_NAME);
     let bytes = match fs::read(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => {
@@ -48,13 +54,10 @@ pub fn read(dir: &Path) -> Result<Vec<Event>, FileError> {
         result => result.at(&path)?,
     };
     let lines = (1..).zip(bytes.split(|&byte| byte == b'\n'));
-    lines
-        .filter(|(_, line)| !line.trim_ascii().is_empty())
-        .map(|(number, line)| {
-            parse_line(line)
-                .map_err(|cause| FileError::new(&path, format!("line {number}: {cause}")))
-        })
-        .collect()
+    let parse = |(number, line)| {
+        parse_line(line).map_err(|cause| FileError::new(&path, format!("line {number}: {cause}")))
+    };
+    Ok(lines.filter(|(_, line)| !line.trim_ascii().is_empty()).map(parse).collect())
 }
 
 /// The events that a job had `committed`. It can go on without them, so a loss is only noted.
@@ -63,8 +66,7 @@ pub fn recall(
     committed: usize,
     progress: &dyn Progress,
 ) -> Result<Vec<Event>, FileError> {
-    let mut events = read(dir)?;
-    events.truncate(committed);
+    let events: Vec<_> = read_lines(dir)?.into_iter().take(committed).flatten().collect();
     if events.len() < committed {
         let (path, lost) = (dir.join(FILE_NAME), committed - events.len());
         progress

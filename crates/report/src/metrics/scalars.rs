@@ -54,7 +54,9 @@ fn results(summary: &GenerationSummary) -> Vec<(String, f32)> {
     push("selfplay/plague_score", summary.first_seat_score.map(f64::from));
     push("throughput/selfplay_games_per_s", summary.games_per_second());
     push("throughput/train_samples_per_s", summary.trained_samples_per_second());
-    for (group, result) in [("strength", &summary.strength), ("gate", &summary.gate)] {
+    for (group, result) in
+        [("strength", &summary.strength), ("gate", &summary.gate), ("start", &summary.start)]
+    {
         let Some(result) = result else { continue };
         push(&format!("{group}/score"), Some(result.score));
         push(&format!("{group}/elo"), Some(result.elo));

@@ -1,9 +1,12 @@
 //! TOML recipes for `run` and `train`. A missing key has its default, and an unknown one is an error.
 
+mod continuing;
 mod file;
+mod hints;
 mod run;
 mod slurm;
 mod storage;
+pub(crate) mod stored;
 mod supply;
 mod train;
 mod training;
@@ -13,7 +16,8 @@ use std::ops::RangeInclusive;
 
 use pathozero_data::Schedule;
 
-pub use file::Recipe;
+pub(crate) use continuing::{check_size, held_out_from};
+pub use file::{Recipe, RecipeText};
 pub use run::{Gate, Monitor, Replay, RunRecipe};
 pub use slurm::Slurm;
 pub use storage::Storage;
@@ -24,12 +28,12 @@ pub use training::{Follow, Training, Validation};
 use pathozero_files::Version;
 
 /// Raised when a key changes its name or its meaning, and not for a new key or another default.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// A value that makes no sense, with its key.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Invalid(String);
+pub struct Invalid(pub(crate) String);
 
 fn check_table(table: &str, checked: Result<(), impl Display>) -> Result<(), Invalid> {
     checked.map_err(|cause| Invalid(format!("in [{table}], {cause}")))

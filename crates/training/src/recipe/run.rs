@@ -18,7 +18,7 @@ pub struct RunRecipe {
     pub version: u32,
     /// Decides everything that is random.
     pub seed: u64,
-    /// The size of the network, unless the run starts from given weights.
+    /// The size of the network.
     pub network: Architecture,
     /// How games are made.
     pub selfplay: SelfPlay,
@@ -124,7 +124,7 @@ impl RunRecipe {
     pub const ENDGAMES: &'static str = "endgames";
 
     /// The built-in recipe for a device. A real GPU's is that of `recipes/gpu.toml`.
-    pub fn suiting(device: &Device) -> Self {
+    pub(crate) fn suiting(device: &Device) -> Self {
         match device.gpu() {
             Some(gpu) if !gpu.is_software() => Self::for_a_gpu(),
             _ => Self::default(),
@@ -134,9 +134,22 @@ impl RunRecipe {
     fn for_a_gpu() -> Self {
         Self::parse(include_str!("gpu.toml")).expect("a test reads this recipe")
     }
+
+    /// In version 1, `selfplay.games` and `endgames.count` are multiplied by their shares of a batch.
+    pub(crate) const fn scales_amounts(&self) -> bool {
+        self.version == 1
+    }
 }
 
 impl Recipe for RunRecipe {
+    fn in_version(mut self, version: u32) -> Self {
+        self.version = version;
+        if self.scales_amounts() {
+            (self.selfplay.games, self.endgames.count) = (300, 4300);
+        }
+        self
+    }
+
     fn validate(&self) -> Result<(), Invalid> {
         const MOST: u32 = 10_000_000;
         const MOST_SHARDS: u32 = 100_000;

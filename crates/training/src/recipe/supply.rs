@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SelfPlay {
-    /// Games in a generation that trains on games alone. Any other plays its share of these.
+    /// Games in each generation that trains on any.
     pub games: u32,
     /// Games in a shard, which is what one task on a cluster makes.
     pub per_shard: u32,
@@ -35,7 +35,7 @@ impl Default for SelfPlay {
     fn default() -> Self {
         let Gumbel { simulations, candidates, value_scale } = Gumbel::default();
         Self {
-            games: 300,
+            games: 225,
             per_shard: GAMES_PER_SHARD as u32,
             simulations,
             candidates,
@@ -68,7 +68,7 @@ impl SelfPlay {
 pub struct EndgameMix {
     /// Their share of each batch, by generation.
     pub share: Schedule,
-    /// Fresh endgames in a generation that trains on them alone. Any other makes its share of these.
+    /// Fresh endgames in each generation that trains on any.
     pub count: u32,
     /// Endgames in a shard, which is what one task on a cluster makes.
     pub per_shard: u32,
@@ -84,7 +84,7 @@ impl Default for EndgameMix {
         Self {
             // The verdict of experiments/mixing.
             share: Schedule::Constant(0.25),
-            count: 4300,
+            count: 1075,
             per_shard: 20_000,
             simulations: 0,
             quotas: Quotas::default(),

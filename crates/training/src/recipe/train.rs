@@ -1,7 +1,7 @@
 //! The recipe of `train`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pathozero_data::{Heads, Schedule};
 use pathozero_model::OptimiserSettings;
@@ -20,7 +20,7 @@ pub struct TrainRecipe {
     pub version: u32,
     /// Decides the first weights and every batch.
     pub seed: u64,
-    /// The size of the network, unless training starts from given weights.
+    /// The size of the network.
     pub network: Architecture,
     /// Batches and the learning rate.
     pub training: Training,
@@ -39,6 +39,7 @@ pub struct TrainRecipe {
 #[serde(default, deny_unknown_fields)]
 pub struct SourceRecipe {
     /// A shard or a folder of them, relative to the recipe's file.
+    #[serde(skip_serializing_if = "is_blank")]
     pub path: PathBuf,
     /// By step. A source's share of a batch is its share of the weights.
     pub weight: Schedule,
@@ -48,6 +49,10 @@ pub struct SourceRecipe {
     pub value: bool,
     /// Whether it was split beforehand, so that all of its games belong on this side.
     pub whole: bool,
+}
+
+fn is_blank(path: &Path) -> bool {
+    path.as_os_str().is_empty()
 }
 
 impl Default for SourceRecipe {
@@ -70,7 +75,7 @@ impl SourceRecipe {
     fn validate(&self, name: &str) -> Result<(), String> {
         if name.is_empty() || name == "all" || name.contains('.') {
             Err("a source's name may not be empty, be `all`, or hold a dot".to_owned())
-        } else if self.path.as_os_str().is_empty() {
+        } else if is_blank(&self.path) {
             Err("`path` is missing".to_owned())
         } else if !self.policy && !self.value {
             Err("`policy` and `value` are both false, which leaves nothing to use".to_owned())
@@ -88,12 +93,7 @@ impl Default for TrainRecipe {
             network: Architecture::default(),
             training: Training { steps: 10_000, ..Training::default() },
             optimiser: OptimiserSettings::default(),
-            validation: Validation {
-                share: 0.1,
-                every: 250,
-                patience: 10,
-                ..Validation::default()
-            },
+            validation: Validation { every: 250, patience: 10, ..Validation::default() },
             sources: BTreeMap::new(),
             validation_sources: BTreeMap::new(),
         }
@@ -116,12 +116,25 @@ impl TrainRecipe {
         })
     }
 
+    /// The recipe for weights to carry. They get published, and a path can hold its user's name.
+    pub(crate) fn without_paths(&self) -> Self {
+        let mut recipe = self.clone();
+        for source in recipe.sources.values_mut().chain(recipe.validation_sources.values_mut()) {
+            source.path.clear();
+        }
+        recipe
+    }
+
     pub(crate) fn validated_on(&self) -> &BTreeMap<String, SourceRecipe> {
         if self.validation_sources.is_empty() { &self.sources } else { &self.validation_sources }
     }
 }
 
 impl Recipe for TrainRecipe {
+    fn in_version(self, version: u32) -> Self {
+        Self { version, ..self }
+    }
+
     fn validate(&self) -> Result<(), Invalid> {
         if self.sources.is_empty() {
             return Err(Invalid(

@@ -76,7 +76,7 @@ pub struct Validation {
 impl Default for Validation {
     fn default() -> Self {
         Self {
-            share: 0.05,
+            share: Split::DEFAULT_SHARE,
             max_samples: 1500,
             every: 60,
             follow: Follow::default(),

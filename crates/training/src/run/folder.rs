@@ -6,9 +6,7 @@ use std::sync::Arc;
 
 use pathozero_arena::layout::{BEST, NETWORKS, network_path};
 use pathozero_arena::matches::Strength;
-use pathozero_files::{
-    AtPath, FileError, JobFolder, JobKind, OwnedFolder, remove_drafts, write_atomically,
-};
+use pathozero_files::{AtPath, FileError, JobFolder, JobKind, OwnedFolder, remove_drafts};
 use pathozero_jobs::Progress;
 use pathozero_model::Learner;
 use pathozero_report::metrics::{self, Event};
@@ -21,29 +19,35 @@ use super::generation::Finished;
 use super::pruning::prune;
 use super::replay::{Stock, Stocks};
 use super::unfinished;
-use crate::recipe::{Monitor, Recipe, RunRecipe, Slurm, Storage};
+use crate::recipe::{Monitor, Recipe, RecipeText, RunRecipe, Slurm, Storage, stored};
 use crate::train::{Checkpoints, Origin};
 
 const JOB: JobKind = JobKind::new("run", 2);
-const RECIPE: &str = "recipe.toml";
 /// Where tasks write their shards before they publish them, by generation. Resuming a run leaves it alone.
 pub(super) const TASK_DRAFTS: &str = ".tasks";
 
-/// The recipe of the run in a folder, if there is one.
-pub fn stored_recipe(folder: &Path) -> Result<Option<RunRecipe>, FileError> {
+/// The recipe file of the run in a folder, if there is one.
+pub(super) fn stored_text(folder: &Path) -> Result<Option<RecipeText>, FileError> {
     let is_a_run = OwnedFolder::belongs_to(folder, JOB.name);
-    let path = folder.join(RECIPE);
-    (is_a_run && path.exists()).then(|| RunRecipe::read(&path)).transpose()
+    let path = folder.join(stored::FILE_NAME);
+    (is_a_run && path.exists()).then(|| RecipeText::read(&path)).transpose()
+}
+
+/// How the run in a folder began, if there is one.
+pub(super) fn begun_with(folder: &Path) -> Result<Option<(RunRecipe, Origin)>, FileError> {
+    Ok(peek(folder)?.map(|(Settings(recipe), state)| (recipe, state.origin)))
 }
 
 /// What the run in a folder committed last, for a process that does not own the folder.
 pub(super) fn committed(folder: &Path) -> Result<(RunRecipe, State), FileError> {
-    let is_a_run = OwnedFolder::belongs_to(folder, JOB.name);
-    let saved = if is_a_run { JobFolder::peek(folder, JOB)? } else { None };
     let (Settings(recipe), state) =
-        saved.ok_or_else(|| FileError::new(folder, "is not the folder of a run"))?;
+        peek(folder)?.ok_or_else(|| FileError::new(folder, "is not the folder of a run"))?;
     recipe.validate().at(folder)?;
     Ok((recipe, state))
+}
+
+fn peek(folder: &Path) -> Result<Option<(Settings, State)>, FileError> {
+    if OwnedFolder::belongs_to(folder, JOB.name) { JobFolder::peek(folder, JOB) } else { Ok(None) }
 }
 
 /// A recipe less the keys that may change when a run resumes, since they do not decide what it learns.
@@ -73,6 +77,12 @@ pub(super) struct State {
     pub spent: Spent,
     origin: Origin,
     events: usize,
+    /// Whether a network must hold its own against generation 0 to be promoted.
+    #[serde(default)]
+    pub guards_start: bool,
+    /// The steps of checkpoints that are yet to be removed.
+    #[serde(default)]
+    superseded: Vec<u64>,
 }
 
 impl State {
@@ -96,6 +106,8 @@ pub(super) struct RunFolder<'a> {
     pub learner: Learner,
     /// The network that was promoted last.
     pub best: Arc<Weights>,
+    /// The given weights, which no promoted network may be weaker than.
+    pub start: Option<Arc<Weights>>,
 }
 
 impl<'a> RunFolder<'a> {
@@ -119,17 +131,23 @@ impl<'a> RunFolder<'a> {
                 init.cloned().unwrap_or_else(|| Weights::random::<G>(recipe.network, recipe.seed));
             first.save(&network_path(path, 0))?;
             checkpoints.save(0, &Learner::new(&first))?;
-            State { origin: Origin::of(init), ..State::default() }
+            State { origin: Origin::of(init), guards_start: init.is_some(), ..State::default() }
         };
         state.origin.check(init, path)?;
         let learner = checkpoints.load::<G>(state.step)?;
-        let best = Arc::new(Weights::load::<G>(&network_path(path, state.best_generation))?);
+        let best = Arc::new(load_best::<G>(path, state.best_generation)?);
+        let start = match network_path(path, 0) {
+            _ if !state.guards_start => None,
+            file if file.exists() => Some(Arc::new(Weights::load::<G>(&file)?)),
+            // The best so far has held its own against it, and so stands in for it.
+            _ => Some(Arc::clone(&best)),
+        };
         let events = metrics::recall(path, state.events, progress)?;
         state.events = events.len();
-        write_atomically(&job.join(RECIPE), recipe.to_toml())?;
+        stored::store(recipe, path)?;
         job.commit(&state)?;
         metrics::write(path, &events)?;
-        let folder = Self { recipe, job, checkpoints, events, state, learner, best };
+        let mut folder = Self { recipe, job, checkpoints, events, state, learner, best, start };
         folder.follow_up()?;
         Ok(folder)
     }
@@ -167,6 +185,7 @@ impl<'a> RunFolder<'a> {
         if summary.promoted {
             (self.best, self.state.best_generation) = (network, summary.generation);
         }
+        self.state.superseded.extend(Some(self.state.step).filter(|&old| old != summary.step));
         (self.state.generation, self.state.step) = (summary.generation, summary.step);
         self.state.games += summary.games;
         self.state.spent = Spent { seconds: summary.seconds, cpu_seconds: summary.cpu_seconds };
@@ -190,9 +209,11 @@ impl<'a> RunFolder<'a> {
     }
 
     /// What comes after a commit, and is done again on resuming in case it was cut short.
-    fn follow_up(&self) -> Result<(), FileError> {
+    fn follow_up(&mut self) -> Result<(), FileError> {
         self.best.save(&self.job.join(BEST))?;
-        self.checkpoints.retain(&[self.state.step])?;
+        if self.checkpoints.remove(&mut self.state.superseded)? {
+            self.job.commit(&self.state)?;
+        }
         prune(Stocks { recipe: self.recipe, folder: self.path() }, &self.state)
     }
 
@@ -201,4 +222,17 @@ impl<'a> RunFolder<'a> {
         self.state.spent = spent;
         self.job.commit(&self.state)
     }
+}
+
+/// The network of the best generation. If its file is missing, its copy restores it.
+fn load_best<G: Game>(run: &Path, generation: u32) -> Result<Weights, FileError> {
+    let path = network_path(run, generation);
+    if !path.exists()
+        && let Ok(copy) = Weights::load::<G>(&run.join(BEST))
+        // Generation 0 keeps the number that it had in the run that it came from.
+        && (generation == 0 || copy.provenance.generation == generation)
+    {
+        copy.save(&path)?;
+    }
+    Weights::load::<G>(&path)
 }

@@ -10,6 +10,7 @@ mod generation;
 mod link;
 mod pruning;
 mod replay;
+mod resolve;
 mod slurm;
 mod stage;
 mod status;
@@ -29,7 +30,6 @@ use pathozero_weights::Weights;
 use serde::Serialize;
 
 pub use clock::Limits;
-pub use folder::stored_recipe;
 pub use slurm::SlurmError;
 pub use task::Task;
 

@@ -28,9 +28,12 @@ fn thin_networks(run: &Path, state: &State, most: usize) -> Result<(), FileError
     // A kill may have left the next one's, which must not pass for the newest.
     generations.retain(|&generation| generation <= state.generation);
     let kept = spread(generations.clone(), most);
-    generations.retain(|it| {
-        *it != state.best_generation && !state.earlier_best.contains(it) && !kept.contains(it)
-    });
+    let is_needed = |it: u32| {
+        it == state.best_generation
+            || state.earlier_best.contains(&it)
+            || it == 0 && state.guards_start
+    };
+    generations.retain(|it| !is_needed(*it) && !kept.contains(it));
     generations.into_iter().try_for_each(|generation| remove(&network_path(run, generation)))
 }
 

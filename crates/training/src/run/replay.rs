@@ -58,7 +58,7 @@ pub(super) struct Stocks<'a> {
 }
 
 impl Stocks<'_> {
-    /// How many games or endgames a generation makes: as many as their share of its batches needs.
+    /// How many games or endgames a generation makes: none of a kind that it does not train on.
     pub fn amount(self, stock: Stock, generation: u32) -> u64 {
         let RunRecipe { selfplay, endgames, validation, .. } = self.recipe;
         let endgame_share = self.endgame_share(generation);
@@ -72,7 +72,9 @@ impl Stocks<'_> {
             }
             Stock::ValidationGames => return 0,
         };
-        let amount = (f64::from(full) * share).round() as u64;
+        let is_scaled = stock == Stock::ValidationGames || self.recipe.scales_amounts();
+        let amount =
+            (f64::from(full) * if is_scaled { share } else { share.ceil() }).round() as u64;
         amount.max((share > 0.0).into())
     }
 

@@ -12,6 +12,7 @@ pub(super) enum Stage {
     Training,
     Gate,
     Monitor,
+    Start,
 }
 
 impl Stage {

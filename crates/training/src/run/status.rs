@@ -19,7 +19,9 @@ pub(super) fn describe<'a>(
     parts.extend((*endgames > 0).then(|| format!("{endgames} endgames")));
     parts.extend(kept.map(|kept| format!("loss {:.3}", kept.loss)));
     if let Some(latest) = &summary.strength {
-        let alike = earlier.take_while(|played| played.opponent == latest.opponent);
+        let alike = earlier.take_while(|played| {
+            played.opponent == latest.opponent && played.nodes == latest.nodes
+        });
         let pooled = std::iter::once(latest).chain(alike).take(POOLED_MATCHES);
         let (points, games) = pooled.fold((0.0, 0), |(points, games), played| {
             (points + played.score * played.games as f64, games + played.games)
@@ -30,7 +32,7 @@ pub(super) fn describe<'a>(
             100.0 * points / games as f64
         ));
     }
-    parts.extend(summary.gate.as_ref().map(result));
+    parts.extend(summary.gate.iter().chain(&summary.start).map(result));
     let remark = match kept {
         None => Some("(nothing to validate on: kept the last weights)"),
         Some(kept) if !kept.improved => Some("(no gain: kept the starting weights)"),

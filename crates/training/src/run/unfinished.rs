@@ -106,6 +106,7 @@ impl<G: Game> Unfinished<G> {
 
 pub(super) fn discard(run: &Path) -> Result<(), FileError> {
     let folder = run.join(FOLDER);
+    pathozero_files::check_in_place(&folder)?;
     match fs::remove_dir_all(&folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         removed => removed.at(&folder),

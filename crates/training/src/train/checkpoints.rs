@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pathozero_files::{AtPath, FileError, files_in, remove_drafts};
+use pathozero_files::{AtPath, FileError, remove_drafts};
 use pathozero_model::{Learner, Trainer};
 use pathozero_rules::Game;
 
@@ -32,17 +32,14 @@ impl Checkpoints {
         Ok(Session { trainer: Trainer { latest, kept, standing }, stretch })
     }
 
-    /// Removes all but these, once the state that names them is committed.
-    pub fn retain(&self, steps: &[u64]) -> Result<(), FileError> {
+    /// Removes those that a committed state lists as `superseded`, and says whether it had any.
+    /// Any other file here may be the user's copy, whatever its name.
+    pub fn remove(&self, superseded: &mut Vec<u64>) -> Result<bool, FileError> {
         remove_drafts(&self.0)?;
-        let is_ours =
-            |file: &PathBuf| file.extension().is_some_and(|extension| extension == "checkpoint");
-        let is_stale = |file: &PathBuf| steps.iter().all(|&step| *file != self.path(step));
-        files_in(&self.0)?
-            .into_iter()
-            .filter(is_ours)
-            .filter(is_stale)
-            .try_for_each(|file| fs::remove_file(&file).at(&file))
+        for path in superseded.iter().map(|&step| self.path(step)).filter(|path| path.exists()) {
+            fs::remove_file(&path).at(&path)?;
+        }
+        Ok(!std::mem::take(superseded).is_empty())
     }
 
     fn path(&self, step: u64) -> PathBuf {

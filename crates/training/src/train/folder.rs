@@ -1,9 +1,10 @@
 //! A training on disk, and the order of writes that lets it be killed at any moment.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use pathozero_arena::layout::BEST;
-use pathozero_files::{FileError, JobFolder, JobKind, write_atomically};
+use pathozero_files::{FileError, JobFolder, JobKind, OwnedFolder};
 use pathozero_jobs::Progress;
 use pathozero_model::{Learner, Standing};
 use pathozero_report::metrics::{self, Event, Kept, ValidationPoint};
@@ -12,7 +13,7 @@ use pathozero_weights::Provenance;
 use serde::{Deserialize, Serialize};
 
 use super::{Bookmark, Checkpoints, Origin, Session, TrainJob};
-use crate::recipe::{Recipe, TrainRecipe};
+use crate::recipe::{Recipe, TrainRecipe, stored};
 
 const JOB: JobKind = JobKind::new("train", 2);
 
@@ -28,12 +29,26 @@ struct State {
     origin: Origin,
     session: Bookmark,
     events: usize,
+    /// The steps of checkpoints that are yet to be removed.
+    #[serde(default)]
+    superseded: Vec<u64>,
+}
+
+/// How the training in a folder began, if there is one.
+pub(super) fn begun_with(folder: &Path) -> Result<Option<(TrainRecipe, Origin)>, FileError> {
+    if !OwnedFolder::belongs_to(folder, JOB.name) {
+        return Ok(None);
+    }
+    let saved = JobFolder::<Settings>::peek::<State>(folder, JOB)?;
+    Ok(saved.map(|(settings, state)| (settings.recipe, state.origin)))
 }
 
 pub(super) struct TrainFolder<'a> {
     recipe: &'a TrainRecipe,
     job: JobFolder<Settings>,
     checkpoints: Checkpoints,
+    /// The steps of those that this training has made and not removed.
+    own_steps: Vec<u64>,
     origin: Origin,
     events: Vec<Event>,
 }
@@ -52,15 +67,23 @@ impl<'a> TrainFolder<'a> {
         (training.steps, validation.patience, training.skip_bad_shards) = (0, 0, false);
         let (job, state) = JobFolder::claim::<State>(out, JOB, settings)?;
         let checkpoints = Checkpoints::within(out);
-        let mut folder =
-            Self { recipe, job, checkpoints, origin: Origin::of(init), events: Vec::new() };
-        let session = state.map(|State { origin, session, events }| {
+        let mut folder = Self {
+            recipe,
+            job,
+            checkpoints,
+            own_steps: Vec::new(),
+            origin: Origin::of(init),
+            events: Vec::new(),
+        };
+        let session = state.map(|State { origin, session, events, superseded }| {
             origin.check(init, out)?;
+            let Standing { step, kept_step, .. } = session.standing;
+            folder.own_steps = [superseded, vec![step, kept_step]].concat();
             (folder.origin, folder.events) = (origin, metrics::recall(out, events, progress)?);
             folder.checkpoints.resume::<G>(session)
         });
         let session = session.transpose()?;
-        write_atomically(&out.join("recipe.toml"), recipe.to_toml())?;
+        stored::store(recipe, out)?;
         Ok((folder, session))
     }
 
@@ -69,19 +92,22 @@ impl<'a> TrainFolder<'a> {
         self.events.extend(point.map(Event::Validation));
     }
 
-    pub fn commit(&self, session: &Session) -> Result<(), FileError> {
+    pub fn commit(&mut self, session: &Session) -> Result<(), FileError> {
         let (trainer, origin) = (&session.trainer, self.origin);
         let Standing { step, kept_step, .. } = trainer.standing;
         self.checkpoints.save(step, &trainer.latest)?;
         metrics::write(self.job.path(), &self.events)?;
 
-        self.job.commit(&State {
-            origin,
-            session: session.bookmark(),
-            events: self.events.len(),
-        })?;
+        let mut superseded = self.own_steps.clone();
+        superseded.retain(|own| ![step, kept_step].contains(own));
+        let events = self.events.len();
+        let mut state = State { origin, session: session.bookmark(), events, superseded };
+        self.job.commit(&state)?;
 
-        self.checkpoints.retain(&[step, kept_step])?;
+        if self.checkpoints.remove(&mut state.superseded)? {
+            self.job.commit(&state)?;
+        }
+        self.own_steps = vec![step, kept_step];
         self.publish(&trainer.kept, BEST)?;
         self.publish(&trainer.latest, "last.safetensors")
     }
@@ -97,7 +123,7 @@ impl<'a> TrainFolder<'a> {
         weights.provenance = Provenance {
             seed: self.recipe.seed,
             steps: learner.steps(),
-            recipe: self.recipe.to_toml(),
+            recipe: self.recipe.without_paths().to_toml(),
             ..Provenance::default()
         };
         weights.save(&self.job.join(name))

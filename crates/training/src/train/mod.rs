@@ -5,6 +5,7 @@ mod course;
 mod folder;
 mod job;
 mod origin;
+mod resolve;
 mod session;
 
 use pathozero_data::MixError;
@@ -17,7 +18,7 @@ pub use job::{TrainJob, TrainSummary};
 pub(crate) use origin::Origin;
 pub(crate) use session::{Bookmark, Session};
 
-use crate::recipe::Invalid;
+use crate::recipe::{Invalid, RecipeText};
 use crate::run::SlurmError;
 use pathozero_inference::DeviceError;
 use pathozero_jobs::Progress;
@@ -59,6 +60,16 @@ pub enum TrainingError {
     /// It was told to stop. Only a `train` that was still reading its data fails with this.
     #[error("interrupted")]
     Interrupted,
+}
+
+impl TrainingError {
+    /// Names the recipe's file, if it has one.
+    pub(crate) fn in_recipe(recipe: &RecipeText, mistake: Invalid) -> Self {
+        match &recipe.file {
+            Some(file) => FileError::new(file, mistake).into(),
+            None => mistake.into(),
+        }
+    }
 }
 
 pub(crate) fn stop_if_asked(progress: &dyn Progress) -> Result<(), TrainingError> {

@@ -15,6 +15,11 @@ impl Origin {
         Self(init.map(Weights::fingerprint))
     }
 
+    /// Whether weights were given.
+    pub const fn is_given(self) -> bool {
+        self.0.is_some()
+    }
+
     /// Resuming needs no weights, but must not seem to start from other ones.
     pub fn check(self, init: Option<&Weights>, folder: &Path) -> Result<(), FileError> {
         if init.is_none() || self == Self::of(init) {

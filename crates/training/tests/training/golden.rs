@@ -14,8 +14,7 @@ use pathozero_report::metrics;
 use pathozero_rules::toys::TicTacToe;
 use pathozero_selfplay::SelfPlayJob;
 use pathozero_selfplay::endgames::{self, Origin};
-use pathozero_training::recipe::{Recipe, TrainRecipe};
-use pathozero_training::run::stored_recipe;
+use pathozero_training::recipe::{Recipe, RecipeText, RunRecipe, TrainRecipe};
 use pathozero_training::train::TrainJob;
 use tempfile::TempDir;
 
@@ -62,7 +61,7 @@ fn a_run_goes_on_from_the_middle_of_a_generation() {
         let stop = StopAfter::new((8 + 4) + (8 + 3));
         run::<TicTacToe>(&format!("{LEARNING}{rest}"), 2, out, &stop).unwrap();
     });
-    let recipe = stored_recipe(out.path()).unwrap().unwrap();
+    let recipe = RunRecipe::resolve(None, None, Some(out.path()), Device::CPU).unwrap();
     assert_eq!((recipe.version, recipe.seed, recipe.selfplay.games), (1, 3, 8));
     let (events, witness) = (metrics::read(out.path()).unwrap(), Witness::default());
 
@@ -81,12 +80,30 @@ fn a_run_goes_on_with_self_play_ahead_of_it() {
         let stop = StopAfter::new(2 * (8 + 4) + (8 + 3));
         run::<TicTacToe>(&format!("{LEARNING}{rest}"), 4, out, &stop).unwrap();
     });
-    let (recipe, witness) = (stored_recipe(out.path()).unwrap().unwrap(), Witness::default());
+    let recipe = RunRecipe::resolve(None, None, Some(out.path()), Device::CPU).unwrap();
+    let witness = Witness::default();
 
     let summary = run::<TicTacToe>(&recipe.to_toml(), 5, out.path(), &witness).unwrap();
 
     assert_eq!((recipe.selfplay.lag, summary.generations, summary.games), (1, 5, 40));
     assert_eq!(witness.head_starts()[..2], [8, 3]);
+}
+
+#[test]
+fn a_recipe_that_names_no_version_keeps_that_of_its_folder() {
+    let given = |rest| RecipeText { text: format!("{LEARNING}{rest}"), file: None };
+    let out = golden("v1/run", |_| unreachable!("another test makes it"));
+    let rest = "selfplay = { games = 8, simulations = 2 }\nendgames.share = 0\nmonitor.pairs = 0";
+    let recipe =
+        RunRecipe::resolve(Some(&given(rest)), None, Some(out.path()), Device::CPU).unwrap();
+    assert_eq!(recipe, RunRecipe::read(&out.path().join("recipe.toml")).unwrap());
+
+    let base = golden("v1/train", |_| unreachable!("another test makes it"));
+    let mut given = given("sources.games.path = 'games'");
+    // Nor does it take a default that has changed since.
+    given.text = given.text.replace("share = 0.5, ", "");
+    let recipe = TrainRecipe::resolve(&given, None, &base.path().join("out")).unwrap();
+    assert_eq!(recipe, TrainRecipe::read(&base.path().join("out/recipe.toml")).unwrap());
 }
 
 #[test]

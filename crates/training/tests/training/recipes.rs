@@ -15,14 +15,15 @@ fn missing_keys_keep_the_defaults_of_their_own_kind_of_recipe() {
 fn a_mistake_is_named() {
     for (text, hint) in [
         ("[selfplay]\ngamse = 3", "did you mean `games`?"),
-        ("version = 2\n[annealing]", "format version 2, which is newer"),
+        ("version = 3\n[annealing]", "format version 3, which is newer"),
         ("[netwrok]", "did you mean `network`?"),
         ("selfplay.sims = 3", "did you mean `simulations`?"),
         ("games = 3", "`games` belongs in [selfplay]"),
         ("[network]\nseed = 3", "`seed` belongs at the top"),
-        ("\r\n\rseed = 'one'", "line 3"),
+        ("\r\n\r\nseed = 'one'", "line 3"),
+        ("# A carriage return alone ends no line.\rseed = 7", "line 1"),
         ("\n\nseed = 'one'", "line 3"),
-        ("validation.keep = 'minimun'", "did you mean `minimum`?"),
+        ("validation.keep = 'minimun'", "expected `minimum` or `last`"),
         ("endgames.share = 0\nvalidation.follow = 'endgames'", "`validation.follow` is `endgames`"),
         ("selfplay.lambda = nan", "`selfplay.lambda` must be from 0 to 1"),
         ("training.batch_size = 0", "`training.batch_size` must be from 1"),
@@ -30,6 +31,9 @@ fn a_mistake_is_named() {
         ("selfplay.per_shard = 0", "`selfplay.per_shard` must be from 1"),
         ("slurm.poll_seconds = nan", "`slurm.poll_seconds` must be from"),
         ("slurm.sbatch = ['--job-name=mine']", "the run must decide"),
+        ("slurm.sbatch = ['--cluster=other']", "the run must decide"),
+        ("slurm.sbatch = ['--err=mine.log']", "the run must decide"),
+        ("slurm.sbatch = ['-HMother']", "the run must decide"),
         ("slurm.sbatch = ['--qos', 'long']", "has `long`, which is not one option"),
         ("network.blocks = 99", "in [network], `blocks`"),
     ] {
@@ -37,6 +41,10 @@ fn a_mistake_is_named() {
         assert!(message.contains(hint), "{text}: {message}");
     }
     assert!(TrainRecipe::parse("").unwrap_err().to_string().contains("nothing to train on"));
+    RunRecipe::parse("slurm.sbatch = ['--wait-all-nodes=1', '--cluster-constraint=a', '-pMain']")
+        .unwrap();
+    let in_a_source = TrainRecipe::parse("sources.a = { pth = 'a' }");
+    assert!(in_a_source.unwrap_err().to_string().contains("did you mean `path`?"));
     let fades_out = TrainRecipe::parse("sources.a = { path = 'a', weight = [[0, 1], [15, 0]] }");
     assert!(fades_out.unwrap_err().to_string().contains("`weight` at step 15"));
 }
@@ -46,7 +54,7 @@ fn a_recipe_loads_as_any_editor_saves_it() {
     let text = "\u{feff}# 疫途\r\nseed = 7\r\n";
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let folder = tempfile::tempdir().unwrap();
-    for bytes in [text.as_bytes(), &utf16, b"# caf\xe9\nseed = 7", b"# Mac\rseed = 7\r"] {
+    for bytes in [text.as_bytes(), &utf16, b"# caf\xe9\nseed = 7"] {
         let path = folder.path().join("recipe.toml");
         std::fs::write(&path, bytes).unwrap();
         assert_eq!(RunRecipe::read(&path).unwrap().seed, 7);

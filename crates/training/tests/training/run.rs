@@ -165,7 +165,7 @@ fn lagging(lag: u32) -> String {
 }
 
 fn repeats_bit_for_bit(recipe: &str) {
-    let recipe = recipe.replace("{ share = 0 }", "{ share = 0.25, count = 80, simulations = 2 }");
+    let recipe = recipe.replace("{ share = 0 }", "{ share = 0.25, count = 20, simulations = 2 }");
     let [whole, pieces, other] = [(); 3].map(|()| tempfile::tempdir().unwrap());
     let expected = on_threads(1, || run::<Position>(&recipe, 3, whole.path(), &Silent)).unwrap();
     assert!(expected.best_generation > 0);
@@ -302,12 +302,14 @@ fn the_gate_decides_promotion() {
 
 #[test]
 fn each_generation_makes_the_data_that_its_mix_needs() {
-    let out = tempfile::tempdir().unwrap();
+    let [out, scaled] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let recipe = TINY.replace("{ share = 0 }", "{ share = [[1, 1], [3, 0]], count = 40 }");
-    run::<Position>(&recipe, 3, out.path(), &Silent).unwrap();
-    let made: Vec<_> =
-        summaries(out.path()).iter().map(|summary| (summary.games, summary.endgames)).collect();
-    assert_eq!(made, [(0, 40), (6, 20), (12, 0)]);
+    let made = |recipe: &str, out: &Path| {
+        run::<Position>(recipe, 3, out, &Silent).unwrap();
+        summaries(out).iter().map(|summary| (summary.games, summary.endgames)).collect::<Vec<_>>()
+    };
+    assert_eq!(made(&recipe, out.path()), [(0, 40), (12, 40), (12, 0)]);
+    assert_eq!(made(&format!("version = 1{recipe}"), scaled.path()), [(0, 40), (6, 20), (12, 0)]);
 
     let Event::Validation(point) = &metrics::read(out.path()).unwrap()[1] else {
         panic!("no validation")

@@ -12,8 +12,8 @@ use crate::desk::Desk;
 
 /// A generation has three tasks of games and two of endgames.
 const RECIPE: &str = "network = { blocks = 1, channels = 8, hidden = 8 }
-    selfplay = { games = 8, per_shard = 2, simulations = 4 }
-    endgames = { share = 0.25, count = 32, per_shard = 4 }
+    selfplay = { games = 6, per_shard = 2, simulations = 4 }
+    endgames = { share = 0.25, count = 8, per_shard = 4 }
     training.steps = 4
     validation = { share = 0.3, every = 2 }
     monitor.pairs = 0

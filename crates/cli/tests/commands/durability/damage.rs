@@ -48,6 +48,22 @@ fn a_run_names_what_it_makes_again() {
 }
 
 #[test]
+fn a_run_goes_on_without_its_last_metrics_or_its_best_generation_s_file() {
+    let desk = desk_with_jobs();
+    desk.run(LONGER_RUN, 0);
+    let expected = best(&desk);
+    clear_output(&desk);
+    desk.run(RUN, 0);
+    let metrics = desk.read("out/metrics.jsonl");
+    desk.write("out/metrics.jsonl", &metrics[..metrics.len() - 9]);
+    fs::remove_file(desk.path("out/networks/generation-0002.safetensors")).unwrap();
+
+    goes_on(&desk, LONGER_RUN, "metrics.jsonl has lost 1 of");
+    assert!(best(&desk) == expected);
+    desk.run("report out", 0);
+}
+
+#[test]
 fn a_run_stops_at_an_older_bad_shard_unless_it_may_skip_it() {
     let desk = desk_with_jobs();
     desk.run(RUN, 0);

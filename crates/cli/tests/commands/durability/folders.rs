@@ -132,7 +132,7 @@ fn pruning_spares_a_best_network_that_is_not_the_newest() {
         "validation.keep = 'minimum'",
     ];
     amend(&desk, "run.toml", &nothing_is_learnt);
-    amend(&desk, "run.toml", &["selfplay.games = 16", "storage.max_networks = 1"]);
+    amend(&desk, "run.toml", &["selfplay.games = 12", "storage.max_networks = 1"]);
     assert_eq!(desk.json(RUN)["best_generation"], 0);
     let networks = ["generation-0000.safetensors", "generation-0002.safetensors"];
     assert_eq!(names(&desk, "out/networks"), networks);

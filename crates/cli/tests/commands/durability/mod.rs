@@ -4,6 +4,7 @@ mod damage;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod faults;
 mod folders;
+mod ownership;
 mod signals;
 
 use std::collections::BTreeMap;
@@ -30,13 +31,13 @@ validation.every = 2
 
 /// Every generation is promoted, so that the best weights follow from all of them.
 const GENERATING: &str = "
-selfplay.games = 4
+selfplay.games = 3
 selfplay.per_shard = 2
 selfplay.simulations = 1
 selfplay.setup_share = 0
 selfplay.balance = 1
 endgames.share = 0.25
-endgames.count = 8
+endgames.count = 2
 endgames.simulations = 0
 endgames.quotas = { win1 = 1, win2 = 0, loss1 = 0 }
 replay.window = 1

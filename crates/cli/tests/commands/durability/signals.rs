@@ -25,12 +25,21 @@ impl Busy {
     }
 
     #[track_caller]
-    pub fn stop(mut self, name: &str) {
+    pub fn stop(self, name: &str) {
+        self.signal(name);
+        self.fails_with("interrupted\n");
+    }
+
+    pub fn signal(&self, name: &str) {
         signal(&self.0, name);
-        wait_until(name, || self.0.try_wait().unwrap().is_some());
+    }
+
+    #[track_caller]
+    pub fn fails_with(mut self, last_words: &str) {
+        wait_until(last_words, || self.0.try_wait().unwrap().is_some());
         let errors = read_to_string(self.0.stderr.take().unwrap()).unwrap();
         assert_eq!(self.0.wait().unwrap().code(), Some(1), "{errors}");
-        assert!(errors.ends_with("interrupted\n"), "{errors}");
+        assert!(errors.ends_with(last_words), "{errors}");
     }
 }
 

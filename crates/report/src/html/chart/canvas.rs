@@ -20,6 +20,9 @@ const BOLDNESS: f64 = 1.05;
 const INK: RGBColor = RGBColor(0x1f, 0x29, 0x33);
 const SOFT_INK: RGBColor = RGBColor(0x52, 0x60, 0x6d);
 
+/// What the first tag of each of our pictures has, and that of another program's does not.
+pub const SIGNATURE: &str = r#" stroke-linejoin="round" role="img" aria-label=""#;
+
 pub(super) type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
 pub(super) struct Canvas<'a> {

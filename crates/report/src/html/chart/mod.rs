@@ -12,6 +12,7 @@ use maud::Markup;
 
 pub(super) use axis::Axis;
 use canvas::Canvas;
+pub(super) use canvas::SIGNATURE;
 use legend::Legend;
 use plot::Plot;
 pub(super) use series::Series;
@@ -59,6 +60,7 @@ impl Chart {
         mut series: Vec<Series>,
     ) -> Self {
         series.retain(|series| series.points().next().is_some());
+        series.iter_mut().for_each(Series::thin);
         Self { name: name.into(), title: title.into(), x, y, series, guides: Vec::new() }
     }
 

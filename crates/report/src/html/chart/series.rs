@@ -4,6 +4,9 @@ use pathozero_arena::stats::EloEstimate;
 
 use super::{Fill, Point, Style};
 
+/// A chart is not many more pixels wide than this, and each point costs the page some bytes.
+const MOST_POINTS: usize = 250;
+
 pub struct Series {
     pub(super) style: Style,
     /// Its name in the legend, if it needs one.
@@ -52,6 +55,16 @@ impl Series {
         self.marked_line(estimates.into_iter().map(|(x, it, fill)| ((x, it.elo), fill)));
     }
 
+    /// Leaves out what could not be told apart, so that a page stays small however long the run.
+    pub(super) fn thin(&mut self) {
+        thin(&mut self.lines, MOST_POINTS);
+        let each =
+            if self.lines.len() > 1 { 10 * MOST_POINTS / self.lines.len() } else { MOST_POINTS };
+        self.lines.iter_mut().for_each(|line| thin(line, each));
+        thin(&mut self.marks, MOST_POINTS);
+        thin(&mut self.band, MOST_POINTS);
+    }
+
     pub(super) fn points(&self) -> impl Iterator<Item = Point> {
         let band = self.band.iter().flat_map(|&(x, ends)| ends.map(|y| (x, y)));
         let marks = self.marks.iter().map(|&(point, _)| point);
@@ -63,6 +76,13 @@ impl Series {
             .chain(band)
             .filter(|&point| is_drawable(point))
     }
+}
+
+/// Keeps about `most` items at even steps, and the last.
+fn thin<T>(items: &mut Vec<T>, most: usize) {
+    let (count, stride) = (items.len(), items.len().div_ceil(most));
+    let mut places = 0..;
+    items.retain(|_| places.next().is_some_and(|place| place % stride == 0 || place + 1 == count));
 }
 
 /// A file may hold any number, and an axis needs a length that it can divide.

@@ -33,6 +33,7 @@ impl<G: Game> Generation<'_, G> {
             monitor.nodes + monitor.opponent_nodes,
             PlayerSpec::Rollout(budget.into()).to_string(),
         )
+        .map(|played| played.map(|strength| Strength { nodes: Some(monitor.nodes), ..strength }))
     }
 
     fn play_match(

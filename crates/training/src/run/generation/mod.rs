@@ -1,6 +1,7 @@
 //! One turn of the loop.
 
 mod contests;
+mod start;
 mod supply;
 
 use std::sync::Arc;
@@ -68,6 +69,8 @@ impl<G: Game> Generation<'_, G> {
 
         let improved = kept.as_ref().is_none_or(|kept| kept.improved);
         let gate = if improved { self.gate(&network)? } else { None };
+        let is_ahead = improved && gate.as_ref().is_none_or(|gate| gate.score >= recipe.gate.score);
+        let (start, promoted) = if is_ahead { self.face_start(&network)? } else { (None, false) };
         stop_if_asked(self.clock)?;
         // This match decides nothing, so the generation stands even if it is cut short.
         let strength = self.monitor(&network)?.filter(|_| !self.clock.interrupted());
@@ -87,8 +90,9 @@ impl<G: Game> Generation<'_, G> {
             trained_samples: (trainer.standing.step - folder.state.step)
                 * recipe.training.batch_size as u64,
             train_seconds: *train_seconds,
-            promoted: improved && gate.as_ref().is_none_or(|gate| gate.score >= recipe.gate.score),
+            promoted,
             gate,
+            start,
             strength,
         };
         Ok(Finished {
