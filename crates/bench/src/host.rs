@@ -39,7 +39,10 @@ pub(super) fn measure(
     // To the driver, a copy is another generation's network.
     let networks = [Arc::clone(network), Arc::new(Weights::clone(network))];
     let games = (0..).map(|game| (&networks[(game / generation % 2) as usize], game % distinct));
-    play(games, seed, &replay, timer, LEAST_GENERATIONS * generation)
+    let mut pace = play(games, seed, &replay, timer, LEAST_GENERATIONS * generation)?;
+    // Looking the answers up is the device's work.
+    pace.leaves.time = pace.leaves.time.mul_f64(1.0 - pace.network_share.min(1.0));
+    Ok(pace)
 }
 
 fn keys(batch: &Batch) -> impl Iterator<Item = u64> {

@@ -23,7 +23,7 @@ pub(super) struct Pace {
     /// Those that the backend or the cache judged, in the games that were cut short too.
     pub leaves: Tally,
     pub usage: Usage,
-    /// The share of the time that passed within the CPU's network, summed over the threads.
+    /// The share of the time that passed in submitting batches, which on the CPU is its network, summed over the threads.
     pub network_share: f64,
 }
 

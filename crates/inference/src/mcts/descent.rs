@@ -48,7 +48,7 @@ impl<G: Game> Search<G> {
             _ => self.spent += 1,
         }
         if proof.is_some() {
-            self.tree.back_up(path);
+            self.tree.back_up(path, end);
             return Descent::Proven;
         }
         path.push(end);

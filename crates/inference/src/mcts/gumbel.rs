@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand::distr::Open01;
 
 use super::completed::CompletedValues;
-use super::formulas::{argmax, visits_per_round};
+use super::formulas::visits_per_round;
 use super::tree::{Node, ROOT, Tree};
 
 /// The size of a Gumbel search.
@@ -86,13 +86,16 @@ impl<G: Game> Halving<G> {
     /// must wait for a simulation that is under way.
     pub fn next(&mut self, tree: &Tree<G>) -> Option<usize> {
         self.replace_refuted(tree);
-        if self.candidates.iter().all(|candidate| candidate.due == 0) {
+        let most_due = |all: &[Candidate<G::Move>]| all.iter().map(|it| it.due).max().unwrap_or(0);
+        let mut due = most_due(&self.candidates);
+        if due == 0 {
             if tree[ROOT].under_way > 0 {
                 return None;
             }
             self.halve(tree);
+            due = most_due(&self.candidates);
         }
-        let place = argmax(self.candidates.iter().map(|candidate| candidate.due as f32));
+        let place = self.candidates.iter().position(|candidate| candidate.due == due);
         let place = place.expect("a root that is not proven has a candidate");
         let candidate = &mut self.candidates[place];
         if candidate.child(tree).is_some_and(|child| child.visits == 0 || child.under_way > 0) {

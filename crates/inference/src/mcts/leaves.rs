@@ -45,12 +45,7 @@ impl<G: Game> Search<G> {
         let mut start = 0;
         for (place, &end) in (first_place.unwrap_or_default()..).zip(&ends) {
             let value = self.keep(sent[end - 1], Outputs(&batcher.outputs(place)));
-            // The root is recomputed from all its children, so once is enough.
-            let is_last = end == sent.len();
-            self.path.extend_from_slice(&sent[start + usize::from(!is_last)..end]);
-            if !is_last {
-                self.tree.release(ROOT);
-            }
+            self.path.extend_from_slice(&sent[start..end]);
             self.tree.complete(&mut self.path, value, &[], &[]);
             start = end;
         }

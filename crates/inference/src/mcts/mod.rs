@@ -145,6 +145,9 @@ impl<G: Game> Search<G> {
                 }
             }
         }
+        if self.halving.is_some() {
+            self.tree.refresh(ROOT);
+        }
         self.choice()
     }
 
@@ -159,6 +162,7 @@ impl<G: Game> Search<G> {
                 self.tree.clear();
             }
         }
+        self.tree.is_root_lazy = matches!(goal, Goal::Explore(_));
         if self.tree.is_empty() {
             self.tree.add(position.clone());
             self.path.extend(self.tree[ROOT].proof.is_none().then_some(ROOT));

@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 
 use super::Selection;
 use super::tree::{NodeId, Renumbered, Tree};
-use crate::Evaluation;
 
 /// 16 MiB of outputs. Beyond that, a search lists each leaf's moves at once.
 const MOST_OUTPUTS: usize = 1 << 22;
@@ -21,23 +20,28 @@ pub(super) struct Postponed<G: Game> {
     /// The rows of positions that the search before judged, and that this one may come to.
     cached: FxHashMap<G, u32>,
     outputs: Vec<f32>,
+    /// For each row, where its moves' `logits` are, once they have been summed.
+    summed: Vec<Range<usize>>,
+    logits: Vec<f32>,
     moves: Vec<G::Move>,
     indices: PolicyIndices,
-    evaluation: Evaluation,
+    priors: Vec<f32>,
 }
 
 impl<G: Game> Postponed<G> {
     const WIDTH: usize = Outputs::width(G::ENCODING);
 
     pub fn new() -> Self {
-        let (rows, cached, outputs, moves, indices, evaluation) = Default::default();
-        Self { rows, cached, outputs, moves, indices, evaluation }
+        let (rows, cached, outputs, summed, logits, moves, indices, priors) = Default::default();
+        Self { rows, cached, outputs, summed, logits, moves, indices, priors }
     }
 
     pub fn clear(&mut self) {
         self.rows.clear();
         self.cached.clear();
         self.outputs.clear();
+        self.summed.clear();
+        self.logits.clear();
     }
 
     /// Keeps a new leaf's outputs. If there is no room, the leaf gets its moves now.
@@ -54,6 +58,7 @@ impl<G: Game> Postponed<G> {
             self.catch_up(tree, leaf, selection);
             self.rows[leaf.index()] = None;
             self.outputs.truncate(start);
+            self.logits.truncate(self.summed.pop().map_or(0, |range| range.start));
         }
     }
 
@@ -72,11 +77,17 @@ impl<G: Game> Postponed<G> {
         kept.dedup_by_key(|&mut (row, _)| row);
         self.rows.clear();
         self.cached.clear();
+        let mut logits = Vec::with_capacity(self.logits.len());
         for (now, &(was, id)) in (0..).zip(&kept) {
+            let start = logits.len();
+            logits.extend_from_slice(&self.logits[self.summed[was as usize].clone()]);
+            self.summed[now as usize] = start..logits.len();
             self.outputs.copy_within(Self::range(was), Self::range(now).start);
             self.cached.insert(tree[id].position.clone(), now);
         }
         self.outputs.truncate(kept.len() * Self::WIDTH);
+        self.summed.truncate(kept.len());
+        self.logits = logits;
     }
 
     /// Forgets all but the leaves that the tree has `kept`.
@@ -98,15 +109,23 @@ impl<G: Game> Postponed<G> {
         let position = &tree[id].position;
         self.moves.clear();
         position.append_moves(&mut self.moves);
-        let outputs = Outputs(&self.outputs[Self::range(row)]);
-        self.evaluation.read(outputs, position, &self.moves, &mut self.indices);
-        selection.to_priors(&mut self.evaluation.logits);
-        tree.add_edges(id, &self.moves, &self.evaluation.logits);
+        let summed = &mut self.summed[row as usize];
+        if Range::is_empty(summed) {
+            let (start, policy) =
+                (self.logits.len(), Outputs(&self.outputs[Self::range(row)]).policy());
+            position.append_logits(&self.moves, policy, &mut self.indices, &mut self.logits);
+            *summed = start..self.logits.len();
+        }
+        self.priors.clear();
+        self.priors.extend_from_slice(&self.logits[summed.clone()]);
+        selection.to_priors(&mut self.priors);
+        tree.add_edges(id, &self.moves, &self.priors);
     }
 
     fn push(&mut self, leaf: NodeId, outputs: &[f32]) {
         self.assign(leaf, (self.outputs.len() / Self::WIDTH) as u32);
         self.outputs.extend_from_slice(outputs);
+        self.summed.push(0..0);
     }
 
     fn assign(&mut self, leaf: NodeId, row: u32) {

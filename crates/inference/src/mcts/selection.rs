@@ -67,7 +67,9 @@ impl Selection {
         let mover = node.position.mover();
         let (mut tried_prior, mut refuted_prior) = (0.0, 0.0);
         for (edge, child) in tree.children(id) {
-            *if child.refutes(mover) { &mut refuted_prior } else { &mut tried_prior } += edge.prior;
+            let refuted = f32::from(child.refutes(mover)) * edge.prior;
+            (tried_prior, refuted_prior) =
+                (tried_prior + (edge.prior - refuted), refuted_prior + refuted);
         }
         // The prior of refuted moves goes to the rest.
         let rescale = 1.0 / f32::max(1.0 - refuted_prior, 1e-3);

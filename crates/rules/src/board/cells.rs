@@ -142,10 +142,21 @@ impl Cells {
     /// Whether the set joins two opposite edges through orthogonal neighbours.
     #[doc(hidden)]
     pub fn crosses_the_board(self) -> bool {
-        Axis::BOTH.into_iter().any(|axis| {
-            let [near, far] = axis.edges();
-            self.meets(far) && (self & near).flooded(self).meets(far)
-        })
+        // Both axes spread in step, which halves the branches.
+        let [[left, right], [top, bottom]] = const { [Axis::X.edges(), Axis::Y.edges()] };
+        let start = |near: Self, far: Self| (self & near).only_if(self.meets(far));
+        let (mut across, mut down) = (start(left, right), start(top, bottom));
+        loop {
+            let grown = [across, down].map(|reached| {
+                let widened = reached | reached.beside() & self;
+                widened | widened.above_and_below() & self
+            });
+            let arrived = grown[0] & right | grown[1] & bottom;
+            if !arrived.is_empty() || (grown[0] ^ across | grown[1] ^ down).is_empty() {
+                return !arrived.is_empty();
+            }
+            [across, down] = grown;
+        }
     }
 
     /// The whole of each quadrant in which the set has a cell.

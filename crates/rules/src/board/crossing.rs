@@ -1,120 +1,102 @@
 //! The cheapest way for a side to join two edges, counted in markers.
 
+#![expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
+
 use std::array::from_fn;
+use std::ops::BitOr;
 
 use multiversion::multiversion;
 
+use super::lanes::Lanes;
 use super::{Axis, Cells, Stacks};
 use crate::Side;
 
 /// Dearer crossings are too remote to matter.
 const HORIZON: usize = 16;
 
-/// Dijkstra's algorithm on `N` boards at once, with a bitboard for each distance. The waves spread
-/// in step, so they share their branches, which would be most of the work, and fill SIMD registers.
+/// For `N` boards, the cells by the markers that one side needs to hold them.
+struct Prices<const N: usize>([Lanes<N>; 7]);
+
+impl<const N: usize> Prices<N> {
+    /// From the cells that the side holds, and the bits of the heights.
+    #[inline(always)]
+    fn new([held, ones, twos, fours]: [Lanes<N>; 4]) -> Self {
+        let (low, high) = (Lanes([Cells::ALL; N]) - held - fours, fours - held - twos);
+        let (lowest, middle) = (low - twos, low & twos);
+        Self([
+            held,
+            lowest - ones,
+            lowest & ones,
+            middle - ones,
+            middle & ones,
+            high - ones,
+            high & ones,
+        ])
+    }
+}
+
+/// Dijkstra's algorithm from an edge of each of `N` boards, with a bitboard for each cost. Waves that
+/// spread in step share their branches, which would be most of the work.
 struct Waves<const N: usize, const LEVELS: usize> {
-    /// The cells by the markers that are needed to hold them.
-    by_price: [[Cells; N]; 7],
-    /// Where each starts.
-    near: [Cells; N],
+    near: Lanes<N>,
     /// The cells that a path of the latest cost can end on.
-    reached: [Cells; N],
+    reached: Lanes<N>,
     /// For each cost, the cells that could come next on such a path.
-    fringe: [[Cells; N]; LEVELS],
+    fringe: [Lanes<N>; LEVELS],
 }
 
-#[expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
-#[expect(clippy::needless_range_loop, reason = "fixed index ranges become vectors")]
 impl<const N: usize, const LEVELS: usize> Waves<N, LEVELS> {
-    /// `board` gives the cells that a wave's side holds, and the bits of the heights.
     #[inline(always)]
-    fn new(near: [Cells; N], board: impl Fn(usize) -> [Cells; 4]) -> Self {
-        let mut by_price = [[Cells::NONE; N]; 7];
-        for wave in 0..N {
-            let [held, ones, twos, fours] = board(wave);
-            let [low, high] = [!(held | fours), fours - held - twos];
-            let [lowest, middle] = [low - twos, low & twos];
-            let prices = [
-                held,
-                lowest - ones,
-                lowest & ones,
-                middle - ones,
-                middle & ones,
-                high - ones,
-                high & ones,
-            ];
-            for price in 0..7 {
-                by_price[price][wave] = prices[price];
-            }
-        }
-        let mut reached = near;
-        for wave in 0..N {
-            reached[wave] = near[wave] & by_price[0][wave];
-        }
-        Self { by_price, near, reached, fringe: [[Cells::NONE; N]; LEVELS] }
+    fn new(near: [Cells; N], Prices(prices): &Prices<N>) -> Self {
+        Self { near: Lanes(near), reached: Lanes(near) & prices[0], fringe: [Lanes::NONE; LEVELS] }
     }
 
-    /// Spreads to the cells of this cost, after all lower ones.
+    /// Takes in the cells that a path can pay for at this cost, which comes after all lower ones.
     #[inline(always)]
-    fn spread(&mut self, cost: usize) {
-        let mut reached = self.reached;
-        for price in 1..7.min(cost + 1) {
-            for wave in 0..N {
-                reached[wave] |= self.by_price[price][wave] & self.fringe[cost - price][wave];
-            }
+    fn pay(&mut self, Prices(prices): &Prices<N>, cost: usize) {
+        for price in 1..prices.len().min(cost + 1) {
+            self.reached = self.reached | prices[price] & self.fringe[cost - price];
         }
-        // Held cells are free. A step along each axis in turn covers most of them before the first look.
-        let held = &self.by_price[0];
-        let mut around = reached;
-        for wave in 0..N {
-            reached[wave] |= reached[wave].beside() & held[wave];
-            reached[wave] |= reached[wave].above_and_below() & held[wave];
-        }
-        loop {
-            let mut gained = Cells::NONE;
-            for wave in 0..N {
-                around[wave] = reached[wave].dilated();
-                let gains = (around[wave] & held[wave]) - reached[wave];
-                reached[wave] |= gains;
-                gained |= gains;
-            }
-            if gained.is_empty() {
-                break;
-            }
-        }
-        for wave in 0..N {
-            self.fringe[cost][wave] = around[wave] | self.near[wave];
-        }
-        self.reached = reached;
+    }
+
+    /// Goes on over held cells, which are free, and gives those that it must still go on from.
+    #[inline(always)]
+    fn flood(&mut self, Prices([held, ..]): &Prices<N>, cost: usize) -> Lanes<N> {
+        let widened = self.reached | self.reached.beside() & *held;
+        let grown = widened | widened.above_and_below() & *held;
+        let around = grown | grown.beside() | grown.above_and_below();
+        let gains = (around & *held) - grown;
+        (self.reached, self.fringe[cost]) = (grown | gains, around | self.near);
+        gains
+    }
+
+    #[inline(always)]
+    fn spread(&mut self, prices: &Prices<N>, cost: usize) {
+        self.pay(prices, cost);
+        while !self.flood(prices, cost).is_empty() {}
     }
 }
 
-/// Some boards, each for one side and one axis, whose cheapest crossings are found together.
+/// Some boards, each for one side, whose cheapest crossings are found together.
 #[derive(Default)]
 pub(crate) struct CrossingLanes {
     boards: [[Cells; Self::COUNT]; 4],
-    edges: [[Cells; Self::COUNT]; 2],
     limits: [u64; Self::COUNT],
 }
 
 impl CrossingLanes {
-    pub const COUNT: usize = 16;
+    pub const COUNT: usize = 8;
     /// No limit is higher.
     pub const LIMIT: u8 = 8;
 
     #[inline]
-    pub fn set(&mut self, lane: usize, stacks: &Stacks, side: Side, axis: Axis, limit: u8) {
-        let ([held, ones, twos, fours], [near, far]) = (stacks.bitboards(side), axis.edges());
-        let Self {
-            boards: [of_held, of_ones, of_twos, of_fours],
-            edges: [of_near, of_far],
-            limits,
-        } = self;
-        (of_held[lane], of_ones[lane], of_twos[lane], of_fours[lane]) = (held, ones, twos, fours);
-        (of_near[lane], of_far[lane], limits[lane]) = (near, far, limit.into());
+    pub fn set(&mut self, lane: usize, stacks: &Stacks, side: Side, limit: u8) {
+        let Self { boards: [held, ones, twos, fours], limits } = self;
+        [held[lane], ones[lane], twos[lane], fours[lane]] = stacks.bitboards(side);
+        limits[lane] = limit.into();
     }
 
-    /// The cost of each of the first `count` of them, or its limit if that is lower.
+    /// The [`least_crossing_cost`](Stacks::least_crossing_cost) of each of the first `count` of them.
     pub fn costs(&self, count: usize) -> [u64; Self::COUNT] {
         if count > Self::COUNT / 2 {
             lane_costs::<{ Self::COUNT }>(self, count)
@@ -127,20 +109,26 @@ impl CrossingLanes {
 #[multiversion(targets("x86_64+avx2"))]
 fn lane_costs<const N: usize>(lanes: &CrossingLanes, count: usize) -> [u64; CrossingLanes::COUNT] {
     const LEVELS: usize = CrossingLanes::LIMIT as usize;
-    let CrossingLanes { boards: [held, ones, twos, fours], edges: [near, far], limits } = lanes;
-    let board = |lane: usize| [held[lane], ones[lane], twos[lane], fours[lane]];
-    let mut waves = Waves::<N, LEVELS>::new(from_fn(|lane| near[lane]), board);
+    let CrossingLanes { boards: [held, ones, twos, fours], limits } = lanes;
+    let first = |all: &[Cells; CrossingLanes::COUNT]| Lanes::<N>(from_fn(|lane| all[lane]));
+    let prices = &Prices::new([first(held), first(ones), first(twos), first(fours)]);
+    let [[left, right], [top, bottom]] = const { [Axis::X.edges(), Axis::Y.edges()] };
+    let (mut across, mut down) =
+        (Waves::<N, LEVELS>::new([left; N], prices), Waves::<N, LEVELS>::new([top; N], prices));
     let mut costs = [0; CrossingLanes::COUNT];
     // The levels that each has yet to try.
-    let mut left: [u64; N] = from_fn(|lane| if lane < count { limits[lane] } else { 0 });
+    let mut untried: [u64; N] = from_fn(|lane| if lane < count { limits[lane] } else { 0 });
     for cost in 0..LEVELS {
-        waves.spread(cost);
+        across.pay(prices, cost);
+        down.pay(prices, cost);
+        while !(across.flood(prices, cost) | down.flood(prices, cost)).is_empty() {}
+        let Lanes(arrived) = across.reached & Lanes([right; N]) | down.reached & Lanes([bottom; N]);
         let mut any = 0;
         for lane in 0..N {
-            left[lane] = if waves.reached[lane].meets(far[lane]) { 0 } else { left[lane] };
-            let goes_on = u64::from(left[lane] != 0);
-            (costs[lane], left[lane]) = (costs[lane] + goes_on, left[lane] - goes_on);
-            any |= left[lane];
+            untried[lane] = if arrived[lane].is_empty() { untried[lane] } else { 0 };
+            let goes_on = u64::from(untried[lane] != 0);
+            (costs[lane], untried[lane]) = (costs[lane] + goes_on, untried[lane] - goes_on);
+            any |= untried[lane];
         }
         if any == 0 {
             break;
@@ -154,49 +142,63 @@ type Cheapest = [[Option<(u8, Cells)>; 2]; 2];
 /// A wave goes each way along each axis, and the cheapest crossings are where they meet.
 #[multiversion(targets("x86_64+avx2"))]
 fn cheapest_crossings(stacks: &Stacks) -> Cheapest {
-    let boards = Side::BOTH.map(|side| stacks.bitboards(side));
+    let ([plague, ones, twos, fours], doctor) =
+        (stacks.bitboards(Side::Plague), stacks.held(Side::Doctor));
+    let prices = &Prices::new([
+        Lanes([plague, plague, doctor, doctor]),
+        Lanes([ones; 4]),
+        Lanes([twos; 4]),
+        Lanes([fours; 4]),
+    ]);
     let [[left, right], [top, bottom]] = const { [Axis::X.edges(), Axis::Y.edges()] };
-    let near = [left, top, left, top, right, bottom, right, bottom];
-    let mut waves = Waves::<8, HORIZON>::new(near, |wave| boards[wave / 2 % 2]);
-    let (mut reached, mut costs) = ([[Cells::NONE; 4]; HORIZON], [0; 4]);
+    let mut there = Waves::<4, HORIZON>::new([left, top, left, top], prices);
+    let mut back = Waves::<4, HORIZON>::new([right, bottom, right, bottom], prices);
+    let (mut reached, mut costs) = ([Lanes::NONE; HORIZON], [0; 4]);
     for (cost, reached) in reached.iter_mut().enumerate() {
-        waves.spread(cost);
-        reached.copy_from_slice(&waves.reached[..4]);
-        let is_open: [_; 4] = from_fn(|way| usize::from(!reached[way].meets(near[4 + way])));
-        costs = from_fn(|way| costs[way] + is_open[way]);
-        if is_open == [0; 4] {
+        there.pay(prices, cost);
+        back.pay(prices, cost);
+        while !(there.flood(prices, cost) | back.flood(prices, cost)).is_empty() {}
+        *reached = there.reached;
+        let Lanes(arrived) = there.reached & back.near;
+        let mut open = 0;
+        for (cost, arrived) in costs.iter_mut().zip(arrived) {
+            *cost += usize::from(arrived.is_empty());
+            open += usize::from(arrived.is_empty());
+        }
+        if open == 0 {
             break;
         }
     }
-    let cheapest = |way: usize| {
-        let cost = Some(costs[way]).filter(|&cost| cost < HORIZON)?;
-        let meeting = |spent: usize| reached[spent][way] & waves.fringe[cost - spent][4 + way];
-        Some((cost as u8, (0..=cost).fold(Cells::NONE, |all, spent| all | meeting(spent))))
-    };
-    [[cheapest(0), cheapest(1)], [cheapest(2), cheapest(3)]]
+    let mut cheapest = [None; 4];
+    for (way, cost) in costs.into_iter().enumerate().filter(|&(_, cost)| cost < HORIZON) {
+        let pairs = reached[..=cost].iter().zip(back.fringe[..=cost].iter().rev());
+        let meetings = pairs.map(|(there, back)| there.0[way] & back.0[way]);
+        cheapest[way] = Some((cost as u8, meetings.fold(Cells::NONE, BitOr::bitor)));
+    }
+    [[cheapest[0], cheapest[1]], [cheapest[2], cheapest[3]]]
 }
 
 impl Stacks {
     /// The fewest markers with which the side could cross the board along `axis`, if it could place
     /// them anywhere. `None` if settlements bar the way, or it takes 16 or more.
     pub fn crossing_cost(&self, side: Side, axis: Axis) -> Option<u8> {
-        let [near, far] = axis.edges();
-        let mut wave = Waves::<1, HORIZON>::new([near], |_| self.bitboards(side));
+        let ([near, far], prices) =
+            (axis.edges(), &Prices::new(self.bitboards(side).map(|it| Lanes([it]))));
+        let mut wave = Waves::<1, HORIZON>::new([near], prices);
         (0..HORIZON as u8).find(|&cost| {
-            wave.spread(cost.into());
-            wave.reached[0].meets(far)
+            wave.spread(prices, cost.into());
+            wave.reached.0[0].meets(far)
         })
     }
 
     /// The lower of the two axes' costs, or else a `limit` of up to [`CrossingLanes::LIMIT`].
     pub(crate) fn least_crossing_cost(&self, side: Side, limit: u8) -> u8 {
-        let [[left, right], [top, bottom]] = Axis::BOTH.map(Axis::edges);
-        let mut waves = Waves::<2, { CrossingLanes::LIMIT as usize }>::new([left, top], |_| {
-            self.bitboards(side)
-        });
+        let [[left, right], [top, bottom]] = const { [Axis::X.edges(), Axis::Y.edges()] };
+        let prices = &Prices::new(self.bitboards(side).map(|it| Lanes([it; 2])));
+        let mut waves = Waves::<2, { CrossingLanes::LIMIT as usize }>::new([left, top], prices);
         let crosses = |&cost: &u8| {
-            waves.spread(cost.into());
-            !(waves.reached[0] & right | waves.reached[1] & bottom).is_empty()
+            waves.spread(prices, cost.into());
+            !(waves.reached & Lanes([right, bottom])).is_empty()
         };
         (0..limit).find(crosses).unwrap_or(limit)
     }

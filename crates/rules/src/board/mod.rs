@@ -3,6 +3,7 @@
 mod cell;
 mod cells;
 mod crossing;
+mod lanes;
 mod panel;
 mod stacks;
 mod terrain;

@@ -104,6 +104,11 @@ impl Vectors {
         Self(self.0 & !(1 << vector.slot()))
     }
 
+    /// The same under a condition, with no branch to mispredict.
+    pub const fn without_if(self, vector: Vector, condition: bool) -> Self {
+        Self(self.0 & !((condition as u64) << vector.slot()))
+    }
+
     /// Each vector plus `shift`, which must leave it within three steps.
     pub const fn shifted(self, shift: Vector) -> Self {
         Self(self.0.rotate_left(shift.0 as u32))

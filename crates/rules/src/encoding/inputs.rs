@@ -5,6 +5,7 @@
 
 use super::outlook::Outlook;
 use super::race::{Costs, DEAREST, Race};
+use super::replies::{Replies, remember, reply_to};
 use crate::board::Vectors;
 use crate::turn::TokenMove;
 use crate::{Cells, PackedInputs, PanelCell, Position, SetupStep, Side, Stacks, World};
@@ -51,9 +52,7 @@ pub(crate) fn write_inputs(position: &Position, inputs: &mut PackedInputs) {
 
     let worlds = [World::White, World::Black].map(|world| position.terrain.cells(world));
     let sides = [side_planes(&views[0]), side_planes(&views[1])];
-    for (plane, cells) in sides.as_flattened().iter().chain(&worlds).enumerate() {
-        inputs.set_plane(plane, cells.bits());
-    }
+    inputs.set_planes(sides.as_flattened().iter().chain(&worlds).map(|cells| cells.bits()));
 
     let mut globals = Globals { inputs, written: 0 };
     for view in &views {
@@ -112,15 +111,17 @@ impl Globals<'_> {
         let is_walkable = |tokens: &TokenMove| {
             position.setup_step().is_none() && walkable.contains(tokens.vector())
         };
-        let (mut choices, mut safe_choices) = (0_usize, 0);
+        let (mut replies, mut choices, mut safe_choices) = (Replies::new(), 0_usize, 0);
         let mut mildest = Costs { own: 0, opposing: DEAREST };
         for tokens in panel.moves().filter(is_walkable) {
-            let reply = opponent.outlook.costs(panel.after(tokens).vectors());
-            mildest.own = mildest.own.max(reply.own);
-            mildest.opposing = mildest.opposing.min(reply.opposing);
+            let reply = reply_to(tokens, position, opponent.outlook);
+            mildest.own = mildest.own.max(reply.costs.own);
+            mildest.opposing = mildest.opposing.min(reply.costs.opposing);
+            safe_choices += usize::from(reply.costs.own > 0);
             choices += 1;
-            safe_choices += usize::from(reply.own > 0);
+            replies.extend((!replies.is_full()).then_some(reply));
         }
+        remember(&mover.race, replies);
         self.costs(mildest);
         self.gauge(choices / 3, SHORT_GAUGE);
         self.gauge(safe_choices, SHORT_GAUGE);

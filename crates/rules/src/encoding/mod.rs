@@ -5,6 +5,7 @@ mod outlook;
 mod places;
 mod policy;
 mod race;
+mod replies;
 
 use ndarray::{Array1, Array3};
 

@@ -1,5 +1,7 @@
 //! What a side's routes could do for it, on the board as it stands.
 
+#![expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
+
 use std::ops::BitOr;
 
 use multiversion::multiversion;
@@ -42,7 +44,7 @@ impl Outlook {
     }
 
     /// The cells that the routes along any of `vectors` could mark.
-    #[inline]
+    #[inline(always)]
     pub fn reach(&self, vectors: Vectors) -> Cells {
         let reach = |trail: &Trail| trail.cells.only_if(!(trail.vectors & vectors).is_empty());
         self.trails.iter().map(reach).fold(Cells::NONE, BitOr::bitor)
@@ -50,7 +52,7 @@ impl Outlook {
 
     /// The least own cost that any of those routes leaves, and the greatest opposing one. An own
     /// cost of 0 is a win, by crossing or by settlements.
-    #[inline]
+    #[inline(always)]
     pub fn costs(&self, vectors: Vectors) -> Costs {
         let found = |levels: &[Level; _], idle: u8| {
             let bit = |(cost, level): (u32, &Level)| {
@@ -85,7 +87,7 @@ fn survey(outlook: &mut Outlook, race: &Race, vectors: Vectors) {
     let (Outlook { trails, advances, blocks, idle }, Race { position, side, .. }) =
         (outlook, *race);
     let open = position.stacks.open(side);
-    position.append_trails(side, position.pieces[side], vectors, trails);
+    position.append_trails(side, vectors, trails);
     for trail in trails.iter_mut() {
         trail.cells = trail.cells & open;
     }
@@ -95,7 +97,7 @@ fn survey(outlook: &mut Outlook, race: &Race, vectors: Vectors) {
     let threat = Threat::with_cost(&position.stacks, side, idle.own);
     let least = idle.own.saturating_sub(side.markers_per_turn()).max(1);
     for (&Trail { cells: reach, vectors }, Costs { own, opposing }) in trails.iter().zip(costs) {
-        let wins = threat.as_ref().is_some_and(|threat| threat.winning_marks(reach).is_some());
+        let wins = threat.as_ref().is_some_and(|threat| threat.wins_along(reach));
         let own = if wins { 0 } else { own.max(least) };
         for level in [&mut advances[usize::from(own)], &mut blocks[usize::from(opposing)]] {
             *level = Level { reach: level.reach | reach, vectors: level.vectors | vectors };

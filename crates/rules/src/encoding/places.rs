@@ -64,7 +64,7 @@ impl Places for Logits<'_> {
 mod tests {
     use super::*;
     use crate::toys::random_game;
-    use crate::{Game, Position, seeded_rng};
+    use crate::{Game, PackedInputs, Position, seeded_rng};
 
     #[test]
     fn the_logits_are_the_sums_of_the_listed_places() {
@@ -74,6 +74,8 @@ mod tests {
             let (moves, mut indices, mut logits) =
                 (position.legal_moves(), PolicyIndices::default(), Vec::new());
             position.append_logits(&moves, &policy, &mut indices, &mut logits);
+            // Now its replies are remembered.
+            PackedInputs::of(&position);
             position.index_moves(&moves, &mut indices);
             assert!(indices.logits(&policy).eq(logits));
         }

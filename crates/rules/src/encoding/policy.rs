@@ -4,9 +4,10 @@ use super::ENCODING;
 use super::outlook::Outlook;
 use super::places::Places;
 use super::race::{Costs, DEAREST, Race};
+use super::replies::{Replies, Reply, recall, reply_to};
 use crate::board::Vectors;
 use crate::moves::Marks;
-use crate::turn::{TokenMove, Trails};
+use crate::turn::TokenMove;
 use crate::{Action, Cell, Cells, Move, PanelCell, Position, SetupStep, Stacks, WholeTurn};
 
 /// What a move can do to one cell. The outputs for 1 to 5 markers come before these.
@@ -57,17 +58,15 @@ fn cost_outputs(group: usize, costs: Costs) -> [u32; 2] {
 }
 
 pub(crate) fn index_moves<P: Places>(position: &Position, moves: &[Move], places: &mut P) {
-    let race = Race::of_mover(position);
-    let mut replies = Outlook::new(&race.reversed());
-    replies.survey(&race.reversed(), Vectors::ANY);
+    let (race, replies) = recall(position);
     let mut heights = [0; Cell::COUNT];
     for (side, sign) in [(race.side, 1), (race.side.opponent(), -1)] {
         for cell in position.stacks.held(side) {
             heights[cell.index()] = sign * position.stacks.height(cell) as i8;
         }
     }
-    let reply = (None, race.costs(), Cells::NONE);
-    let mut effects = Effects { race, heights, replies: &replies, reply, near: [None; _] };
+    let mut effects =
+        Effects { race, heights, replies, opponent: None, allows_a_win: false, near: [None; _] };
     let mut costs_left = costs_left(&race, moves);
     // Turns come grouped by their tokens and the piece's two cells. This is the latest group.
     let (mut walk, mut of_walk) = (None, P::Partial::default());
@@ -118,9 +117,11 @@ struct Effects<'a> {
     race: Race<'a>,
     /// They count for the mover, so an opposing stack is negative.
     heights: [i8; Cell::COUNT],
-    replies: &'a Outlook,
-    /// The latest move of the tokens, with the costs and the reach of the replies to it.
-    reply: (Option<TokenMove>, Costs, Cells),
+    replies: Replies,
+    /// Is worked out only if a reply was not remembered.
+    opponent: Option<Box<Outlook>>,
+    /// Whether the latest move of the tokens leaves the opponent a win, unless the markers stop it.
+    allows_a_win: bool,
     /// What a piece could mark from each cell.
     near: [Option<Cells>; Cell::COUNT],
 }
@@ -169,11 +170,8 @@ impl Effects<'_> {
         places: &P,
         partial: &mut P::Partial,
     ) {
-        if self.reply.0 != Some(tokens) {
-            let vectors = self.race.position.panel().after(tokens).vectors();
-            self.reply = (Some(tokens), self.replies.costs(vectors), self.replies.reach(vectors));
-        }
-        let (_, costs, reach) = self.reply;
+        let Reply { costs, reach, .. } = self.reply(tokens);
+        self.allows_a_win = costs.own == 0;
         places.add(partial, [global(TOKEN, tokens.token.index())]);
         places.add(partial, cost_outputs(COSTS_AFTER_REPLY, costs));
         places.add(partial, Effect::ExposedToReply.on_each(reach - guarded));
@@ -197,19 +195,28 @@ impl Effects<'_> {
             places.add_if(partial, Effect::NewlySettled.on(cell), after == Stacks::SETTLED as i8);
         }
         places.add(partial, cost_outputs(COSTS_LEFT, costs));
-        // The tokens may leave the opponent a win, unless the markers stop it.
-        let (setback, allows_a_win) =
-            (costs.opposing - self.race.costs().opposing, self.reply.1.own == 0);
-        places.add_if(partial, global(PARRY, setback.min(STRONGEST_PARRY)), allows_a_win);
+        let setback = costs.opposing - self.race.costs().opposing;
+        places.add_if(partial, global(PARRY, setback.min(STRONGEST_PARRY)), self.allows_a_win);
+    }
+
+    fn reply(&mut self, tokens: TokenMove) -> Reply {
+        if let Some(known) = self.replies.iter().find(|reply| reply.tokens == tokens) {
+            return *known;
+        }
+        let race = self.race.reversed();
+        let opponent = self.opponent.get_or_insert_with(|| {
+            let mut outlook = Box::new(Outlook::new(&race));
+            outlook.survey(&race, Vectors::ANY);
+            outlook
+        });
+        reply_to(tokens, race.position, opponent)
     }
 
     /// The open cells on the short trails of a piece on `cell`.
     fn near(&mut self, cell: Cell) -> Cells {
         let Race { position, side, .. } = self.race;
         *self.near[cell.index()].get_or_insert_with(|| {
-            let mut trails = Trails::new();
-            position.append_trails(side, cell.into(), Vectors::PANEL, &mut trails);
-            trails.iter().fold(Cells::NONE, |all, trail| all | trail.cells) & position.stacks.open(side)
+            position.trail_cells(side, cell, Vectors::PANEL) & position.stacks.open(side)
         })
     }
 }

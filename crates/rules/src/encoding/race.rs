@@ -3,7 +3,7 @@
 #![expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
 
 use crate::board::CrossingLanes;
-use crate::{Axis, Cell, Cells, Position, Side, Stacks};
+use crate::{Cell, Cells, Position, Side, Stacks};
 
 /// The network does not tell dearer crossings apart.
 pub(super) const DEAREST: u8 = CrossingLanes::LIMIT;
@@ -36,7 +36,7 @@ pub(super) struct Race<'a> {
     pub position: &'a Position,
     pub side: Side,
     pub own: Crossings,
-    opposing: Crossings,
+    pub opposing: Crossings,
 }
 
 impl<'a> Race<'a> {
@@ -97,18 +97,20 @@ impl<'a> Race<'a> {
             let unharmed = |axis: usize| if is_hit[axis] { DEAREST } else { opposing[axis].0 };
             let limit = unharmed(0).min(unharmed(1));
             costs[board].opposing = limit;
-            for (axis, along) in Axis::BOTH.into_iter().enumerate() {
-                falling.ask_if(gains, (board, &stacks, side, along), self.own.cost, costs);
-                let may_matter = is_hit[axis] && opposing[axis].0 < limit;
-                rising.ask_if(may_matter, (board, &stacks, side.opponent(), along), limit, costs);
-            }
+            falling.ask_if(gains, (board, &stacks, side), self.own.cost, costs);
+            rising.ask_if(
+                limit > self.opposing.cost,
+                (board, &stacks, side.opponent()),
+                limit,
+                costs,
+            );
         }
         falling.answer(costs);
         rising.answer(costs);
     }
 }
 
-/// Crossings whose costs are wanted, each of which may lower one `field` of some [`Costs`].
+/// Crossings whose costs are wanted, each of which becomes one `field` of some [`Costs`].
 struct Questions<Field> {
     lanes: CrossingLanes,
     askers: [usize; CrossingLanes::COUNT],
@@ -127,12 +129,12 @@ impl<Field: Fn(&mut Costs) -> &mut u8> Questions<Field> {
     fn ask_if(
         &mut self,
         wanted: bool,
-        (asker, stacks, side, axis): (usize, &Stacks, Side, Axis),
+        (asker, stacks, side): (usize, &Stacks, Side),
         limit: u8,
         costs: &mut [Costs],
     ) {
         let lane = self.count % CrossingLanes::COUNT;
-        self.lanes.set(lane, stacks, side, axis, limit);
+        self.lanes.set(lane, stacks, side, limit);
         self.askers[lane] = asker;
         self.count += usize::from(wanted);
         if self.count == CrossingLanes::COUNT {
@@ -144,8 +146,7 @@ impl<Field: Fn(&mut Costs) -> &mut u8> Questions<Field> {
         if self.count > 0 {
             for (&asker, cost) in self.askers[..self.count].iter().zip(self.lanes.costs(self.count))
             {
-                let known = (self.field)(&mut costs[asker]);
-                *known = (cost as u8).min(*known);
+                *(self.field)(&mut costs[asker]) = cost as u8;
             }
         }
         self.count = 0;

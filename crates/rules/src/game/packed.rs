@@ -103,10 +103,22 @@ impl PackedInputs {
         }
     }
 
-    /// Sets a whole plane, on a board of up to 64 cells.
+    /// Sets all the planes, on a board of up to 64 cells.
     #[inline]
-    pub(crate) fn set_plane(&mut self, plane: usize, cells: u64) {
-        self.set_bits(plane * self.encoding.cells(), cells);
+    pub(crate) fn set_planes(&mut self, planes: impl Iterator<Item = u64>) {
+        let (cells, mut words) = (self.encoding.cells(), self.words.iter_mut());
+        let (mut pending, mut count) = (0_u128, 0);
+        for plane in planes {
+            (pending, count) = (pending | u128::from(plane) << count, count + cells);
+            while count >= WORD
+                && let Some(word) = words.next()
+            {
+                (*word, pending, count) = (pending as u32, pending >> WORD, count - WORD);
+            }
+        }
+        if let Some(word) = words.next().filter(|_| count > 0) {
+            *word = pending as u32;
+        }
     }
 
     /// Sets up to 32 globals, from the `first` on, with two bits for each.

@@ -24,8 +24,8 @@ impl Position {
 pub(crate) fn has_winning_turn(position: &Position) -> bool {
     let Some(threat) = Threat::of_mover(position) else { return false };
     let (side, mut trails) = (position.side_to_move(), Trails::new());
-    position.append_trails(side, position.pieces[side], position.panel().vectors(), &mut trails);
-    trails.iter().any(|trail| threat.winning_marks(trail.cells).is_some())
+    position.append_trails(side, position.panel().vectors(), &mut trails);
+    trails.iter().any(|trail| threat.wins_along(trail.cells))
 }
 
 /// What a trail must touch for its markers to have any chance of winning.
@@ -63,9 +63,22 @@ impl<'a> Threat<'a> {
     }
 
     /// Markers along `trail` that win, if there are any.
-    #[inline]
-    pub fn winning_marks(&self, trail: Cells) -> Option<Marks> {
+    fn winning_marks(&self, trail: Cells) -> Option<Marks> {
         self.could_win_along(trail).then(|| self.first_winner(trail))?
+    }
+
+    /// Whether there are any.
+    #[inline]
+    pub fn wins_along(&self, trail: Cells) -> bool {
+        let could_cross = self.could_cross_along(trail);
+        could_cross && self.can_take_all(trail)
+            || (could_cross || self.could_settle_along(trail)) && self.first_winner(trail).is_some()
+    }
+
+    /// Whether a turn can surely take every takeable cell of the trail, as most winning ones do.
+    fn can_take_all(&self, trail: Cells) -> bool {
+        let opposed = trail & self.stacks.held(self.side.opponent());
+        opposed.is_empty() && trail.len() <= self.side.markers_per_turn().into()
     }
 
     fn first_winner(&self, trail: Cells) -> Option<Marks> {
@@ -83,14 +96,20 @@ impl<'a> Threat<'a> {
         winner
     }
 
-    #[inline]
     fn could_win_along(&self, trail: Cells) -> bool {
-        let held = self.stacks.held(self.side);
+        self.could_cross_along(trail) || self.could_settle_along(trail)
+    }
+
+    #[inline]
+    fn could_cross_along(&self, trail: Cells) -> bool {
         let touches = |[near, far]: [Cells; 2]| trail.meets(near) & trail.meets(far);
         let bridges = touches(self.fronts[0]) | touches(self.fronts[1]);
-        bridges && (held | trail & self.takeable).crosses_the_board()
-            || self
-                .last_quadrants
-                .is_some_and(|wanted| (wanted - (trail & held).quadrants()).is_empty())
+        bridges && (self.stacks.held(self.side) | trail & self.takeable).crosses_the_board()
+    }
+
+    #[inline]
+    fn could_settle_along(&self, trail: Cells) -> bool {
+        let settlers = trail & self.stacks.held(self.side);
+        self.last_quadrants.is_some_and(|wanted| (wanted - settlers.quadrants()).is_empty())
     }
 }

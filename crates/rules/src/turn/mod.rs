@@ -12,9 +12,9 @@ use markers::Placement;
 use route::Walker;
 
 pub(crate) use route::{MOST_ROUTES, Route};
-pub(crate) use trails::{Trail, Trails};
 pub use tensor::TensorError;
 pub(crate) use tokens::TokenMove;
+pub(crate) use trails::{Trail, Trails};
 
 use crate::board::Vector;
 use crate::moves::Marks;

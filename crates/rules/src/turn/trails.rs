@@ -2,13 +2,13 @@
 //! the walks from each cell, and only strikes out those that something blocks.
 
 use std::cell::RefCell;
-use std::ops::Range;
 
 use arrayvec::ArrayVec;
+use rustc_hash::FxHashMap;
 
 use super::MOST_ROUTES;
 use crate::board::{Vector, Vectors};
-use crate::{Cell, Cells, Position, Rules, Side, Terrain, World};
+use crate::{Cell, Cells, Position, Rules, Side, Terrain};
 
 /// Several times the games that share a thread. A terrain takes about 10 kB.
 const REMEMBERED_TERRAINS: usize = 256;
@@ -27,38 +27,72 @@ pub(crate) type Trails = ArrayVec<Trail, { 2 * MOST_ROUTES }>;
 struct Walk {
     trail: Trail,
     ends: Cells,
-    steps: ArrayVec<(Cell, Vector), 4>,
+    /// Each with where it ends. There are up to four, and the first stands in for the rest.
+    steps: [(Cell, Vector); 4],
 }
 
 /// The walks on one terrain, from the cells that have been asked about.
 struct Walks {
-    terrain: Terrain,
-    from: [Option<Range<u16>>; Cell::COUNT],
+    /// Where each cell's start, where those that are longer than the panel's start, and where they end.
+    from: [Option<[u16; 3]>; Cell::COUNT],
     all: Vec<Walk>,
 }
 
 thread_local! {
-    static REMEMBERED: RefCell<Vec<Walks>> = const { RefCell::new(Vec::new()) };
+    static REMEMBERED: RefCell<FxHashMap<Terrain, Walks>> = RefCell::default();
 }
 
 impl Position {
-    /// Appends the trails along any of the `wanted` vectors, of up to two `pieces` of the side.
-    pub(crate) fn append_trails(&self, side: Side, pieces: Cells, wanted: Vectors, trails: &mut Trails) {
-        let (walls, opposing) = (self.stacks.settlements(side.opponent()), self.pieces[side.opponent()]);
+    /// Appends the trails along any of the `wanted` vectors, of the side's pieces.
+    #[inline]
+    pub(crate) fn append_trails(&self, side: Side, wanted: Vectors, trails: &mut Trails) {
+        self.for_each_trail(side, self.pieces[side], wanted, |trail| {
+            // It is always written and only counted if it is open, which needs no branch.
+            let len = trails.len() + usize::from(!trail.vectors.is_empty());
+            trails.push(trail);
+            trails.truncate(len);
+        });
+    }
+
+    /// The cells on any trail of the side along any of the `wanted` vectors, had it a piece on `from`.
+    pub(crate) fn trail_cells(&self, side: Side, from: Cell, wanted: Vectors) -> Cells {
+        let mut cells = Cells::NONE;
+        self.for_each_trail(side, from.into(), wanted, |trail| {
+            cells |= trail.cells.only_if(!trail.vectors.is_empty())
+        });
+        cells
+    }
+
+    /// Visits some more, which have no vectors.
+    #[inline]
+    fn for_each_trail(
+        &self,
+        side: Side,
+        pieces: Cells,
+        wanted: Vectors,
+        mut visit: impl FnMut(Trail),
+    ) {
+        let (walls, opposing) =
+            (self.stacks.settlements(side.opponent()), self.pieces[side.opponent()]);
         REMEMBERED.with_borrow_mut(|remembered| {
-            let walks = Walks::of(self.terrain, remembered);
+            if remembered.len() > REMEMBERED_TERRAINS {
+                remembered.clear();
+            }
+            let new = || Walks { from: [None; _], all: Vec::new() };
+            let walks = remembered.entry(self.terrain).or_insert_with(new);
             for from in pieces {
-                for Walk { trail, ends, steps } in walks.from(from) {
+                let [start, short_end, end] = walks.from(from, self.terrain).map(usize::from);
+                let end = if wanted & Vectors::PANEL == wanted { short_end } else { end };
+                for Walk { trail, ends, steps } in &walks.all[start..end] {
                     let mut vectors = trail.vectors & wanted;
-                    if ends.meets(walls | opposing) {
-                        let barred = steps.iter().filter(|(end, _)| (walls | opposing).contains(*end));
-                        vectors = barred.fold(vectors, |left, &(_, vector)| left.without(vector));
+                    if (*ends | (trail.cells - from) & walls).meets(walls | opposing) {
+                        for &(end, vector) in steps {
+                            vectors = vectors.without_if(vector, (walls | opposing).contains(end));
+                        }
+                        vectors =
+                            if (trail.cells - from).meets(walls) { Vectors::NONE } else { vectors };
                     }
-                    // It is always written and only counted if it is open, which needs no branch.
-                    let is_open = !vectors.is_empty() && !(trail.cells - from).meets(walls);
-                    let len = trails.len() + usize::from(is_open);
-                    trails.push(Trail { cells: trail.cells - opposing, vectors });
-                    trails.truncate(len);
+                    visit(Trail { cells: trail.cells - opposing, vectors });
                 }
             }
         });
@@ -66,42 +100,33 @@ impl Position {
 }
 
 impl Walks {
-    fn new(terrain: Terrain) -> Self {
-        Self { terrain, from: [const { None }; _], all: Vec::new() }
+    #[inline]
+    fn from(&mut self, cell: Cell, terrain: Terrain) -> [u16; 3] {
+        *self.from[cell.index()].get_or_insert_with(|| append_walks(cell, terrain, &mut self.all))
     }
+}
 
-    fn of(terrain: Terrain, remembered: &mut Vec<Self>) -> &mut Self {
-        remembered.resize_with(REMEMBERED_TERRAINS, || Self::new(terrain));
-        let hash = terrain.cells(World::White).bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40;
-        let walks = &mut remembered[hash as usize % REMEMBERED_TERRAINS];
-        if walks.terrain != terrain {
-            (walks.terrain, walks.from) = (terrain, [const { None }; _]);
-            walks.all.clear();
+/// The shorter ones come first.
+#[cold]
+fn append_walks(from: Cell, terrain: Terrain, all: &mut Vec<Walk>) -> [u16; 3] {
+    let (start, mut alone) = (all.len(), Position::new(terrain, Rules::default()));
+    let mut short_end = start;
+    alone.pieces[Side::Plague] = from.into();
+    alone.for_each_route(Side::Plague, Vectors::ANY, |route| {
+        // Routes with one trail come together.
+        if all[start..].last().is_none_or(|last| last.trail.cells != route.trail) {
+            let trail = Trail { cells: route.trail, vectors: Vectors::NONE };
+            all.push(Walk { trail, ends: Cells::NONE, steps: [(route.to, route.vector); 4] });
         }
-        walks
-    }
-
-    fn from(&mut self, cell: Cell) -> &[Walk] {
-        let Self { terrain, from, all } = self;
-        let range = from[cell.index()].get_or_insert_with(|| {
-            let start = all.len();
-            let mut alone = Position::new(*terrain, Rules::default());
-            alone.pieces[Side::Plague] = cell.into();
-            alone.for_each_route(Side::Plague, Vectors::ANY, |route| {
-                // Routes with one trail come together.
-                if all[start..].last().is_none_or(|last| last.trail.cells != route.trail) {
-                    let trail = Trail { cells: route.trail, vectors: Vectors::NONE };
-                    all.push(Walk { trail, ends: Cells::NONE, steps: ArrayVec::new() });
-                }
-                let last = all.len() - 1;
-                let Walk { trail, ends, steps } = &mut all[last];
-                (trail.vectors, *ends) = (trail.vectors | route.vector, *ends | route.to);
-                steps.push((route.to, route.vector));
-            });
-            start as u16..all.len() as u16
-        });
-        &all[range.start.into()..range.end.into()]
-    }
+        let count = all.len();
+        let Walk { trail, ends, steps } = &mut all[count - 1];
+        steps[ends.len()] = (route.to, route.vector);
+        (trail.vectors, *ends) = (trail.vectors | route.vector, *ends | route.to);
+        if Vectors::PANEL.contains(route.vector) {
+            short_end = count;
+        }
+    });
+    [start, short_end, all.len()].map(|place| place as u16)
 }
 
 #[cfg(test)]
@@ -127,7 +152,7 @@ mod tests {
                     }
                 });
                 let mut trails = Trails::new();
-                position.append_trails(side, position.pieces[side], wanted, &mut trails);
+                position.append_trails(side, wanted, &mut trails);
                 for Trail { cells, vectors } in trails {
                     note(&mut found, cells, vectors);
                 }

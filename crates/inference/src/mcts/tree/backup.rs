@@ -2,7 +2,7 @@
 
 use pathozero_rules::{Game, MoverValue};
 
-use super::{NodeId, Proof, Tree};
+use super::{NodeId, Proof, ROOT, Tree};
 
 impl<G: Game> Tree<G> {
     /// Marks a simulation as under way along a path, until it is [backed up](Self::back_up).
@@ -10,11 +10,6 @@ impl<G: Game> Tree<G> {
         for &id in path {
             self.node_mut(id).under_way += 1;
         }
-    }
-
-    /// Ends a simulation at one node, which another is about to recompute.
-    pub fn release(&mut self, id: NodeId) {
-        self.node_mut(id).under_way -= 1;
     }
 
     /// Expands the leaf at the end of a path, if there is one, and backs up through the rest.
@@ -29,14 +24,19 @@ impl<G: Game> Tree<G> {
         // An evaluator that overflows must not poison the tree.
         let value = if value.0.is_nan() { 0.0 } else { value.0.clamp(-1.0, 1.0) };
         self.expand(leaf, MoverValue(value), moves, priors);
-        self.back_up(path);
+        self.back_up(path, leaf);
     }
 
-    /// Ends a simulation, and empties its path.
-    pub fn back_up(&mut self, path: &mut Vec<NodeId>) {
+    /// Ends a simulation that came to `end`, and empties its path.
+    pub fn back_up(&mut self, path: &mut Vec<NodeId>, mut end: NodeId) {
         while let Some(id) = path.pop() {
-            self.release(id);
-            self.refresh(id);
+            self.node_mut(id).under_way -= 1;
+            let wins = self[end].refutes(self[id].position.mover().opponent());
+            let may_be_proven = wins || self[end].proof.is_some() && self.unopened(id).is_empty();
+            if id != ROOT || !self.is_root_lazy || may_be_proven {
+                self.refresh(id);
+            }
+            end = id;
         }
     }
 
@@ -59,7 +59,7 @@ impl<G: Game> Tree<G> {
     ///
     /// A refuted move will never be played, so it leaves the mean. It only discounts the node's
     /// own estimate, by the share of the prior that relied on it.
-    fn refresh(&mut self, id: NodeId) {
+    pub fn refresh(&mut self, id: NodeId) {
         let node = &self[id];
         let mover = node.position.mover();
         let (mut visits, mut total, mut refuted_prior) = (1, 0.0, 0.0);

@@ -82,11 +82,14 @@ impl<M> Edge<M> {
 pub(super) struct Tree<G: Game> {
     nodes: Vec<Node<G>>,
     edges: Vec<Edge<G::Move>>,
+    /// Whether the root is recomputed only when it may be proven. A Gumbel search needs neither
+    /// its mean nor its visits, and its many children make them slow.
+    pub is_root_lazy: bool,
 }
 
 impl<G: Game> Default for Tree<G> {
     fn default() -> Self {
-        Self { nodes: Vec::new(), edges: Vec::new() }
+        Self { nodes: Vec::new(), edges: Vec::new(), is_root_lazy: false }
     }
 }
 
