@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pathozero_inference::solver::Proof;
-use pathozero_inference::{CpuEvaluator, Evaluation, Evaluator};
+use pathozero_inference::{Evaluation, Evaluator, Network};
 use pathozero_rules::{Game, Move, Position};
 
 use super::{BEST_MOVES, Candidate, Reviewer, proofs};
@@ -39,11 +39,7 @@ impl Reviewer {
 
     fn by_policy(&self, position: &Position, options: &[Move]) -> Vec<Candidate> {
         let mut evaluation = Evaluation::default();
-        CpuEvaluator::new(Arc::clone(&self.weights)).evaluate_one(
-            position,
-            options,
-            &mut evaluation,
-        );
+        Network::new(Arc::clone(&self.weights)).evaluate(position, options, &mut evaluation);
         let mut ranked: Vec<_> = options.iter().zip(evaluation.logits).collect();
         ranked.sort_by(|one, other| other.1.total_cmp(&one.1));
         ranked.into_iter().map(|(&choice, _)| Candidate::untried(choice)).collect()
