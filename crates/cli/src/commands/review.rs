@@ -52,7 +52,9 @@ impl Args {
         let bar = Bar::new()?;
         bar.begin("Reviewing", game.turns.len() as u64 + 1);
         let reviewer = Reviewer { weights, nodes: self.nodes, stop: bar.interrupt_flag() };
-        let text = reviewer.annotate(game, || bar.advance(1))?;
+        // A whole path would put the user's name into a record that is passed around.
+        let network = self.model.file_name().unwrap_or_default().to_string_lossy();
+        let text = reviewer.annotate(game, &network, || bar.advance(1))?;
         bar.finish()?;
         match self.out {
             // Once more, since someone may have saved there in the meantime.

@@ -42,7 +42,9 @@ fn a_second_review_replaces_the_first_and_keeps_the_records_own_comments() {
     desk.write("game.sgf", &commented.replace("SZ[6]", "SZ[6]GC[A friendly game.]"));
     desk.run("review game.sgf --nodes 1 --out first.sgf", 0);
     let (second, _) = desk.run("review first.sgf --nodes 2", 0);
-    assert!(second.contains("GC[A friendly game. Reviewed by Pathozero at 2 nodes."), "{second}");
+    let summary =
+        r#"GC[A friendly game. Reviewed by Pathozero at 2 nodes, with the network "net"."#;
+    assert!(second.contains(summary), "{second}");
     assert!(second.contains("CA[UTF-8]") && second.contains("C[好棋 Pathozero: "), "{second}");
     assert_eq!(second, desk.run("review game.sgf --nodes 2", 0).0);
 }
@@ -60,6 +62,20 @@ fn a_review_keeps_all_that_people_wrote() {
     }
     assert!(second.contains(&format!("C[{typed} I disagree. Pathozero: Plague ")), "{second}");
     assert_eq!(second.matches("Best 1").count(), 4);
+}
+
+#[test]
+fn the_summary_names_the_network_without_its_folder() {
+    let desk = Desk::new();
+    desk.save_network("v1.2(b)", 1);
+    desk.write("game.sgf", GAME);
+    let (first, _) = desk.run("review game.sgf --model ./v1.2(b) --nodes 1", 0);
+    assert!(first.contains(r#"at 1 nodes, with the network "v1.2{b}". At the start"#), "{first}");
+    desk.write("first.sgf", &first);
+    assert_eq!(
+        desk.run("review first.sgf --nodes 1", 0).0,
+        desk.run("review game.sgf --nodes 1", 0).0
+    );
 }
 
 #[test]

@@ -280,6 +280,29 @@ fn an_opened_record_is_saved_with_all_that_it_said() {
 }
 
 #[test]
+fn a_reviewed_record_is_saved_with_what_people_typed_and_nothing_of_the_review() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let saved = |text: &str| server.ask("save", &server.post("open", text)["ok"]["games"][0]["ok"]);
+    let plain = resigned().replace("\n)", ")\n");
+    desk.write("game.sgf", &plain);
+    let (reviewed, _) = desk.run("review game.sgf --nodes 8", 0);
+    assert_eq!(saved(&reviewed), plain);
+
+    // Each of these begins as one of a review's sentences does.
+    let (about, note) = ("at 5 we left. Reviewed by Pathozero too.", "Best 2 of 3. Plague 60%.");
+    let typed = reviewed
+        .replace("GC[", "GC[Before. ")
+        .replace(" Doctor: blunders", " Between. Doctor: blunders")
+        .replace(".]DT[", &format!(". {about}]DT["))
+        .replace(".]\n;W[jh]", &format!(". {note}]\n;W[jh]"));
+    let expected = plain
+        .replace("DT[", &format!("GC[Before. Between. {about}]DT["))
+        .replace("\n;W[jh]", &format!("C[{note}]\n;W[jh]"));
+    assert_eq!(saved(&typed), expected);
+}
+
+#[test]
 fn every_form_of_a_record_opens_like_the_clean_one() {
     let server = Server::start(&Desk::new(), "");
     let line = |file: &[u8]| server.post("open", file)["ok"]["games"][0]["ok"]["line"].take();

@@ -3,6 +3,7 @@
 mod advice;
 mod candidate;
 mod comments;
+mod earlier;
 mod proofs;
 mod verdict;
 
@@ -19,7 +20,7 @@ use rayon::prelude::*;
 
 pub use candidate::Candidate;
 pub use comments::SEAL;
-pub(crate) use comments::without_summary;
+pub(crate) use comments::remove_review;
 pub(crate) use proofs::thrown_away;
 pub use verdict::{Flaw, Verdict};
 

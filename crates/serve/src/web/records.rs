@@ -8,7 +8,7 @@ use super::board::{BySide, Name, SideName};
 use super::ending::Ending;
 use super::line::Line;
 use super::problem::{Answer, Problem};
-use crate::review::without_summary;
+use crate::review::remove_review;
 
 /// More games than this make a list that nobody reads.
 const MOST_LISTED: usize = 200;
@@ -93,7 +93,9 @@ impl OpenedFile {
 }
 
 impl From<Transcript> for OpenedGame {
-    fn from(transcript: Transcript) -> Self {
+    fn from(mut transcript: Transcript) -> Self {
+        // The page reviews afresh, and may save another line than the one that was reviewed.
+        remove_review(&mut transcript);
         let line = Line::from(&transcript);
         let Transcript { record, notes, .. } = transcript;
         let (end, moves) = (record.game.current(), line.moves.clone());
@@ -105,8 +107,7 @@ impl From<Transcript> for OpenedGame {
             record: GameRecord {
                 line,
                 names: record.players.into(),
-                // The page saves none of the comments that a review's summary counts.
-                comment: record.comment.as_deref().and_then(without_summary),
+                comment: record.comment,
                 won_by_forfeit: record.won_by_forfeit.map(Into::into),
                 kept: Some(Kept {
                     moves,
