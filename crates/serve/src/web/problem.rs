@@ -24,6 +24,9 @@ pub struct Problem {
     /// Where an edited board goes wrong.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     cells: Box<[Name]>,
+    /// The kind of garbling that the message adds as a likely cause.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    garbled: Option<Box<str>>,
 }
 
 /// A refused click is no failure of HTTP's, so both cases come with status 200.
@@ -43,7 +46,15 @@ impl<T> From<Result<T, Problem>> for Answer<T> {
 impl Problem {
     pub fn new(kind: &str, message: impl Display) -> Self {
         let (kind, message) = (kind.into(), message.to_string());
-        Self { kind, message, code: None, turn: None, line: None, cells: Box::default() }
+        Self {
+            kind,
+            message,
+            code: None,
+            turn: None,
+            line: None,
+            cells: Box::default(),
+            garbled: None,
+        }
     }
 
     pub fn at(self, cells: Vec<Name>) -> Self {
@@ -104,6 +115,7 @@ impl From<ReadError> for Problem {
         };
         if let Some(garbled) = error.garbled {
             problem.message = format!("{} ({garbled})", problem.message);
+            problem.garbled = Some(Self::from(garbled).kind);
         }
         match error.place {
             Some(Place::Turn { number, .. }) => Self { turn: Some(number), ..problem },

@@ -94,7 +94,10 @@ export function dropDown(label, options, chosen, choose) {
  * @param {(value: string | null) => void} keep
  */
 export function textField(label, value, keep) {
-  const input = html("input", { value });
+  // An input would drop the line breaks of a comment from a file.
+  const input = value?.includes("\n")
+    ? html("textarea", { rows: 3 }, value)
+    : html("input", { value });
   input.addEventListener("input", () => keep(input.value.trim() || null));
   return html("label", { class: "field" }, html("span", {}, label), input);
 }

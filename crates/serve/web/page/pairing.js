@@ -46,8 +46,10 @@ export function changePairing(changes) {
 }
 
 /** @param {Game} game */
-export const isWorthKeeping = ({ line, names, comment }) =>
-  Boolean(line.moves.length || line.decisions.length || names.plague || names.doctor || comment);
+export const isWorthKeeping = ({ line, names, comment, kept }) =>
+  Boolean(
+    line.moves.length || line.decisions.length || names.plague || names.doctor || comment || kept,
+  );
 
 /**
  * Stores the game that the players are to play.
@@ -55,7 +57,7 @@ export const isWorthKeeping = ({ line, names, comment }) =>
  * @param {Omit<GameRecord, "names">} record
  */
 export function seatPlayers({ game, seats, names }, record) {
-  const next = { ...record, seats, names, wonByForfeit: null, paused: false };
+  const next = { ...record, seats, names, wonByForfeit: null, conceded: null, paused: false };
   const last = stored.game.get();
   if (game !== "change" && last && isWorthKeeping(last)) stored.game.replace(next);
   else stored.game.set(next);

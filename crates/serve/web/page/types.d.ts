@@ -76,6 +76,12 @@ export interface View {
 
 export type Names = Record<Side, string | null>;
 
+/** The end of a game that the board did not decide. */
+export interface Conceded {
+  winner: Side;
+  by: "resignation" | "time" | "forfeit";
+}
+
 export interface GameRecord {
   line: Line;
   /** Those of people, if there are seats. */
@@ -83,6 +89,11 @@ export interface GameRecord {
   seats?: Seats;
   comment?: string | null;
   wonByForfeit?: Side | null;
+  /** What an opened record says besides. Only the server reads it, when the record is saved. */
+  kept?: unknown;
+  conceded?: Conceded | null;
+  /** Why some of the text is garbled. */
+  warning?: Problem | null;
 }
 
 export interface OpenedGame extends GameRecord {
@@ -99,6 +110,8 @@ export interface Problem {
   line?: number;
   /** Where an edited board goes wrong. */
   cells?: Cell[];
+  /** The kind of garbling that the message adds as a likely cause. */
+  garbled?: string;
 }
 
 export type Answer<T> = { ok: T } | { problem: Problem };

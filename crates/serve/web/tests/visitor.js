@@ -153,15 +153,18 @@ export class Visitor {
     return download.path();
   }
 
-  /** @param {string} text */
-  async drop(text) {
+  /** @param {string | Buffer} file */
+  async drop(file) {
     await this.sees("main");
-    await this.page.evaluate((content) => {
-      document.querySelector("main")?.toggleAttribute("data-stale", true);
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([content], "dropped.sgf"));
-      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-    }, text);
+    await this.page.evaluate(
+      (content) => {
+        document.querySelector("main")?.toggleAttribute("data-stale", true);
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([new Uint8Array(content)], "dropped.sgf"));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+      },
+      [...Buffer.from(file)],
+    );
     await this.sees("[data-screen=load]:not([data-stale]) .results");
   }
 }

@@ -23,12 +23,12 @@ export class Study {
   }
 
   /**
-   * What to save. A forfeit belongs to the game, and not to a variation.
+   * What to save. A concession belongs to the game, and not to a variation.
    * @returns {GameRecord}
    */
   get record() {
     const { cursor, variation, begun, analyst, ...record } = this.#kept;
-    return { ...record, line: this.line, wonByForfeit: variation ? null : record.wonByForfeit };
+    return { ...record, line: this.line, ...(variation && { wonByForfeit: null, conceded: null }) };
   }
 
   /** The number of moves before the position on show. */

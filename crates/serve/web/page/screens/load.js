@@ -4,7 +4,7 @@ import * as api from "../api.js";
 import { button, div, html } from "../dom.js";
 import { notify, report } from "../notices.js";
 import { stored } from "../stored.js";
-import { explain, t } from "../words/index.js";
+import { concession, explain, t, warningOf } from "../words/index.js";
 import { versus } from "../words/names.js";
 import { sheet } from "./sheet.js";
 
@@ -80,8 +80,8 @@ function gameCard(app, game, number) {
     );
   }
   const { turns, ending, ...record } = game.ok;
-  const { comment, wonByForfeit } = record;
-  const open = wonByForfeit ? t("load.forfeit", { side: t(wonByForfeit) }) : t("load.unfinished");
+  const { comment, conceded } = record;
+  const open = conceded ? concession(conceded) : t("load.unfinished");
   const result = ending?.winner ? t("won", { side: t(ending.winner) }) : ending ? t("drawn") : open;
   return div(
     "card found",
@@ -90,6 +90,7 @@ function gameCard(app, game, number) {
       html("strong", {}, number, versus(record)),
       html("small", {}, `${result} · ${t("load.turns", { turns })}`),
       comment && html("small", {}, comment),
+      warningOf(record),
     ),
     div(
       "actions",

@@ -5,7 +5,7 @@ import { budget, settings } from "../settings.js";
 import { stored } from "../stored.js";
 import { Desk } from "../table/desk.js";
 import { logEntry } from "../table/log.js";
-import { t } from "../words/index.js";
+import { t, warningOf } from "../words/index.js";
 import { playerNames } from "../words/names.js";
 
 /** @import { Cell, Engine, Line, View } from "../types.js" */
@@ -58,7 +58,7 @@ export async function playScreen(app, closed) {
     button(t("play.players"), () => app.choosePlayers("change")),
     button(t("menu.new"), () => app.choosePlayers("new")),
   );
-  desk.extra.append(log, actions);
+  desk.extra.append(log, actions, warningOf(game) ?? "");
   return desk.element;
 }
 

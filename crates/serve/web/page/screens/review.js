@@ -11,7 +11,7 @@ import { Session } from "../session.js";
 import { EFFORTS, budget, settings } from "../settings.js";
 import { stored } from "../stored.js";
 import { Desk } from "../table/desk.js";
-import { t } from "../words/index.js";
+import { concession, t, warningOf } from "../words/index.js";
 import { playerNames } from "../words/names.js";
 import { analystFields, analystName } from "./analyst.js";
 import { earlierList } from "./earlier.js";
@@ -130,7 +130,7 @@ class Review {
     this.desk.extra.append(
       this.#graph.element,
       div("card best", heading, this.#best),
-      div("options", div("pair narrow", ...fields), this.#earlier),
+      div("options", warningOf(study.record), div("pair narrow", ...fields), this.#earlier),
     );
     this.desk.element.classList.add("review");
     this.desk.element.append(div("below", this.#log, actions));
@@ -156,6 +156,9 @@ class Review {
     if (this.#showsHeat && !view.ending) return [title, t("review.heat.about")];
     const found = findings(this.#analysis, view.log.length, (moves) => this.#goTo(moves));
     if (view.ending) return [title, detail, ...found];
+    const { conceded, line } = this.#study.record;
+    if (conceded && view.log.length === line.moves.length)
+      return [title, concession(conceded), ...found];
     const invitation = t(this.#study.branch === null ? "review.try" : "review.inVariation");
     return [title, found.length === 0 && invitation, ...found];
   }

@@ -6,7 +6,7 @@ import { NO_NAMES } from "../pairing.js";
 import { Study } from "../review/study.js";
 import { stored } from "../stored.js";
 import { SIDES } from "../table/art.js";
-import { explain, t } from "../words/index.js";
+import { explain, t, warningOf } from "../words/index.js";
 import { playerNames } from "../words/names.js";
 import { sheet } from "./sheet.js";
 
@@ -75,6 +75,7 @@ export function saveScreen(app, closed) {
   );
   const content = [
     html("p", {}, t("save.about")),
+    warningOf(found),
     div("pair", ...fields),
     textField(t("save.comment"), found.comment ?? null, (comment) => edit({ comment })),
     html("label", { class: "field" }, html("span", {}, t("save.text")), text),

@@ -84,6 +84,9 @@ export const en = {
   setup: "Set-up · {side}",
   won: "The {side} wins",
   drawn: "A draw",
+  "conceded.resignation": "The {side} wins by resignation",
+  "conceded.time": "The {side} wins on time",
+  "conceded.forfeit": "The {side} wins by forfeit",
   "ending.crossing": "It joined two opposite edges on turn {turn}.",
   "ending.settlements": "It built its fourth settlement on turn {turn}.",
   "ending.turnLimit": "Nobody had won by turn {turn}.",
@@ -168,7 +171,6 @@ export const en = {
   "load.more": "These are the first {shown} games of {total}.",
   "load.turns": "Turns: {turns}",
   "load.unfinished": "Unfinished",
-  "load.forfeit": "The {side} wins by forfeit",
   "load.continue": "Play on",
 
   review: "Review",

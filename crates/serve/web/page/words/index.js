@@ -29,12 +29,23 @@ export function explain(failure) {
     console.error(failure);
     return [t("unexpected")];
   }
-  const { kind, message, code, turn, line } = failure.problem;
+  const { kind, message, code, turn, line, garbled } = failure.problem;
   const translation = isEnglish() ? null : problemsZh[kind]?.replace("{line}", String(line));
   const sentence = `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
   const where = turn !== undefined && t("atTurn", { turn });
-  return [where, code && html("code", {}, code), code && " ", translation ?? sentence];
+  const cause = translation && garbled && problemsZh[garbled];
+  return [where, code && html("code", {}, code), code && " ", translation ?? sentence, cause];
 }
+
+/**
+ * Whatever shows or saves a record's garbled text gives the cause and the cure.
+ * @param {import("../types.js").GameRecord} record
+ */
+export const warningOf = ({ warning }) =>
+  warning && html("p", { class: "warning", role: "note" }, ...explain(new Failure(warning)));
+
+/** @param {import("../types.js").Conceded} conceded */
+export const concession = ({ winner, by }) => t(`conceded.${by}`, { side: t(winner) });
 
 /** @param {import("../types.js").View} view */
 export const turnTitle = ({ current: { turn }, mover }) =>

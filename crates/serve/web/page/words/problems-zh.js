@@ -58,6 +58,16 @@ export const problemsZh = {
   TooManyGames: "檔案中的棋局太多，請先分割。",
   TooDeep: "棋譜的括號層數超過上限。",
 
+  // sgf::Garbled
+  Undeclared:
+    "部分文字不是 UTF-8，因此成了亂碼。請在棋譜的第一個節點註明字元集，例如 CA[Big5]，或將檔案另存為 UTF-8。",
+  Misdeclared:
+    "CA 註明的字元集與檔案不符，因此部分文字成了亂碼。請更正 CA，例如 CA[UTF-8] 或 CA[Big5]。",
+
+  // sgf::WriteError
+  IllegalMove: "棋局中有不合規則的著手。",
+  BadProperty: "棋譜中有無法寫入的屬性。",
+
   // The server
   NoSuchModel: "伺服器啟動時沒有載入這個模型，請更換對局者。",
   NoSetup: "這盤棋已經開始，請指定輪到誰。",

@@ -84,6 +84,9 @@ export const zh = {
   setup: "開局布置・{side}",
   won: "{side}獲勝",
   drawn: "和局",
+  "conceded.resignation": "對手認輸，{side}獲勝",
+  "conceded.time": "對手超時，{side}獲勝",
+  "conceded.forfeit": "對手棄權，{side}獲勝",
   "ending.crossing": "在第 {turn} 回合連通了相對的兩邊。",
   "ending.settlements": "在第 {turn} 回合建立了第四個據點。",
   "ending.turnLimit": "到第 {turn} 回合仍未分出勝負。",
@@ -167,7 +170,6 @@ export const zh = {
   "load.more": "共 {total} 局，這裡列出前 {shown} 局。",
   "load.turns": "共 {turns} 回合",
   "load.unfinished": "尚未結束",
-  "load.forfeit": "對手棄權，{side}獲勝",
   "load.continue": "接著下",
 
   review: "覆盤",
