@@ -128,17 +128,6 @@ impl Cells {
         Self::from_bits(self.0 << 6 | self.0 >> 6)
     }
 
-    /// The set, and all that it reaches by orthogonal steps onto cells of `through`.
-    pub(crate) fn flooded(mut self, through: Self) -> Self {
-        loop {
-            let grown = self | self.dilated() & through;
-            if grown == self {
-                return self;
-            }
-            self = grown;
-        }
-    }
-
     /// Whether the set joins two opposite edges through orthogonal neighbours.
     #[doc(hidden)]
     pub fn crosses_the_board(self) -> bool {

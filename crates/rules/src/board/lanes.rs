@@ -7,7 +7,7 @@ use std::ops::{BitAnd, BitOr, Sub};
 use super::Cells;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lanes<const N: usize>(pub [Cells; N]);
+pub(crate) struct Lanes<const N: usize>(pub [Cells; N]);
 
 impl<const N: usize> Lanes<N> {
     pub const NONE: Self = Self([Cells::NONE; N]);
@@ -27,6 +27,20 @@ impl<const N: usize> Lanes<N> {
     #[inline(always)]
     pub fn above_and_below(self) -> Self {
         self.zip(self, |cells, _| cells.above_and_below())
+    }
+
+    /// The cells of `through` that are in each set or linked to one that is, and their neighbours.
+    #[inline(always)]
+    pub fn joined_through(self, through: Cells) -> Self {
+        let through = Self([through; N]);
+        let mut reached = self & through;
+        loop {
+            let around = reached | reached.beside() | reached.above_and_below();
+            if ((around & through) - reached).is_empty() {
+                return around;
+            }
+            reached = around & through;
+        }
     }
 
     #[inline(always)]

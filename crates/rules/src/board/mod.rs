@@ -12,6 +12,7 @@ mod vector;
 pub use cell::Cell;
 pub use cells::{Axis, Cells, CellsIter};
 pub(crate) use crossing::CrossingLanes;
+pub(crate) use lanes::Lanes;
 pub use panel::PanelCell;
 pub use stacks::{Stack, Stacks};
 pub use terrain::{ParseTerrainError, Terrain, World};

@@ -3,6 +3,7 @@
 use super::endings::Ground;
 use super::generate::Routes;
 use super::{Marks, WholeTurn};
+use crate::board::Lanes;
 use crate::turn::Trails;
 use crate::{Axis, Cells, Position, Side, Stacks};
 
@@ -56,8 +57,11 @@ impl<'a> Threat<'a> {
         }
         let low = (0..markers).fold(Cells::NONE, |low, height| low | stacks.of_height(height));
         let takeable = low - held;
-        let front = |edge: Cells| ((edge & held).flooded(held).dilated() | edge) & takeable;
-        let fronts = Axis::BOTH.map(|axis| axis.edges().map(front));
+        let [[left, right], [top, bottom]] = const { [Axis::X.edges(), Axis::Y.edges()] };
+        let edges = Lanes([left, right, top, bottom]);
+        let Lanes([left, right, top, bottom]) =
+            (edges.joined_through(held) | edges) & Lanes([takeable; 4]);
+        let fronts = [[left, right], [top, bottom]];
         let last_quadrants = can_settle.then(|| !stacks.settlements(side).quadrants());
         Some(Self { stacks, side, takeable, fronts, last_quadrants })
     }
@@ -111,5 +115,37 @@ impl<'a> Threat<'a> {
     fn could_settle_along(&self, trail: Cells) -> bool {
         let settlers = trail & self.stacks.held(self.side);
         self.last_quadrants.is_some_and(|wanted| (wanted - settlers.quadrants()).is_empty())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Vectors;
+    use crate::toys::random_game;
+
+    #[test]
+    fn the_shortcuts_agree_with_the_endings() {
+        let mut wins = 0;
+        for position in
+            (0..300).flat_map(|seed| random_game::<Position>(seed).positions().collect::<Vec<_>>())
+        {
+            for side in Side::BOTH {
+                let (threat, mut trails) =
+                    (Threat::with_cost(&position.stacks, side, 0).unwrap(), Trails::new());
+                if position.stacks.is_won_by(side) {
+                    continue;
+                }
+                position.append_trails(side, Vectors::ANY, &mut trails);
+                for trail in
+                    trails.iter().map(|trail| trail.cells).filter(|cells| !cells.is_empty())
+                {
+                    let expected = threat.first_winner(trail).is_some();
+                    assert_eq!(threat.wins_along(trail), expected, "{position:?} {trail:?}");
+                    wins += usize::from(expected);
+                }
+            }
+        }
+        assert!(wins > 1000);
     }
 }

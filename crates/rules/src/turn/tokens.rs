@@ -1,5 +1,7 @@
 //! How tokens move on the panel.
 
+use std::ops::BitOr;
+
 use crate::board::{Vector, Vectors};
 use crate::{Action, Actions, PanelCell, Position, Refusal, Side};
 
@@ -78,7 +80,9 @@ impl Panel {
         if self.side == Side::Plague || !vectors.contains(to_centre) {
             return vectors;
         }
-        self.moves_to(PanelCell::CENTRE).fold(vectors, |all, tokens| all | tokens.vector())
+        let rotated =
+            opposing_token.rotations().map(|from| Vector::between(from, PanelCell::CENTRE));
+        rotated.into_iter().fold(vectors, BitOr::bitor)
     }
 }
 
