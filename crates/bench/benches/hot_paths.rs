@@ -43,7 +43,9 @@ fn rules(suite: &mut Suite) {
 fn encoding(suite: &mut Suite) {
     let mut inputs = PackedInputs::new(Position::ENCODING);
     let mut indices = PolicyIndices::default();
-    suite.time("encoding/inputs", |sample, _| black_box(&mut inputs).encode(&sample.position));
+    suite.time("encoding/inputs", |sample, _| {
+        black_box(&mut inputs).encode(pathozero_rules::Encoder::CURRENT, &sample.position)
+    });
     suite.time("encoding/moves", |sample, moves| {
         indices.clear();
         sample.position.index_moves(moves, black_box(&mut indices));

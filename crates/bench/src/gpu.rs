@@ -83,7 +83,13 @@ impl Bench<'_> {
                 |_| (Evaluation::default(), PolicyIndices::default()),
                 async |(evaluation, indices), (position, moves), batcher| {
                     let row = batcher.evaluate(self.weights, *position).await;
-                    evaluation.read(Outputs(&row), *position, moves, indices);
+                    evaluation.read(
+                        self.weights.encoder(),
+                        Outputs(&row),
+                        *position,
+                        moves,
+                        indices,
+                    );
                     Some(())
                 },
                 ControlFlow::Continue,

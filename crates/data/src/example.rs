@@ -1,6 +1,6 @@
 //! A sample as a network sees it.
 
-use pathozero_rules::{Game, MoverValue, PackedInputs, PolicyIndices};
+use pathozero_rules::{Encoder, Game, MoverValue, PackedInputs, PolicyIndices};
 use pathozero_weights::Head;
 use serde::{Deserialize, Serialize};
 
@@ -46,7 +46,7 @@ pub struct Example {
     pub policy: Option<MoveTarget>,
     /// The value target, unless it is masked.
     pub value: Option<MoverValue>,
-    /// The auxiliary targets: see [`Game::append_forecasts`]. They are masked with the value.
+    /// The auxiliary targets: see [`Encoder::append_forecasts`]. They are masked with the value.
     pub forecasts: Vec<(u32, bool)>,
 }
 
@@ -60,25 +60,31 @@ pub enum MoveTarget {
 }
 
 impl<G: Game> Sample<G> {
-    /// The network's view of this sample under a symmetry below `G::SYMMETRIES`.
+    /// A new network's view of this sample under a symmetry below `G::SYMMETRIES`.
     ///
     /// Under every symmetry, the moves keep the order of the stored position's legal moves.
     pub fn example(&self, symmetry: usize, heads: Heads) -> Example {
+        self.example_for(Encoder::CURRENT, symmetry, heads)
+    }
+
+    /// The same for a network of any encoder.
+    pub fn example_for(&self, encoder: &Encoder<G>, symmetry: usize, heads: Heads) -> Example {
         let mut legal = self.position.legal_moves();
         let policy = heads.policy.then(|| self.move_target(&legal)).flatten();
 
         let position = self.position.transformed(symmetry);
-        let inputs = PackedInputs::of(&position);
+        let mut inputs = PackedInputs::new(encoder.encoding());
+        inputs.encode(encoder, &position);
 
         for original in &mut legal {
             *original = G::transformed_move(*original, symmetry);
         }
         let mut moves = PolicyIndices::default();
-        position.index_moves(&legal, &mut moves);
+        encoder.index_moves(&position, &legal, &mut moves);
 
         let mut forecasts = Vec::new();
         if let Some(end) = self.end.as_ref().filter(|_| heads.value) {
-            position.append_forecasts(&end.transformed(symmetry), &mut forecasts);
+            encoder.append_forecasts(&position, &end.transformed(symmetry), &mut forecasts);
         }
         let value = heads.value.then_some(self.value);
         Example { inputs, moves, policy, value, forecasts }

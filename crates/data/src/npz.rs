@@ -7,7 +7,7 @@ use std::path::Path;
 use ndarray::{ArrayView, arr0};
 use ndarray_npy::{NpzWriter, WritableElement};
 use pathozero_files::{FileError, write_atomically_with};
-use pathozero_rules::{Game, MoverValue};
+use pathozero_rules::{Encoder, Encoding, Game, MoverValue};
 use rayon::prelude::*;
 
 use crate::{Example, Heads, MoveTarget, Proved, Sample};
@@ -29,21 +29,25 @@ pub struct Prediction {
 /// a prediction for each sample or for none.
 pub fn write_npz<G: Game>(
     path: &Path,
+    encoder: &Encoder<G>,
     samples: &[Sample<G>],
     predictions: Option<&[Prediction]>,
 ) -> Result<(), FileError> {
     let examples: Vec<_> =
-        samples.par_iter().map(|sample| sample.example(0, Heads::BOTH)).collect();
+        samples.par_iter().map(|sample| sample.example_for(encoder, 0, Heads::BOTH)).collect();
+    let encoding = encoder.encoding();
     write_atomically_with(path, |file| {
         let mut archive = Archive(NpzWriter::new_compressed(BufWriter::new(file)));
         archive.scalar("version", LAYOUT_VERSION)?;
-        archive.scalar("encoding_version", G::ENCODING.version)?;
-        archive.scalar("policy_len", G::ENCODING.policy_len() as u32)?;
-        archive.add_inputs::<G>(&examples)?;
+        archive.scalar("encoding_version", encoding.version)?;
+        archive.scalar("policy_len", encoding.policy_len() as u32)?;
+        archive.add_inputs(encoding, &examples)?;
         archive.add_moves(&examples)?;
         archive.add_policies(&examples)?;
         archive.add_facts(samples)?;
-        predictions.map(|predictions| archive.add_predictions::<G>(predictions)).transpose()?;
+        predictions
+            .map(|predictions| archive.add_predictions(encoding, predictions))
+            .transpose()?;
         archive.0.finish().map_err(io::Error::other)?.flush()
     })
 }
@@ -51,8 +55,8 @@ pub fn write_npz<G: Game>(
 struct Archive<'a>(NpzWriter<BufWriter<&'a mut File>>);
 
 impl Archive<'_> {
-    fn add_inputs<G: Game>(&mut self, examples: &[Example]) -> io::Result<()> {
-        let (count, encoding) = (examples.len(), G::ENCODING);
+    fn add_inputs(&mut self, encoding: Encoding, examples: &[Example]) -> io::Result<()> {
+        let count = examples.len();
         let inputs = || examples.iter().map(|example| example.inputs.unpacked());
         let planes = inputs().flat_map(|(planes, _)| planes);
         self.array("planes", &[count, encoding.height, encoding.width, encoding.planes], planes)?;
@@ -106,9 +110,13 @@ impl Archive<'_> {
         self.column("game", samples.iter().map(|sample| sample.game.0))
     }
 
-    fn add_predictions<G: Game>(&mut self, predictions: &[Prediction]) -> io::Result<()> {
+    fn add_predictions(
+        &mut self,
+        encoding: Encoding,
+        predictions: &[Prediction],
+    ) -> io::Result<()> {
         let outputs = predictions.iter().flat_map(|prediction| &prediction.outputs).copied();
-        self.array("model_outputs", &[predictions.len(), G::ENCODING.policy_len()], outputs)?;
+        self.array("model_outputs", &[predictions.len(), encoding.policy_len()], outputs)?;
         let policy = predictions.iter().flat_map(|prediction| &prediction.policy).copied();
         self.column("model_policy", policy)?;
         self.column("model_value", predictions.iter().map(|prediction| prediction.value.0))

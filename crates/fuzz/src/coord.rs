@@ -61,9 +61,8 @@ fn feed_server(input: &[u8]) -> bool {
 /// Games of which the Doctor hears one turn, or none.
 fn frames() -> Vec<Vec<u8>> {
     let game = game().record.game;
-    let frame = |code: &str, shown: &Position| {
-        [code.as_bytes(), &shown.reference_tensor().to_vec()].concat()
-    };
+    let frame =
+        |code: &str, shown: &Position| [code.as_bytes(), &shown.reference_tensor()].concat();
     let lost = frame("Ix05", game.current());
     let to_move = game.steps().map(|(position, _)| position);
     let to_move = to_move.filter(|position| position.turns_played() % 2 == 1);

@@ -60,7 +60,7 @@ impl Batch {
 
     /// Adds a position, and gives its place.
     pub fn push<G: Game>(&mut self, network: &Arc<Weights>, position: &G) -> usize {
-        self.push_with(network, |inputs| inputs.encode(position))
+        self.push_with(network, |inputs| inputs.encode(network.encoder(), position))
     }
 
     /// Adds the inputs with which `write` replaces some old ones, and gives their place.

@@ -31,14 +31,13 @@ impl Backend for Cpu {
 struct CpuEvaluator {
     /// The newest is last.
     passes: Vec<Pass>,
-    outputs: Vec<f32>,
-    width: usize,
+    rows: Vec<Vec<f32>>,
 }
 
 impl BatchEvaluator for CpuEvaluator {
     fn submit(&mut self, batch: &Batch) -> Result<(), DeviceError> {
-        self.outputs.clear();
-        for (network, inputs) in batch.positions() {
+        self.rows.resize_with(batch.positions().len(), Vec::new);
+        for ((network, inputs), row) in batch.positions().iter().zip(&mut self.rows) {
             let weights = &batch.networks()[*network];
             let is_ready = |pass: &Pass| Arc::ptr_eq(&pass.network.weights, weights);
             let place = self.passes.iter().position(is_ready).unwrap_or_else(|| {
@@ -46,15 +45,13 @@ impl BatchEvaluator for CpuEvaluator {
                 self.passes.push(Pass::new(Prepared::new(weights)));
                 self.passes.len() - 1
             });
-            let Outputs(row) = self.passes[place].run(inputs);
-            self.outputs.extend_from_slice(row);
-            self.width = row.len();
+            self.passes[place].run(inputs).0.clone_into(row);
         }
         Ok(())
     }
 
     fn outputs(&self, place: usize) -> Outputs<'_> {
-        Outputs(&self.outputs[place * self.width..][..self.width])
+        Outputs(&self.rows[place])
     }
 }
 

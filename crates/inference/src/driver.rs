@@ -201,7 +201,7 @@ impl<'a> Batcher<'a> {
     /// A network's row of [outputs](pathozero_weights::Outputs) for a position. It must be dropped
     /// before the work pauses again.
     pub async fn evaluate<G: Game>(&self, network: &Arc<Weights>, position: &G) -> Ref<'_, [f32]> {
-        self.evaluate_with(network, |inputs| inputs.encode(position)).await
+        self.evaluate_with(network, |inputs| inputs.encode(network.encoder(), position)).await
     }
 
     /// The same for the inputs with which `write` replaces some old ones.

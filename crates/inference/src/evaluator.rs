@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use pathozero_kernels::softmax;
-use pathozero_rules::{Game, MoverValue, PackedInputs, PolicyIndices};
+use pathozero_rules::{Encoder, Game, MoverValue, PackedInputs, PolicyIndices};
 use pathozero_weights::{Outputs, Weights};
 
 use crate::cpu::{Pass, Prepared};
@@ -28,6 +28,7 @@ impl Evaluation {
     /// Takes the judgement from a network's outputs. `indices` is only room to work in.
     pub fn read<G: Game>(
         &mut self,
+        encoder: &Encoder<G>,
         outputs: Outputs<'_>,
         position: &G,
         moves: &[G::Move],
@@ -36,7 +37,7 @@ impl Evaluation {
         self.value = outputs.value();
         self.logits.clear();
         if !moves.is_empty() {
-            position.append_logits(moves, outputs.policy(), indices, &mut self.logits);
+            encoder.append_logits(position, moves, outputs.policy(), indices, &mut self.logits);
         }
     }
 }
@@ -95,18 +96,19 @@ impl Network {
     fn run<G: Game>(&mut self, position: &G) -> (Outputs<'_>, &mut PolicyIndices) {
         let Self { weights, prepared, pass, inputs, indices } = self;
         let pass = pass.get_or_insert_with(|| {
-            assert_eq!((weights.game(), weights.encoding()), (G::NAME, G::ENCODING));
+            assert_eq!(weights.game(), G::NAME);
             Box::new(Pass::new(Arc::clone(prepared.get_or_init(|| Prepared::new(weights)))))
         });
-        inputs.encode(position);
+        inputs.encode(weights.encoder(), position);
         (pass.run(inputs), indices)
     }
 }
 
 impl<G: Game> Evaluator<G> for Network {
     fn evaluate(&mut self, position: &G, moves: &[G::Move], evaluation: &mut Evaluation) {
+        let encoder = self.weights.encoder();
         let (outputs, indices) = self.run(position);
-        evaluation.read(outputs, position, moves, indices);
+        evaluation.read(encoder, outputs, position, moves, indices);
     }
 
     fn as_network(&mut self) -> Option<&mut Network> {

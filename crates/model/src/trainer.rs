@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pathozero_data::{Draw, MixError, Mixer, Schedule};
+use pathozero_data::{MixError, Mixer, Schedule};
 use pathozero_rules::Game;
 use pathozero_weights::HeadLosses;
 use rayon::prelude::*;
@@ -114,10 +114,10 @@ fn learn_on_cpu<G: Game>(
     steps: &Steps<'_>,
     mut go_on: impl FnMut() -> bool,
 ) -> Result<(Learner, Vec<(usize, HeadLosses)>), BatchError> {
-    let mut all = Vec::new();
+    let (encoder, mut all) = (learner.weights.encoder(), Vec::new());
     for number in steps.numbers.clone() {
         let draws = mixer.batch(number)?;
-        let batch: Vec<_> = draws.par_iter().map(Draw::example).collect();
+        let batch: Vec<_> = draws.par_iter().map(|draw| draw.example(encoder)).collect();
         let losses = learner.step(&batch, steps.learning_rate.at(number as f64), steps.settings)?;
         all.extend(draws.iter().map(|draw| draw.source).zip(losses));
         if !go_on() {

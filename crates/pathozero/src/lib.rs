@@ -21,7 +21,7 @@
 //! | search with your own evaluator | [`Evaluator`] |
 //! | compare two players | [`Match`] |
 //! | keep your own games as training data | [`ShardWriter`] |
-//! | add a game | [`Game`], [`Encoding`] |
+//! | add a game | [`Game`], [`Encoding`], [`Encoder`] |
 //! | train | `Training`, with the feature `train` |
 //!
 //! # Features
@@ -36,8 +36,8 @@
 //!
 //! # Stability
 //!
-//! What these pages show keeps working in later releases. The `pathozero-*` crates are internal,
-//! and so is any method that is hidden from these pages. Messages for people may change, and so may
+//! What these pages show keeps working in later releases. The `pathozero-*` crates are internal.
+//! Messages for people may change, and so may
 //! the moves and numbers that a seed or the bundled network gives. To store games, use [`sgf`] or a
 //! [`ShardWriter`]: serde's form of these types is for the shards.
 
@@ -63,7 +63,7 @@ pub use pathozero_inference::{
 };
 #[doc(inline)]
 pub use pathozero_rules::{
-    Encoding, FirstSeatValue, Game, History, MoverValue, NotLegal, Outcome, PolicyIndices,
+    Encoder, Encoding, FirstSeatValue, Game, History, MoverValue, NotLegal, Outcome, PolicyIndices,
     Position, Rng, Seat, seeded_rng,
 };
 pub use player::Player;
@@ -90,9 +90,9 @@ pub use training::{Device, Limit, Training};
 pub mod pathogen {
     #[doc(inline)]
     pub use pathozero_rules::{
-        Action, Axis, Cell, Cells, CellsIter, IllegalMove, Move, PanelCell, ParseActionError,
-        ParseMoveError, ParseTerrainError, Refusal, Rules, SetupStep, Side, Stack, Stacks, Terrain,
-        WholeTurn, World,
+        Action, Actions, Axis, Cell, Cells, CellsIter, Diagram, DiagramError, IllegalMove, Move,
+        PanelCell, ParseActionError, ParseMoveError, ParseTerrainError, Refusal, Rules, SetupStep,
+        Side, Stack, Stacks, Terrain, WholeTurn, World,
     };
 }
 

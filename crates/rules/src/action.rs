@@ -24,14 +24,12 @@ pub enum Action {
 
 impl Action {
     /// The cells of a list that commas or spaces separate.
-    #[doc(hidden)]
     pub fn parse_list(text: &str) -> Result<Vec<Self>, ParseActionError> {
         let names = text.split(|c: char| c == ',' || c.is_whitespace());
         names.filter(|name| !name.is_empty()).map(str::parse).collect()
     }
 
     /// The action with this [`number`](Self::number), if there is one.
-    #[doc(hidden)]
     #[inline]
     pub fn from_number(number: u8) -> Option<Self> {
         let number = usize::from(number);
@@ -47,7 +45,6 @@ impl Action {
     }
 
     /// From 0 to 60: the board's cells, and then the panel's.
-    #[doc(hidden)]
     pub const fn number(self) -> u8 {
         match self {
             Self::Board(cell) => cell.index() as u8,
@@ -150,14 +147,12 @@ impl Iterator for Actions {
 
 impl ExactSizeIterator for Actions {}
 
-#[doc(hidden)]
 impl From<Cells> for Actions {
     fn from(cells: Cells) -> Self {
         Self(cells.bits())
     }
 }
 
-#[doc(hidden)]
 impl FromIterator<PanelCell> for Actions {
     fn from_iter<I: IntoIterator<Item = PanelCell>>(cells: I) -> Self {
         Self(cells.into_iter().fold(0, |bits, cell| bits | 1 << Action::Panel(cell).number()))

@@ -52,7 +52,6 @@ pub enum DiagramError {
     AlreadyWon,
 }
 
-#[doc(hidden)]
 impl From<&Position> for Diagram {
     fn from(position: &Position) -> Self {
         Self {
@@ -66,7 +65,6 @@ impl From<&Position> for Diagram {
     }
 }
 
-#[doc(hidden)]
 impl TryFrom<&Diagram> for Position {
     type Error = DiagramError;
 

@@ -1,7 +1,7 @@
 //! The [`Game`] trait, and the rules of Pathogen.
 //!
 //! This crate is internal to Pathozero, and its API may change in any release. But `pathozero`
-//! re-exports some of its types, whose methods are stable unless they are `#[doc(hidden)]`.
+//! re-exports some of its types, and their public methods are stable.
 //!
 //! A [`Position`] is always legal. People and protocols change it one decision at a time, through
 //! a [`Turn`]; search changes it by whole [`Move`]s, through [`Game`].
@@ -12,6 +12,7 @@ mod diagram;
 mod encoding;
 mod explanation;
 mod game;
+mod movegen;
 mod moves;
 mod packed;
 mod pathogen;
@@ -22,7 +23,6 @@ pub mod sgf;
 mod side;
 mod status;
 mod symmetry;
-#[doc(hidden)]
 pub mod toys;
 mod turn;
 
@@ -33,13 +33,15 @@ pub use board::{
 pub use diagram::{Diagram, DiagramError};
 pub use explanation::Explanation;
 pub use game::{
-    Encoding, FirstSeatValue, Game, History, MoverValue, NotLegal, Outcome, PackedInputs,
+    Encoder, Encoding, FirstSeatValue, Game, History, MoverValue, NotLegal, Outcome, PackedInputs,
     PolicyIndices, Rng, Seat, derive_seed, seeded_rng,
 };
-pub use moves::{Decisions, IllegalMove, Move, ParseMoveError, WholeTurn};
+pub use moves::{Move, WholeTurn};
 pub use position::{Position, Rules};
 pub use setup::{SetupGenerator, SetupStep, finish_setup};
 pub use side::Side;
 pub use status::{Accepted, Refusal};
 pub use symmetry::Symmetry;
-pub use turn::{Phase, TensorError, Turn};
+pub use turn::{
+    Decisions, IllegalMove, ParseMoveError, Phase, TensorError, Turn, read_reference_tensor,
+};

@@ -1,11 +1,11 @@
 //! A position as shards store it: about 33 bytes, which compress well.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{Cell, Cells, Diagram, DiagramError, PanelCell, Position, Rules, Side, Stack, Stacks};
+use crate::{Cell, Cells, Diagram, PanelCell, Position, Rules, Side, Stack, Stacks};
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Packed {
+struct Packed {
     /// One bit for each cell, lowest first.
     white: [u8; 5],
     /// Four bits for each cell, lowest first: the height, plus [`DOCTORS`] for the Doctor's.
@@ -21,9 +21,20 @@ pub(crate) struct Packed {
 const DOCTORS: u8 = 8;
 const NOT_PLACED: u8 = u8::MAX;
 
-impl From<Position> for Packed {
-    fn from(position: Position) -> Self {
-        let diagram = Diagram::from(&position);
+impl Serialize for Position {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Packed::of(&Diagram::from(self)).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Position {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::try_from(&Packed::deserialize(deserializer)?.diagram()).map_err(de::Error::custom)
+    }
+}
+
+impl Packed {
+    fn of(diagram: &Diagram) -> Self {
         let nibble = |index: usize| match diagram.stacks[index] {
             Stack::Empty => 0,
             Stack::Markers(side, markers) => side as u8 * DOCTORS + markers,
@@ -41,15 +52,10 @@ impl From<Position> for Packed {
             rules: diagram.rules,
         }
     }
-}
 
-#[doc(hidden)]
-impl TryFrom<Packed> for Position {
-    type Error = DiagramError;
-
-    fn try_from(packed: Packed) -> Result<Self, DiagramError> {
+    fn diagram(&self) -> Diagram {
         let stack = |index: usize| {
-            let nibble = packed.stacks[index / 2] >> (4 * (index % 2)) & 0xf;
+            let nibble = self.stacks[index / 2] >> (4 * (index % 2)) & 0xf;
             let side = Side::BOTH[usize::from(nibble / DOCTORS)];
             match nibble % DOCTORS {
                 0 => Stack::Empty,
@@ -60,16 +66,16 @@ impl TryFrom<Packed> for Position {
         let on_board = |cells: [u8; 2]| {
             cells.into_iter().filter_map(|cell| Cell::from_index(cell.into())).collect()
         };
-        let [plague, doctor] = packed.tokens.map(|token| PanelCell::from_index(token.into()));
-        Self::try_from(&Diagram {
+        let [plague, doctor] = self.tokens.map(|token| PanelCell::from_index(token.into()));
+        Diagram {
             white: Cells::from_bits(
-                packed.white.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+                self.white.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)),
             ),
             stacks: std::array::from_fn(stack),
-            pieces: packed.pieces.map(on_board),
+            pieces: self.pieces.map(on_board),
             tokens: plague.zip(doctor).map(Into::into),
-            turns: packed.turns,
-            rules: packed.rules,
-        })
+            turns: self.turns,
+            rules: self.rules,
+        }
     }
 }

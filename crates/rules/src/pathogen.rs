@@ -2,17 +2,16 @@
 
 use rand::RngExt;
 
-use crate::moves::has_winning_turn;
+use crate::movegen::has_winning_turn;
 use crate::position::Stage;
 use crate::setup::SETUP_CHOICES;
 use crate::{
-    Cells, Encoding, Game, Move, Outcome, PackedInputs, PolicyIndices, Position, Rng, Rules, Seat,
-    Side, Symmetry, Terrain, World, encoding,
+    Cells, Encoder, Encoding, Game, Move, Outcome, PackedInputs, PolicyIndices, Position, Rng,
+    Rules, Seat, Side, Symmetry, Terrain, World, encoding,
 };
 
 impl Position {
     /// A generated terrain under the usual rules, before the first set-up choice.
-    #[doc(hidden)]
     pub fn bare(rng: &mut Rng) -> Self {
         Self::new(Terrain::random(rng), Rules::default())
     }
@@ -27,6 +26,7 @@ impl Game for Position {
 
     const NAME: &'static str = "pathogen";
     const ENCODING: Encoding = encoding::ENCODING;
+    const ENCODERS: &[Encoder<Self>] = &[encoding::ENCODER];
     const SYMMETRIES: usize = Symmetry::COUNT;
 
     /// A generated terrain, with a finished random set-up.
@@ -80,27 +80,8 @@ impl Game for Position {
         PackedInputs::of(self).unpack(planes, globals);
     }
 
-    fn encode_packed(&self, inputs: &mut PackedInputs) {
-        encoding::write_inputs(self, inputs);
-    }
-
     fn index_moves(&self, moves: &[Move], indices: &mut PolicyIndices) {
         encoding::index_moves(self, moves, indices);
-    }
-
-    fn append_logits(
-        &self,
-        moves: &[Move],
-        policy: &[f32],
-        _: &mut PolicyIndices,
-        logits: &mut Vec<f32>,
-    ) {
-        let policy = policy.try_into().expect("the policy vector is Pathogen's");
-        encoding::index_moves(self, moves, &mut encoding::Logits { policy, logits });
-    }
-
-    fn append_forecasts(&self, end: &Self, forecasts: &mut Vec<(u32, bool)>) {
-        forecasts.extend(encoding::final_holders(self.side_to_move(), end));
     }
 
     fn transformed(&self, symmetry: usize) -> Self {

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::packed::Packed;
 use crate::{Cells, Outcome, PanelCell, SetupStep, Side, Stacks, Terrain, WholeTurn};
 
 /// The rule options.
@@ -17,7 +16,6 @@ pub struct Rules {
 
 impl Rules {
     /// Allows whatever some choice of options does, for records of which only the start is wanted.
-    #[doc(hidden)]
     pub const LENIENT: Self = Self { turn_limit: u16::MAX, voluntary_pass: true };
 
     /// The same rules with another [`turn_limit`](Self::turn_limit).
@@ -57,8 +55,7 @@ pub(crate) enum Stage {
 /// assert_eq!(position.parse_move(Side::Plague, &text), Ok(first));
 /// assert_eq!(position.after(first).side_to_move(), Side::Doctor);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "Packed", try_from = "Packed")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     pub(crate) terrain: Terrain,
     pub(crate) stacks: Stacks,

@@ -27,7 +27,6 @@ impl Side {
     }
 
     /// `plague` or `doctor`, as in JSON.
-    #[doc(hidden)]
     pub const fn name(self) -> &'static str {
         match self {
             Self::Plague => "plague",

@@ -36,7 +36,6 @@ macro_rules! refusals {
 
         impl Refusal {
             /// Every refusal, in the order of their codes.
-            #[doc(hidden)]
             pub const ALL: &[Self] = &[$(Self::$name),*];
 
             /// The status code. `Ex22` serves two refusals.

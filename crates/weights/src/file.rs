@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use pathozero_files::{AtPath, FileError, read_at_most, write_atomically};
-use pathozero_rules::{Encoding, Game};
+use pathozero_rules::{Encoder, Encoding, Game};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
 use serde::{Deserialize, Serialize};
@@ -129,12 +129,14 @@ impl Description {
         if self.game != G::NAME {
             return Err(ContentError::OtherGame { found: self.game.clone(), wanted: G::NAME });
         }
-        let (found, wanted) = (self.encoding.version, G::ENCODING.version);
+        let found = self.encoding;
+        let unknown = ContentError::OtherEncodingVersion {
+            found: found.version,
+            wanted: G::ENCODING.version,
+        };
+        let wanted = Encoder::<G>::find(found.version).ok_or(unknown)?.encoding();
         if found != wanted {
-            return Err(ContentError::OtherEncodingVersion { found, wanted });
-        }
-        if self.encoding != G::ENCODING {
-            return Err(ContentError::OtherEncoding { found: self.encoding, wanted: G::ENCODING });
+            return Err(ContentError::OtherEncoding { found, wanted });
         }
         Ok(self.architecture.validate()?)
     }

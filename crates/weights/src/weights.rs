@@ -1,4 +1,4 @@
-use pathozero_rules::{Encoding, Game, seeded_rng};
+use pathozero_rules::{Encoder, Encoding, Game, seeded_rng};
 use rand::RngExt;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -21,7 +21,17 @@ impl Weights {
     /// Weights are uniform with the variance of He et al. (2015), times each tensor's gain.
     pub fn random<G: Game>(architecture: Architecture, seed: u64) -> Self {
         const { assert!(G::ENCODING.planes_len() > 0 && G::ENCODING.cell_outputs > 0) };
-        let graph = Graph::new(architecture, G::ENCODING);
+        Self::random_for::<G>(Encoder::CURRENT, architecture, seed)
+    }
+
+    /// The same for any of the game's encoders.
+    pub fn random_for<G: Game>(
+        encoder: &Encoder<G>,
+        architecture: Architecture,
+        seed: u64,
+    ) -> Self {
+        let encoding = encoder.encoding();
+        let graph = Graph::new(architecture, encoding);
         let mut parameters = vec![0.0; graph.parameter_count()];
         let mut rng = seeded_rng(&[seed]);
         for slot in graph.tensors().filter(|slot| slot.gain > 0.0) {
@@ -30,7 +40,7 @@ impl Weights {
             parameters[slot.range.clone()].fill_with(|| bound * rng.random_range(-1.0..1.0_f32));
         }
         let provenance = Provenance { seed, ..Provenance::default() };
-        Self { game: G::NAME, encoding: G::ENCODING, architecture, parameters, provenance }
+        Self { game: G::NAME, encoding, architecture, parameters, provenance }
     }
 
     /// The same network with other parameters.
@@ -50,6 +60,12 @@ impl Weights {
     /// The shape of the inputs and the policy outputs.
     pub fn encoding(&self) -> Encoding {
         self.encoding
+    }
+
+    /// The encoder that it needs, if `G` is its game.
+    #[inline]
+    pub fn encoder<G: Game>(&self) -> &'static Encoder<G> {
+        Encoder::of(self.encoding)
     }
 
     /// The size of the network.

@@ -8,7 +8,7 @@ use pathozero_data::dataset::{Dataset, DatasetError, Output};
 use pathozero_data::{Prediction, Sample, write_npz};
 use pathozero_inference::{Evaluation, Evaluator, Network};
 use pathozero_jobs::Progress;
-use pathozero_rules::Game;
+use pathozero_rules::{Encoder, Game};
 use pathozero_weights::Weights;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -32,6 +32,7 @@ pub fn export<G: Game>(
     progress: &dyn Progress,
 ) -> Result<Exported, DatasetError> {
     let output = Output::claim(out)?;
+    let encoder = model.as_ref().map_or(Encoder::CURRENT, |model| model.encoder());
     let evaluator = model.map(Network::new);
     let mut exported = Exported::default();
     let mut write_part = |part: &[Sample<G>]| {
@@ -42,7 +43,7 @@ pub fn export<G: Game>(
             let positions = part.par_iter().map(|sample| &sample.position);
             positions.map_with(evaluator.clone(), predict).collect()
         });
-        write_npz(&path, part, predictions.as_deref())
+        write_npz(&path, encoder, part, predictions.as_deref())
     };
     let mut pending = Vec::new();
     data.for_each_shard("Exporting", progress, |_, samples| {

@@ -33,7 +33,7 @@ pub(super) fn judge_all<G: Game>(
         progress,
         |_| (),
         async |(), sample, batcher| {
-            let example = sample.example(0, Heads::BOTH);
+            let example = sample.example_for(weights.encoder(), 0, Heads::BOTH);
             let row = batcher.evaluate_with(weights, |old| old.clone_from(&example.inputs)).await;
             let outputs = Outputs(&row);
             let top = || top_move(example.moves.logits(outputs.policy()));

@@ -5,7 +5,7 @@ mod schedule;
 mod source;
 
 use pathozero_files::FileError;
-use pathozero_rules::{Game, seeded_rng};
+use pathozero_rules::{Encoder, Game, seeded_rng};
 use rand::RngExt;
 
 use crate::{Example, Heads, Sample, ShardCache, ShareError, Split};
@@ -37,8 +37,8 @@ pub struct Draw<G: Game> {
 
 impl<G: Game> Draw<G> {
     /// The network's inputs and targets.
-    pub fn example(&self) -> Example {
-        self.sample.example(self.symmetry, self.heads)
+    pub fn example(&self, encoder: &Encoder<G>) -> Example {
+        self.sample.example_for(encoder, self.symmetry, self.heads)
     }
 }
 

@@ -54,7 +54,10 @@ fn the_mix_follows_its_schedule_and_each_draw_has_its_sources_mask() {
     let fading = [0, 10, 20, 30, 40, 49, 50, u64::MAX].map(|step| counts(&mut mixer, step)[0]);
     assert_eq!(fading, [9, 9, 8, 6, 0, 0, 6, 6]);
     for draw in mixer.batch(0).unwrap() {
-        assert_eq!(draw.example().policy.is_some(), draw.source == 1);
+        assert_eq!(
+            draw.example(pathozero_rules::Encoder::CURRENT).policy.is_some(),
+            draw.source == 1
+        );
     }
 }
 

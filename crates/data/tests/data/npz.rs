@@ -27,7 +27,7 @@ fn the_ragged_arrays_line_up() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("part.npz");
 
-    write_npz(&path, &samples, None).unwrap();
+    write_npz(&path, pathozero_rules::Encoder::CURRENT, &samples, None).unwrap();
 
     let archive = &mut NpzReader::new(File::open(path).unwrap()).unwrap();
     assert_eq!(column::<i64>(archive, "move_offsets"), [0, 4, 7, 11]);

@@ -61,3 +61,32 @@ pub(super) fn improved_policy<G: Game>(
         policy.iter().enumerate().map(|(edge, share)| share * values.value(child(edge))).sum();
     (edges.iter().map(|edge| edge.choice).zip(policy).collect(), MoverValue(value))
 }
+
+#[cfg(test)]
+mod tests {
+    use pathozero_rules::toys::TicTacToe;
+
+    use super::*;
+
+    /// Equations 10, 11 and 33 of the paper, worked by hand. The mixed value is
+    /// (0.1 + 4 · (0.5 · −0.2 + 0.3 · 0.4) / 0.8) / 5 = 0.04, and σ(q) = 0.05 · 53 · atanh(0.9 q) / 0.9.
+    #[test]
+    fn the_improved_policy_matches_worked_values() {
+        let mut tree = Tree::default();
+        let root = tree.add(TicTacToe::default());
+        tree.complete(&mut vec![root], MoverValue(0.1), &[0, 1, 2], &[0.5, 0.3, 0.2]);
+        for (edge, (value, visits)) in [(-0.2, 3), (0.4, 1)].into_iter().enumerate() {
+            let child = tree.open(ROOT, edge);
+            tree.complete(&mut vec![child], MoverValue(-value), &[], &[]);
+            (1..visits).for_each(|_| tree.revisit(child));
+        }
+        let near = |found: f32, expected: f32| assert!((found - expected).abs() < 1e-4, "{found}");
+        near(CompletedValues::new(&tree, 0.05).value(None), 0.04);
+        let (policy, value) = improved_policy(&tree, 0.05);
+        assert_eq!(policy.len(), 3);
+        for (cell, share) in policy {
+            near(share, [0.2053, 0.6386, 0.1561][usize::from(cell)]);
+        }
+        near(value.0, 0.2206);
+    }
+}

@@ -13,7 +13,8 @@ use super::tree::{Node, ROOT, Tree};
 pub struct Gumbel {
     /// Calls to the evaluator below the root. A line that ends in a win or a loss is free.
     pub simulations: u32,
-    /// How many moves are sampled, not counting those that turn out to lose by force.
+    /// How many moves are sampled, not counting those that turn out to lose by force. It is never
+    /// more than the simulations. Near that number, the search is one look at each, and hardly halves.
     pub candidates: usize,
     /// The scale of σ: how far values outweigh the prior.
     pub value_scale: f32,
@@ -60,7 +61,8 @@ pub(super) struct Halving<G: Game> {
 impl<G: Game> Halving<G> {
     pub fn new(settings: Gumbel, tree: &Tree<G>, rng: &mut Rng) -> Self {
         let edges = tree.edges(ROOT);
-        let entrants = settings.candidates.min(edges.len()).max(1);
+        let entrants =
+            settings.candidates.min(settings.simulations as usize).min(edges.len()).max(1);
         let due = visits_per_round(settings.simulations, entrants, entrants);
         let mut noise = || -(-rng.sample::<f32, _>(Open01).ln()).ln();
         let sampled = edges.iter().map(|edge| Candidate {
@@ -159,5 +161,54 @@ impl<G: Game> Halving<G> {
             candidate.score = candidate.noisy_logit + values.bonus(candidate.child(tree));
         }
         self.candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pathozero_rules::toys::TicTacToe;
+    use pathozero_rules::{MoverValue, seeded_rng};
+
+    use super::*;
+
+    /// Each move's visits and the winner, where a move's value is fixed, and falls with its number.
+    fn halve(simulations: u32, candidates: usize, priors: [f32; 9]) -> ([u32; 9], u8) {
+        let (mut tree, start) = (Tree::default(), TicTacToe::default());
+        let root = tree.add(start);
+        tree.complete(&mut vec![root], MoverValue(0.0), &start.legal_moves(), &priors);
+        let settings = Gumbel { simulations, candidates, value_scale: 10.0 };
+        let mut halving = Halving::new(settings, &tree, &mut seeded_rng(&[1]));
+        let mut visits = [0; 9];
+        for _ in 0..simulations {
+            let edge = halving.next(&tree).unwrap();
+            let cell = tree.edges(ROOT)[edge].choice;
+            visits[usize::from(cell)] += 1;
+            if let Some(child) = tree.child(ROOT, edge) {
+                tree.revisit(child);
+            } else {
+                let child = tree.open(ROOT, edge);
+                tree.complete(&mut vec![child], MoverValue(0.1 * f32::from(cell)), &[], &[]);
+            }
+        }
+        (visits, halving.winner(&tree))
+    }
+
+    /// Algorithm 2 of the paper gives each of a round's `m` moves ⌊n / (⌈log₂ m₀⌉ m)⌋ visits, or one.
+    #[test]
+    fn the_visits_follow_the_schedule_of_the_paper() {
+        let mut priors = [1.0; 9];
+        priors[0] = 1e-12;
+        // Three rounds of 16: eight moves twice, four moves four times, and two moves eight times.
+        assert_eq!(halve(48, 8, priors), ([0, 14, 14, 6, 6, 2, 2, 2, 2], 1));
+        // Rounding down leaves simulations over, which the last two share.
+        assert_eq!(halve(20, 8, priors), ([0, 6, 6, 2, 2, 1, 1, 1, 1], 1));
+        // With hardly more simulations than candidates, the second round is cut short.
+        assert_eq!(halve(10, 8, priors), ([0, 2, 2, 1, 1, 1, 1, 1, 1], 1));
+    }
+
+    #[test]
+    fn no_more_moves_are_sampled_than_can_be_visited() {
+        let priors = [1e-12, 1e-12, 1e-12, 1e-12, 1e-12, 1e-12, 1.0, 1.0, 1.0];
+        assert_eq!(halve(3, 28, priors), ([0, 0, 0, 0, 0, 0, 1, 1, 1], 6));
     }
 }

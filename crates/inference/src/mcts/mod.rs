@@ -130,6 +130,9 @@ impl<G: Game> Search<G> {
         evaluator: &mut impl Evaluator<G>,
         batcher: Option<&Batcher<'_>>,
     ) -> Choice<G::Move> {
+        if let Some(network) = evaluator.as_network() {
+            self.postponed.encoder = network.weights().encoder();
+        }
         self.begin(position, goal);
         while let Some(leaf) = self.next_leaf() {
             match (evaluator.as_network(), batcher) {

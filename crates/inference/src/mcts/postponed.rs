@@ -1,7 +1,7 @@
 //! A network's outputs, kept so that a leaf's moves are listed only if a simulation passes through
 //! it, which most never see, and so that the next search need not ask for them again.
 
-use pathozero_rules::{Game, MoverValue, PolicyIndices};
+use pathozero_rules::{Encoder, Game, MoverValue, PolicyIndices};
 use pathozero_weights::Outputs;
 use rustc_hash::FxHashMap;
 
@@ -21,6 +21,8 @@ struct Answer {
 
 #[derive(Debug)]
 pub(super) struct Postponed<G: Game> {
+    /// That of the network which answered.
+    pub encoder: &'static Encoder<G>,
     /// For each node, its answer if it has one.
     of_nodes: Vec<Option<Answer>>,
     count: usize,
@@ -36,7 +38,7 @@ pub(super) struct Postponed<G: Game> {
 impl<G: Game> Postponed<G> {
     pub fn new() -> Self {
         let (of_nodes, count, cached, spare, moves, indices, priors) = Default::default();
-        Self { of_nodes, count, cached, spare, moves, indices, priors }
+        Self { encoder: Encoder::CURRENT, of_nodes, count, cached, spare, moves, indices, priors }
     }
 
     pub fn clear(&mut self) {
@@ -104,7 +106,8 @@ impl<G: Game> Postponed<G> {
         self.moves.clear();
         position.append_moves(&mut self.moves);
         if logits.is_empty() {
-            position.append_logits(
+            self.encoder.append_logits(
+                position,
                 &self.moves,
                 Outputs(outputs).policy(),
                 &mut self.indices,

@@ -6,6 +6,7 @@ mod adapter;
 mod assignment;
 #[cfg(feature = "cube")]
 mod cube;
+mod evaluator;
 mod stock;
 mod training;
 
@@ -14,10 +15,9 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use burn::tensor::{Device, StreamId, Tensor};
-use pathozero_inference::{Backend, Batch, BatchEvaluator, DeviceError, GPU_BATCH_SIZE};
-use pathozero_weights::Outputs;
+use pathozero_inference::{Backend, BatchEvaluator, DeviceError, GPU_BATCH_SIZE};
 
-use stock::StockEvaluator;
+use evaluator::GpuEvaluator;
 
 /// A device that is open, and has been seen to compute. Clones share it.
 #[derive(Clone)]
@@ -114,35 +114,7 @@ impl Backend for Gpu {
     }
 
     fn evaluator(&self) -> Box<dyn BatchEvaluator + '_> {
-        Box::new(GpuEvaluator { gpu: self, chosen: None })
-    }
-}
-
-/// Becomes the best evaluator for the game of its first batch.
-struct GpuEvaluator<'a> {
-    gpu: &'a Gpu,
-    chosen: Option<Box<dyn BatchEvaluator + 'a>>,
-}
-
-impl BatchEvaluator for GpuEvaluator<'_> {
-    fn submit(&mut self, batch: &Batch) -> Result<(), DeviceError> {
-        let gpu = self.gpu;
-        let evaluator = self.chosen.get_or_insert_with(|| {
-            #[cfg(feature = "cube")]
-            if let Some(cube) = gpu.kernels_for(batch.networks()[0].encoding()) {
-                return Box::new(cube::CubeEvaluator::new(cube));
-            }
-            Box::new(StockEvaluator::new(&gpu.device))
-        });
-        evaluator.submit(batch)
-    }
-
-    fn wait(&mut self) -> Result<(), DeviceError> {
-        self.chosen.as_mut().map_or(Ok(()), |evaluator| evaluator.wait())
-    }
-
-    fn outputs(&self, place: usize) -> Outputs<'_> {
-        self.chosen.as_ref().expect("a batch was submitted").outputs(place)
+        Box::new(GpuEvaluator::new(self))
     }
 }
 

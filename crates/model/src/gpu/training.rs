@@ -3,8 +3,8 @@
 use std::sync::mpsc::sync_channel;
 use std::thread;
 
-use pathozero_data::{Draw, Example, MixError, Mixer};
-use pathozero_rules::Game;
+use pathozero_data::{Example, MixError, Mixer};
+use pathozero_rules::{Encoder, Game};
 use pathozero_weights::HeadLosses;
 use rayon::prelude::*;
 
@@ -28,16 +28,16 @@ impl Gpu {
         steps: &Steps<'_>,
         go_on: impl FnMut() -> bool,
     ) -> Result<Learnt, BatchError> {
-        let settings = steps.settings;
+        let (settings, encoder) = (steps.settings, start.weights.encoder());
         #[cfg(feature = "cube")]
-        if let Some(cube) = self.kernels_for(G::ENCODING) {
+        if let Some(cube) = self.kernels_for(encoder.encoding()) {
             use super::cube::{CubeLearner, TrainingBatch};
 
             let mut learner =
                 on_stream(0, || CubeLearner::new(cube, start)).map_err(StepError::Gpu)?;
             let pack = |examples: Vec<_>| TrainingBatch::new(&examples, &start.weights);
             let step = |batch, rate| learner.step(batch, rate, settings);
-            let sources = prefetched(mixer, steps, pack, step, go_on)?;
+            let sources = prefetched(mixer, encoder, steps, pack, step, go_on)?;
             let (learner, losses) = on_stream(0, || learner.finish())?;
             return Ok((learner, sources.into_iter().zip(losses).collect()));
         }
@@ -54,7 +54,7 @@ impl Gpu {
             losses.extend(learner.follow(gradient, rate, settings)?);
             Ok(())
         };
-        let sources = prefetched(mixer, steps, |examples| examples, step, go_on)?;
+        let sources = prefetched(mixer, encoder, steps, |examples| examples, step, go_on)?;
         Ok((learner, sources.into_iter().zip(losses).collect()))
     }
 }
@@ -63,6 +63,7 @@ impl Gpu {
 /// the source of each example that it was handed.
 fn prefetched<G: Game, B: Send>(
     mixer: &mut Mixer<G>,
+    encoder: &Encoder<G>,
     steps: &Steps<'_>,
     pack: impl Fn(Vec<Example>) -> B + Send,
     mut step: impl FnMut(B, f64) -> Result<(), StepError>,
@@ -71,7 +72,7 @@ fn prefetched<G: Game, B: Send>(
     let mut draw = move |number| -> Result<_, MixError> {
         let draws = mixer.batch(number)?;
         let sources: Vec<_> = draws.iter().map(|draw| draw.source).collect();
-        Ok((sources, pack(draws.par_iter().map(Draw::example).collect())))
+        Ok((sources, pack(draws.par_iter().map(|draw| draw.example(encoder)).collect())))
     };
     thread::scope(|scope| {
         let (sender, batches) = sync_channel(AHEAD);

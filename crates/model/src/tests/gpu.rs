@@ -9,7 +9,7 @@ use pathozero_data::{
 };
 use pathozero_inference::{Backend, Batch, Cpu};
 use pathozero_rules::toys::{DotsAndBoxes, TicTacToe, random_game};
-use pathozero_rules::{Game, PackedInputs, Position, seeded_rng};
+use pathozero_rules::{Encoder, Game, PackedInputs, Position, seeded_rng};
 use pathozero_weights::{Architecture, Head, HeadLosses, Weights};
 use rand::RngExt;
 
@@ -133,9 +133,24 @@ fn evaluations_agree<G: Game>(gpu: &Gpu, count: usize) {
             inputs.pack(&planes, &globals);
         });
     }
+    batch_agrees(gpu, &batch);
+}
+
+fn encodings_share_a_batch(gpu: &Gpu) {
+    let networks = [Encoder::of(TicTacToe::OLD_ENCODING), Encoder::CURRENT]
+        .map(|encoder| Arc::new(Weights::random_for::<TicTacToe>(encoder, ARCHITECTURE, 1)));
+    let mut batch = Batch::default();
+    for (position, network) in positions::<TicTacToe>(7).iter().zip(networks.iter().cycle()) {
+        batch.push(network, position);
+    }
+    batch_agrees(gpu, &batch);
+}
+
+fn batch_agrees(gpu: &Gpu, batch: &Batch) {
+    let count = batch.positions().len();
     let [found, expected] = [gpu as &dyn Backend, &Cpu].map(|backend| {
         let mut evaluator = backend.evaluator();
-        evaluator.submit(&batch).and_then(|()| evaluator.wait()).unwrap();
+        evaluator.submit(batch).and_then(|()| evaluator.wait()).unwrap();
         (0..count).flat_map(|place| evaluator.outputs(place).0.to_vec()).collect::<Vec<_>>()
     });
     assert_close("outputs", &found, &expected, 1e-4);
@@ -145,6 +160,7 @@ fn evaluations_agree_for_each_game(gpu: &Gpu) {
     evaluations_agree::<TicTacToe>(gpu, 130);
     evaluations_agree::<DotsAndBoxes>(gpu, 1);
     evaluations_agree::<Position>(gpu, 9);
+    encodings_share_a_batch(gpu);
 }
 
 fn divergence_is_found(gpu: &Gpu) {

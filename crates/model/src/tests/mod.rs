@@ -50,7 +50,11 @@ fn example<G: Game>(position: &G) -> Example {
     let value = (turns % 3 > 0).then_some(MoverValue(if turns < 4 { 1.0 } else { -0.8 }));
     let mut forecasts = Vec::new();
     if turns % 5 > 0 {
-        position.append_forecasts(&position.after(legal[0]), &mut forecasts);
+        pathozero_rules::Encoder::CURRENT.append_forecasts(
+            position,
+            &position.after(legal[0]),
+            &mut forecasts,
+        );
     }
     Example { inputs: PackedInputs::of(position), moves, policy, value, forecasts }
 }

@@ -23,7 +23,6 @@ impl Axis {
     pub const BOTH: [Self; 2] = [Self::X, Self::Y];
 
     /// The two edges that a crossing along this axis joins.
-    #[doc(hidden)]
     pub const fn edges(self) -> [Cells; 2] {
         match self {
             Self::X => [Cells::column(0), Cells::column(5)],
@@ -75,7 +74,6 @@ impl Cells {
     }
 
     /// Whether the sets share a cell.
-    #[doc(hidden)]
     pub const fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -91,7 +89,6 @@ impl Cells {
     }
 
     /// The cell with the highest index.
-    #[doc(hidden)]
     pub const fn last(self) -> Option<Cell> {
         if self.is_empty() { None } else { Some(Cell(self.0.ilog2() as u8)) }
     }
@@ -113,7 +110,6 @@ impl Cells {
     }
 
     /// The set and its orthogonal neighbours.
-    #[doc(hidden)]
     pub const fn dilated(self) -> Self {
         Self(self.0 | self.above_and_below().0 | self.beside().0)
     }
@@ -129,7 +125,6 @@ impl Cells {
     }
 
     /// Whether the set joins two opposite edges through orthogonal neighbours.
-    #[doc(hidden)]
     pub fn crosses_the_board(self) -> bool {
         // Both axes spread in step, which halves the branches.
         let [[left, right], [top, bottom]] = const { [Axis::X.edges(), Axis::Y.edges()] };

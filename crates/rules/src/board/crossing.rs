@@ -54,8 +54,8 @@ impl<const N: usize, const LEVELS: usize> Waves<N, LEVELS> {
     /// Takes in the cells that a path can pay for at this cost, which comes after all lower ones.
     #[inline(always)]
     fn pay(&mut self, Prices(prices): &Prices<N>, cost: usize) {
-        for price in 1..prices.len().min(cost + 1) {
-            self.reached = self.reached | prices[price] & self.fringe[cost - price];
+        for (price, &cells) in prices.iter().enumerate().take(cost + 1).skip(1) {
+            self.reached = self.reached | cells & self.fringe[cost - price];
         }
     }
 

@@ -8,7 +8,6 @@ pub struct PanelCell(u8);
 
 impl PanelCell {
     /// The cells of the square, corners included.
-    #[doc(hidden)]
     pub const COUNT: usize = 25;
     /// `ii`. The Doctor's token here is a lockdown.
     pub const CENTRE: Self = Self(12);
@@ -23,19 +22,16 @@ impl PanelCell {
     }
 
     /// The cell with this [`index`](Self::index), if there is one.
-    #[doc(hidden)]
     pub const fn from_index(index: usize) -> Option<Self> {
         if index < Self::COUNT { Some(Self(index as u8)) } else { None }
     }
 
     /// All 25, in the order of their indices.
-    #[doc(hidden)]
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..Self::COUNT as u8).map(Self)
     }
 
     /// `5(x + 2) + (y + 2)`.
-    #[doc(hidden)]
     pub const fn index(self) -> usize {
         self.0 as usize
     }

@@ -22,7 +22,6 @@ pub struct Stacks {
 
 impl Stacks {
     /// The height at which a stack is a settlement.
-    #[doc(hidden)]
     pub const SETTLED: u8 = 6;
 
     /// What `cell` holds.
@@ -36,7 +35,6 @@ impl Stacks {
     }
 
     /// The markers on `cell`, or [`Self::SETTLED`].
-    #[doc(hidden)]
     pub fn height(&self, cell: Cell) -> u8 {
         let [ones, twos, fours] = self.height_bits.map(|bit| u8::from(bit.contains(cell)));
         ones | twos << 1 | fours << 2
@@ -48,7 +46,6 @@ impl Stacks {
     }
 
     /// The cells, of either side, whose [`height`](Self::height) is exactly this.
-    #[doc(hidden)]
     pub fn of_height(&self, height: u8) -> Cells {
         let matching = |bit: usize| match height >> bit & 1 {
             1 => self.height_bits[bit],
@@ -64,7 +61,6 @@ impl Stacks {
 
     /// The cells that could take a marker of the side, were they on its trail.
     #[inline]
-    #[doc(hidden)]
     pub fn open(&self, side: Side) -> Cells {
         let settled = self.of_height(Self::SETTLED);
         let full = self.of_height(Self::SETTLED - 1) & self.held[side];
@@ -75,7 +71,6 @@ impl Stacks {
     }
 
     /// Whether the side crosses the board or has four settlements.
-    #[doc(hidden)]
     pub fn is_won_by(&self, side: Side) -> bool {
         self.held[side].crosses_the_board() || self.settlements(side).len() >= 4
     }

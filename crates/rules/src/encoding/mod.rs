@@ -7,13 +7,11 @@ mod policy;
 mod race;
 mod replies;
 
-use ndarray::{Array1, Array3};
-
-pub(crate) use inputs::write_inputs;
-pub(crate) use places::Logits;
 pub(crate) use policy::index_moves;
 
-use crate::{Cell, Cells, Encoding, Game, Position, Side};
+use crate::game::Shortcuts;
+use crate::{Cell, Cells, Encoder, Encoding, Game, Move, Position, Side};
+use places::Logits;
 
 pub(crate) const ENCODING: Encoding = Encoding {
     version: 1,
@@ -25,27 +23,22 @@ pub(crate) const ENCODING: Encoding = Encoding {
     global_outputs: policy::GLOBAL_OUTPUTS,
 };
 
-/// Each cell's last two outputs: whether the mover holds it at the end, and whether the opponent does.
-pub(crate) fn final_holders(mover: Side, end: &Position) -> impl Iterator<Item = (u32, bool)> {
-    let held = [mover, mover.opponent()].map(|side| end.stacks.held(side));
-    Cells::ALL.iter().flat_map(move |cell| {
-        let outputs = (policy::CELL_OUTPUTS..).zip(held);
-        outputs.map(move |(output, held)| {
-            (ENCODING.cell_output(cell.index(), output), held.contains(cell))
-        })
-    })
+pub(crate) const ENCODER: Encoder<Position> = Encoder::new(ENCODING, Position::encode, index_moves)
+    .with_forecasts(append_ownership)
+    .with_shortcuts(Shortcuts { pack: inputs::write_inputs, append_logits });
+
+fn append_logits(position: &Position, moves: &[Move], policy: &[f32], logits: &mut Vec<f32>) {
+    let policy = policy.try_into().expect("the policy vector is Pathogen's");
+    index_moves(position, moves, &mut Logits { policy, logits });
 }
 
-impl Position {
-    /// The network's inputs: the planes, indexed `[x, y, plane]`, and the globals.
-    #[doc(hidden)]
-    pub fn tensors(&self) -> (Array3<f32>, Array1<f32>) {
-        let (mut planes, mut globals) = ([0.0; ENCODING.planes_len()], vec![0.0; ENCODING.globals]);
-        self.encode(&mut planes, &mut globals);
-        let input = |(x, y, plane)| planes[(x * ENCODING.width + y) * ENCODING.planes + plane];
-        (
-            Array3::from_shape_fn((ENCODING.height, ENCODING.width, ENCODING.planes), input),
-            globals.into(),
-        )
+/// Each cell's last two outputs: whether the mover holds it at the end, and whether the opponent does.
+fn append_ownership(position: &Position, end: &Position, targets: &mut Vec<(u32, bool)>) {
+    let mover = position.side_to_move();
+    let held = [mover, mover.opponent()].map(|side| end.stacks.held(side));
+    for cell in Cells::ALL {
+        targets.extend((policy::CELL_OUTPUTS..).zip(held).map(|(output, held)| {
+            (ENCODING.cell_output(cell.index(), output), held.contains(cell))
+        }));
     }
 }

@@ -9,7 +9,7 @@ use multiversion::multiversion;
 use super::race::{Costs, DEAREST, Race};
 use crate::Cells;
 use crate::board::Vectors;
-use crate::moves::Threat;
+use crate::movegen::Threat;
 use crate::turn::{MOST_ROUTES, Trail, Trails};
 
 /// The routes that leave one cost.

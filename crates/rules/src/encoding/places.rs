@@ -64,7 +64,7 @@ impl Places for Logits<'_> {
 mod tests {
     use super::*;
     use crate::toys::random_game;
-    use crate::{Game, PackedInputs, Position, seeded_rng};
+    use crate::{Encoder, Game, PackedInputs, Position, seeded_rng};
 
     #[test]
     fn the_logits_are_the_sums_of_the_listed_places() {
@@ -73,7 +73,7 @@ mod tests {
         for position in random_game::<Position>(1).positions().chain(in_setup) {
             let (moves, mut indices, mut logits) =
                 (position.legal_moves(), PolicyIndices::default(), Vec::new());
-            position.append_logits(&moves, &policy, &mut indices, &mut logits);
+            Encoder::CURRENT.append_logits(&position, &moves, &policy, &mut indices, &mut logits);
             // Now its replies are remembered.
             PackedInputs::of(&position);
             position.index_moves(&moves, &mut indices);

@@ -41,7 +41,7 @@ impl Encoding {
         Self { globals: inputs, global_outputs: outputs, ..self }
     }
 
-    /// The same under another version, so that weights for an earlier one are refused.
+    /// The same under another version, so that it is told from an earlier one.
     pub const fn with_version(self, version: u32) -> Self {
         Self { version, ..self }
     }
@@ -113,7 +113,6 @@ impl PolicyIndices {
     }
 
     /// Each move's logit under a policy vector.
-    #[doc(hidden)]
     pub fn logits(&self, policy: &[f32]) -> impl ExactSizeIterator<Item = f32> {
         self.moves().map(|places| places.iter().map(|&place| policy[place as usize]).sum())
     }

@@ -1,5 +1,6 @@
 //! What search, data and training need to know about a game.
 
+mod encoder;
 mod encoding;
 mod history;
 mod packed;
@@ -13,6 +14,8 @@ use rand::seq::IndexedRandom;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use encoder::Encoder;
+pub(crate) use encoder::Shortcuts;
 pub use encoding::{Encoding, PolicyIndices};
 pub use history::{History, NotLegal};
 pub use packed::PackedInputs;
@@ -31,8 +34,12 @@ pub trait Game:
 
     /// Marks shards and weights as belonging to this game.
     const NAME: &'static str;
-    /// The shape of a network's inputs and outputs.
+    /// The shape of a new network's inputs and outputs.
     const ENCODING: Encoding;
+    /// Every encoder that a stored network may name. When you change [`encode`](Self::encode) or
+    /// [`index_moves`](Self::index_moves), give `ENCODING` a new version and list the old one here too.
+    const ENCODERS: &'static [Encoder<Self>] =
+        &[Encoder::new(Self::ENCODING, Self::encode, Self::index_moves)];
     /// How many symmetries preserve the rules. Number 0 is the identity.
     const SYMMETRIES: usize = 1;
 
@@ -40,7 +47,6 @@ pub trait Game:
     fn start(rng: &mut Rng) -> Self;
 
     /// Like [`start`](Self::start), but with choices left to make in a game whose players set it up.
-    #[doc(hidden)]
     fn start_in_setup(rng: &mut Rng) -> Self {
         Self::start(rng)
     }
@@ -65,36 +71,8 @@ pub trait Game:
     /// `planes` is indexed `[cell][plane]`.
     fn encode(&self, planes: &mut [f32], globals: &mut [f32]);
 
-    /// Sets inputs that are all zero to those of [`encode`](Self::encode).
-    #[doc(hidden)]
-    fn encode_packed(&self, inputs: &mut PackedInputs) {
-        let mut planes = vec![0.0; Self::ENCODING.planes_len()];
-        let mut globals = vec![0.0; Self::ENCODING.globals];
-        self.encode(&mut planes, &mut globals);
-        inputs.pack(&planes, &globals);
-    }
-
     /// Appends, for each of `moves`, the policy outputs whose sum is its logit.
     fn index_moves(&self, moves: &[Self::Move], indices: &mut PolicyIndices);
-
-    /// Appends those sums for a `policy` vector. `indices` is only room to work in.
-    #[doc(hidden)]
-    fn append_logits(
-        &self,
-        moves: &[Self::Move],
-        policy: &[f32],
-        indices: &mut PolicyIndices,
-        logits: &mut Vec<f32>,
-    ) {
-        indices.clear();
-        self.index_moves(moves, indices);
-        logits.extend(indices.logits(policy));
-    }
-
-    /// Appends what a network should foresee of the position in which this game came to its `end`:
-    /// places in the policy vector that no move uses, each with whether its statement came true.
-    #[doc(hidden)]
-    fn append_forecasts(&self, _end: &Self, _forecasts: &mut Vec<(u32, bool)>) {}
 
     /// The position under a symmetry below [`Self::SYMMETRIES`].
     fn transformed(&self, _symmetry: usize) -> Self {
@@ -112,13 +90,11 @@ pub trait Game:
     }
 
     /// Whether there is a [`winning_move`](Self::winning_move).
-    #[doc(hidden)]
     fn has_winning_move(&self) -> bool {
         self.winning_move().is_some()
     }
 
     /// Whether a legal move wins at once.
-    #[doc(hidden)]
     fn wins(&self, legal_move: Self::Move) -> bool {
         self.after(legal_move).outcome() == Some(Outcome::Win(self.mover()))
     }
@@ -135,7 +111,6 @@ pub trait Game:
     }
 
     /// A [`key`](Self::key) that all symmetric forms of the position share.
-    #[doc(hidden)]
     fn canonical_key(&self) -> u64 {
         (1..Self::SYMMETRIES)
             .map(|symmetry| self.transformed(symmetry).key())
@@ -157,7 +132,6 @@ pub trait Game:
     }
 
     /// Finishes the game with random moves.
-    #[doc(hidden)]
     fn playout(&self, rng: &mut Rng) -> Outcome {
         let mut position = self.clone();
         loop {

@@ -1,6 +1,6 @@
 //! A position's inputs as bits, which is how they reach a network on any device.
 
-use super::{Encoding, Game};
+use super::{Encoder, Encoding, Game};
 
 const WORD: usize = u32::BITS as usize;
 
@@ -16,34 +16,37 @@ pub struct PackedInputs {
     words: Vec<u32>,
 }
 
-impl Encoding {
-    /// The word of [`PackedInputs`] at which the globals begin, and the one at which the rest does.
-    #[doc(hidden)]
-    pub const fn packed_sections(&self) -> [usize; 2] {
-        let globals = self.planes_len().div_ceil(WORD);
-        [globals, globals + (2 * self.globals).div_ceil(WORD)]
-    }
-}
-
 impl PackedInputs {
+    /// The word at which the globals begin, and the one at which the rest does.
+    pub const fn sections(encoding: Encoding) -> [usize; 2] {
+        let globals = encoding.planes_len().div_ceil(WORD);
+        [globals, globals + (2 * encoding.globals).div_ceil(WORD)]
+    }
+
     /// Inputs that are all zero.
     pub fn new(encoding: Encoding) -> Self {
-        Self { encoding, words: vec![0; encoding.packed_sections()[1]] }
+        Self { encoding, words: vec![0; Self::sections(encoding)[1]] }
     }
 
-    /// The inputs of a position.
+    /// The inputs of a position, for a new network.
     pub fn of<G: Game>(position: &G) -> Self {
         let mut inputs = Self::new(G::ENCODING);
-        position.encode_packed(&mut inputs);
+        inputs.encode(Encoder::CURRENT, position);
         inputs
     }
 
     /// Replaces these with the inputs of a position, and keeps the memory.
-    pub fn encode<G: Game>(&mut self, position: &G) {
-        self.encoding = G::ENCODING;
+    #[inline]
+    pub fn encode<G: Game>(&mut self, encoder: &Encoder<G>, position: &G) {
+        self.encoding = encoder.encoding();
         self.words.clear();
-        self.words.resize(G::ENCODING.packed_sections()[1], 0);
-        position.encode_packed(self);
+        self.words.resize(Self::sections(self.encoding)[1], 0);
+        if let Some(shortcuts) = &encoder.shortcuts {
+            return (shortcuts.pack)(position, self);
+        }
+        let (mut planes, mut globals) = self.unpacked();
+        (encoder.encode)(position, &mut planes, &mut globals);
+        self.pack(&planes, &globals);
     }
 
     /// Their stored form.
@@ -53,8 +56,7 @@ impl PackedInputs {
 
     /// Writes them into buffers that hold zeros, as [`Game::encode`] does.
     pub fn unpack(&self, planes: &mut [f32], globals: &mut [f32]) {
-        let ([first_global, rest], cells) =
-            (self.encoding.packed_sections(), self.encoding.cells());
+        let ([first_global, rest], cells) = (Self::sections(self.encoding), self.encoding.cells());
         let (mut plane, mut plane_start) = (0, 0);
         for (word, mut bits) in self.words[..first_global].iter().copied().enumerate() {
             while bits != 0 {
@@ -124,7 +126,7 @@ impl PackedInputs {
     /// Sets up to 32 globals, from the `first` on, with two bits for each.
     #[inline]
     pub(crate) fn set_halves(&mut self, first: usize, halves: u64) {
-        self.set_bits(WORD * self.encoding.packed_sections()[0] + 2 * first, halves);
+        self.set_bits(WORD * Self::sections(self.encoding)[0] + 2 * first, halves);
     }
 
     #[expect(clippy::float_cmp, reason = "only an exact half is held in two bits")]

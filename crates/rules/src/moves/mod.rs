@@ -1,24 +1,14 @@
 //! Whole moves, as search sees them.
 
-mod endings;
-mod generate;
 mod marks;
-mod notation;
 mod stored;
-mod winning;
-
-use serde::{Deserialize, Serialize};
 
 pub(crate) use marks::Marks;
-pub use notation::{Decisions, IllegalMove, ParseMoveError};
-pub(crate) use winning::{Threat, has_winning_turn};
 
-use crate::turn::TokenMove;
 use crate::{Action, Cell, PanelCell};
 
 /// A set-up choice or a whole turn. Two moves from one position differ just when their results do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(into = "stored::StoredMove", try_from = "stored::StoredMove")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Move {
     /// One of the nine set-up choices.
     Setup(Action),
@@ -44,10 +34,6 @@ pub struct WholeTurn {
 }
 
 impl WholeTurn {
-    pub(crate) const fn new(tokens: TokenMove, from: Cell, to: Cell, marks: Marks) -> Self {
-        Self { token: tokens.token, opposing_token: tokens.opposing_token, from, to, marks }
-    }
-
     /// The cell of each marker placed.
     pub fn markers(self) -> impl Iterator<Item = Cell> {
         self.marks.cells()

@@ -1,13 +1,13 @@
 //! A move as shards store it.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Marks, Move, WholeTurn};
 use crate::{Action, Cell, PanelCell};
 
 /// Cells are stored as their indices, and an unused place for a marker as [`NO_MARKER`].
 #[derive(Serialize, Deserialize)]
-pub(super) enum StoredMove {
+enum StoredMove {
     Setup(u8),
     Pass,
     Turn { tokens: [u8; 2], from: u8, to: u8, markers: [u8; Marks::CAPACITY] },
@@ -15,8 +15,21 @@ pub(super) enum StoredMove {
 
 const NO_MARKER: u8 = Cell::COUNT as u8;
 
-impl From<Move> for StoredMove {
-    fn from(whole: Move) -> Self {
+impl Serialize for Move {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredMove::of(*self).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Move {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = StoredMove::deserialize(deserializer)?;
+        stored.to_move().ok_or_else(|| de::Error::custom("a move names a cell that does not exist"))
+    }
+}
+
+impl StoredMove {
+    fn of(whole: Move) -> Self {
         match whole {
             Move::Setup(choice) => Self::Setup(choice.number()),
             Move::Pass => Self::Pass,
@@ -31,22 +44,14 @@ impl From<Move> for StoredMove {
             }
         }
     }
-}
 
-#[doc(hidden)]
-impl TryFrom<StoredMove> for Move {
-    type Error = &'static str;
-
-    fn try_from(stored: StoredMove) -> Result<Self, Self::Error> {
-        const NO_SUCH_CELL: &str = "a move names a cell that does not exist";
-        let on_board = |index: u8| Cell::from_index(index.into()).ok_or(NO_SUCH_CELL);
-        let on_panel = |index: u8| PanelCell::from_index(index.into()).ok_or(NO_SUCH_CELL);
-        Ok(match stored {
-            StoredMove::Setup(number) => {
-                Self::Setup(Action::from_number(number).ok_or(NO_SUCH_CELL)?)
-            }
-            StoredMove::Pass => Self::Pass,
-            StoredMove::Turn { tokens, from, to, markers } => Self::Turn(WholeTurn {
+    fn to_move(&self) -> Option<Move> {
+        let on_board = |index: u8| Cell::from_index(index.into());
+        let on_panel = |index: u8| PanelCell::from_index(index.into());
+        Some(match *self {
+            Self::Setup(number) => Move::Setup(Action::from_number(number)?),
+            Self::Pass => Move::Pass,
+            Self::Turn { tokens, from, to, markers } => Move::Turn(WholeTurn {
                 token: on_panel(tokens[0])?,
                 opposing_token: on_panel(tokens[1])?,
                 from: on_board(from)?,
@@ -55,7 +60,7 @@ impl TryFrom<StoredMove> for Move {
                     .into_iter()
                     .filter(|&cell| cell != NO_MARKER)
                     .map(on_board)
-                    .collect::<Result<_, _>>()?,
+                    .collect::<Option<_>>()?,
             }),
         })
     }

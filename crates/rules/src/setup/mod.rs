@@ -38,7 +38,6 @@ impl SetupStep {
 
 impl Position {
     /// Makes the set-up choice that comes next.
-    #[doc(hidden)]
     pub fn choose(&mut self, choice: Action) -> Result<(), Refusal> {
         match (self.setup_step(), choice) {
             (Some(SetupStep::Marker), Action::Board(cell)) => self.place_marker(cell),
@@ -93,7 +92,6 @@ impl Position {
     }
 
     /// The legal set-up choices: none once the set-up is finished.
-    #[doc(hidden)]
     pub fn legal_choices(&self) -> Actions {
         let markers = self.stacks.held(Side::Plague);
         match self.setup_step() {
@@ -114,7 +112,6 @@ impl Position {
     }
 
     /// Set-up choices that lead to this position, unless a turn has been taken.
-    #[doc(hidden)]
     pub fn setup_choices(&self) -> Option<Vec<Action>> {
         (self.turns == 0).then(|| {
             let mut pieces = self.pieces.map(Cells::iter);
@@ -127,7 +124,6 @@ impl Position {
 
 impl History<Position> {
     /// The game without its turns.
-    #[doc(hidden)]
     pub fn setup_alone(&self) -> Self {
         self.truncated(self.moves().iter().take_while(|it| matches!(it, Move::Setup(_))).count())
     }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Encoding, Game, Outcome, PolicyIndices, Rng, Seat};
+use crate::{Encoder, Encoding, Game, Outcome, PolicyIndices, Rng, Seat};
 
 const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 
@@ -10,7 +10,27 @@ pub struct TicTacToe {
     marks: [u16; 2],
 }
 
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "an encoder's functions take a reference")]
 impl TicTacToe {
+    /// A second encoding, whose inputs and outputs all differ from the current one's.
+    pub const OLD_ENCODING: Encoding = Encoding::new(3, 3, 2, 2).with_globals(1, 8).with_version(0);
+
+    fn encode_by_seat(&self, planes: &mut [f32], globals: &mut [f32]) {
+        for (seat, mask) in self.marks.into_iter().enumerate() {
+            Self::cells(mask).for_each(|cell| planes[usize::from(cell) * 2 + seat] = 1.0);
+        }
+        globals[0] = self.mover().index() as f32;
+    }
+
+    fn index_by_lines(&self, moves: &[u8], indices: &mut PolicyIndices) {
+        for &cell in moves {
+            indices.push(Self::OLD_ENCODING.cell_output(cell.into(), self.mover().index()));
+            let lines = (0..LINES.len()).filter(|&line| LINES[line] >> cell & 1 == 1);
+            lines.for_each(|line| indices.push(Self::OLD_ENCODING.global_output(line)));
+            indices.end_move();
+        }
+    }
+
     fn cells(mask: u16) -> impl Iterator<Item = u8> {
         (0..9).filter(move |cell| mask >> cell & 1 == 1)
     }
@@ -21,6 +41,10 @@ impl Game for TicTacToe {
 
     const NAME: &'static str = "tic-tac-toe";
     const ENCODING: Encoding = Encoding::new(3, 3, 3, 1);
+    const ENCODERS: &[Encoder<Self>] = &[
+        Encoder::new(Self::ENCODING, Self::encode, Self::index_moves),
+        Encoder::new(Self::OLD_ENCODING, Self::encode_by_seat, Self::index_by_lines),
+    ];
     const SYMMETRIES: usize = 8;
 
     fn start(_: &mut Rng) -> Self {

@@ -1,6 +1,7 @@
 //! A turn as a state machine of single decisions.
 
 mod markers;
+mod notation;
 mod random;
 mod route;
 mod table;
@@ -11,8 +12,9 @@ mod trails;
 use markers::Placement;
 use route::Walker;
 
+pub use notation::{Decisions, IllegalMove, ParseMoveError};
 pub(crate) use route::{MOST_ROUTES, Route};
-pub use tensor::TensorError;
+pub use tensor::{TensorError, read_reference_tensor};
 pub(crate) use tokens::TokenMove;
 pub(crate) use trails::{Trail, Trails};
 
@@ -201,7 +203,7 @@ impl Turn {
             }
             (State::Step(walk), Action::Board(cell)) => match walk.onto(cell) {
                 Walk { tokens, from, at: to, left: Vector::ZERO, trail, .. } => State::Marker(
-                    WholeTurn::new(tokens, from, to, Marks::NONE),
+                    tokens.whole_turn(from, to, Marks::NONE),
                     Placement::new(position.stacks, panel.side, trail),
                 ),
                 walk => State::Step(walk),

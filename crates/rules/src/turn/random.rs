@@ -2,7 +2,7 @@
 
 use super::{Placement, TokenMove, Walk, Walker};
 use crate::board::Vector;
-use crate::{Action, Actions, Cells, Move, PanelCell, Position, Rng, WholeTurn};
+use crate::{Action, Actions, Cells, Move, PanelCell, Position, Rng};
 
 impl Position {
     /// A uniform choice at each decision, in a position in play.
@@ -18,7 +18,7 @@ impl Position {
         while !placement.is_finished() {
             placement.place(placement.allowed.random(rng));
         }
-        Move::Turn(WholeTurn::new(tokens, from, walk.at, placement.marks))
+        Move::Turn(tokens.whole_turn(from, walk.at, placement.marks))
     }
 
     /// The panel decisions and the pieces that can follow them, or `None` for a pass.

@@ -1,7 +1,5 @@
 //! PathogenEngine's picture of a turn in progress.
 
-use ndarray::Array1;
-
 use super::{Phase, Turn};
 use crate::{
     Action, Cell, Cells, Diagram, DiagramError, PanelCell, Position, Rules, Side, Stack, World,
@@ -25,7 +23,7 @@ impl Turn {
     pub const REFERENCE_TENSOR_LEN: usize = 19 * Cell::COUNT + 5 * PanelCell::COUNT;
 
     /// The 809 bytes that PathogenEngine sends: the position as the turn began, and the decisions since.
-    pub fn reference_tensor(&self) -> Array1<u8> {
+    pub fn reference_tensor(&self) -> Vec<u8> {
         let (position, decided) = (&self.position, self.decided());
         let token = |side| Some(Action::Panel(position.tokens[side]));
         let tokens = SIDES.into_iter().chain([position.side_to_move()]).map(token);
@@ -39,7 +37,7 @@ impl Turn {
             bytes
                 .extend(Cells::ALL.iter().map(|cell| u8::from(shown == Some(Action::Board(cell)))));
         }
-        bytes.into()
+        bytes
     }
 
     fn decided(&self) -> Decided {
@@ -87,29 +85,27 @@ pub enum TensorError {
 }
 
 impl Position {
-    /// The [tensor](Turn::reference_tensor) before any decision. A finished game has one too.
-    #[doc(hidden)]
-    pub fn reference_tensor(&self) -> Array1<u8> {
+    /// The 809 bytes in which the coord protocol shows it, before any decision. A finished game has one too.
+    pub fn reference_tensor(&self) -> Vec<u8> {
         Turn::begin(*self).reference_tensor()
     }
+}
 
-    /// The inverse of [`reference_tensor`](Self::reference_tensor), given what that leaves out.
-    #[doc(hidden)]
-    pub fn from_reference_tensor(
-        bytes: &[u8; Turn::REFERENCE_TENSOR_LEN],
-        turns: u16,
-        rules: Rules,
-    ) -> Result<Self, TensorError> {
-        let diagram = read_diagram(bytes, turns, rules).ok_or(TensorError::Garbled)?;
-        let position = Self::try_from(&diagram)?;
-        let is_shown = |position: Self| position.reference_tensor().iter().eq(bytes);
-        if is_shown(position) {
-            Ok(position)
-        } else if is_shown(Self { turns: turns ^ 1, ..position }) {
-            Err(TensorError::OtherMover(position.side_to_move().opponent()))
-        } else {
-            Err(TensorError::Garbled)
-        }
+/// The inverse of [`Position::reference_tensor`], given what that leaves out.
+pub fn read_reference_tensor(
+    bytes: &[u8; Turn::REFERENCE_TENSOR_LEN],
+    turns: u16,
+    rules: Rules,
+) -> Result<Position, TensorError> {
+    let diagram = read_diagram(bytes, turns, rules).ok_or(TensorError::Garbled)?;
+    let position = Position::try_from(&diagram)?;
+    let is_shown = |position: Position| position.reference_tensor() == bytes;
+    if is_shown(position) {
+        Ok(position)
+    } else if is_shown(Position { turns: turns ^ 1, ..position }) {
+        Err(TensorError::OtherMover(position.side_to_move().opponent()))
+    } else {
+        Err(TensorError::Garbled)
     }
 }
 

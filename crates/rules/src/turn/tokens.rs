@@ -3,7 +3,8 @@
 use std::ops::BitOr;
 
 use crate::board::{Vector, Vectors};
-use crate::{Action, Actions, PanelCell, Position, Refusal, Side};
+use crate::moves::Marks;
+use crate::{Action, Actions, Cell, PanelCell, Position, Refusal, Side, WholeTurn};
 
 /// Where the two tokens stand after a side's panel decisions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +14,11 @@ pub(crate) struct TokenMove {
 }
 
 impl TokenMove {
+    /// The turn in which it goes with this move of a piece.
+    pub const fn whole_turn(self, from: Cell, to: Cell, marks: Marks) -> WholeTurn {
+        WholeTurn { token: self.token, opposing_token: self.opposing_token, from, to, marks }
+    }
+
     pub const fn vector(self) -> Vector {
         Vector::between(self.opposing_token, self.token)
     }

@@ -58,7 +58,7 @@ impl Position {
     pub(crate) fn trail_cells(&self, side: Side, from: Cell, wanted: Vectors) -> Cells {
         let mut cells = Cells::NONE;
         self.for_each_trail(side, from.into(), wanted, |trail| {
-            cells |= trail.cells.only_if(!trail.vectors.is_empty())
+            cells |= trail.cells.only_if(!trail.vectors.is_empty());
         });
         cells
     }
@@ -79,11 +79,11 @@ impl Position {
                 remembered.clear();
             }
             let new = || Walks { from: [None; _], all: Vec::new() };
-            let walks = remembered.entry(self.terrain).or_insert_with(new);
+            let known = remembered.entry(self.terrain).or_insert_with(new);
             for from in pieces {
-                let [start, short_end, end] = walks.from(from, self.terrain).map(usize::from);
+                let [start, short_end, end] = known.from(from, self.terrain).map(usize::from);
                 let end = if wanted & Vectors::PANEL == wanted { short_end } else { end };
-                for Walk { trail, ends, steps } in &walks.all[start..end] {
+                for Walk { trail, ends, steps } in &known.all[start..end] {
                     let mut vectors = trail.vectors & wanted;
                     if (*ends | (trail.cells - from) & walls).meets(walls | opposing) {
                         for &(end, vector) in steps {

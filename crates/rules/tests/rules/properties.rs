@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use ndarray::Axis;
 use pathozero_rules::{Action, Cells, Game, Move, Outcome, Position, Symmetry, Turn, seeded_rng};
 use proptest::prelude::*;
 
@@ -27,15 +26,16 @@ fn walk(turn: &Turn, chance: f64, endings: &mut BTreeMap<Move, f64>) {
 
 /// Each input plane as a list of its values, with the cells moved by `symmetry`.
 fn planes(position: &Position, symmetry: Symmetry) -> Vec<Vec<u32>> {
-    let (planes, _) = position.tensors();
-    let moved = |plane: ndarray::ArrayView2<f32>| {
-        let mut values = vec![0; plane.len()];
-        for (cell, value) in Cells::ALL.iter().zip(plane) {
-            values[symmetry.cell(cell).index()] = value.to_bits();
+    let (planes, _) = pathozero_rules::PackedInputs::of(position).unpacked();
+    let depth = Position::ENCODING.planes;
+    let moved = |plane: usize| {
+        let mut values = vec![0; Position::ENCODING.cells()];
+        for cell in Cells::ALL {
+            values[symmetry.cell(cell).index()] = planes[cell.index() * depth + plane].to_bits();
         }
         values
     };
-    planes.axis_iter(Axis(2)).map(moved).collect()
+    (0..depth).map(moved).collect()
 }
 
 proptest! {

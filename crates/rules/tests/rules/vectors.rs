@@ -25,7 +25,7 @@ fn check_decision(turn: &mut Turn, expected: &Decision) {
     let context = format!("after {:?} in\n{}", turn.decisions(), turn.position());
     let cells = |list: &str| Action::parse_list(list).unwrap();
     assert_eq!(turn.legal().collect::<Vec<_>>(), cells(&expected.legal), "{context}");
-    let tensor = turn.reference_tensor().to_vec();
+    let tensor = turn.reference_tensor();
     assert_eq!(crc32fast::hash(&tensor), expected.crc32, "{context}");
     for (code, refused) in &expected.refused {
         for cell in cells(refused) {

@@ -113,8 +113,8 @@ proptest! {
     fn a_tensor_that_is_accepted_is_a_position_that_can_be_played(frame in spoilt_frame()) {
         for turns in [0, 1] {
             let tensor = frame.last_chunk().unwrap();
-            if let Ok(position) = Position::from_reference_tensor(tensor, turns, Rules::default()) {
-                prop_assert_eq!(position.reference_tensor().to_vec(), tensor);
+            if let Ok(position) = pathozero_rules::read_reference_tensor(tensor, turns, Rules::default()) {
+                prop_assert_eq!(position.reference_tensor(), tensor);
                 prop_assert_eq!(position.legal_moves().is_empty(), position.outcome().is_some());
             }
         }

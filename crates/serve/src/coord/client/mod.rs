@@ -108,7 +108,7 @@ impl Client {
 
     /// The table with our side to move, at the lowest turn number that allows that.
     fn read(&self, tensor: &Tensor) -> Result<Position, JoinError> {
-        Position::from_reference_tensor(tensor, self.side as u16, self.rules)
+        pathozero_rules::read_reference_tensor(tensor, self.side as u16, self.rules)
             .map_err(|error| JoinError::Tensor(self.side, error))
     }
 

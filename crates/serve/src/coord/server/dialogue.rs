@@ -44,7 +44,7 @@ impl Dialogue {
             self.real.decide(action).expect("what is offered is legal");
         }
         let played = self.real.finished().expect("a turn has no dead ends");
-        (played, self.real.decisions().iter().copied().collect())
+        (played, self.real.decisions().to_vec())
     }
 
     fn answer(&mut self, request: Request) -> Vec<u8> {

@@ -41,7 +41,8 @@ pub(super) struct Shape {
 impl Shape {
     pub fn new(encoding: Encoding, channels: usize) -> Self {
         let Encoding { height, width, planes, globals, .. } = encoding;
-        let (sections, outputs) = (encoding.packed_sections(), Outputs::width(encoding));
+        let (sections, outputs) =
+            (pathozero_rules::PackedInputs::sections(encoding), Outputs::width(encoding));
         Self {
             height,
             width,

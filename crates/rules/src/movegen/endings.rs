@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::Marks;
+use crate::moves::Marks;
 use crate::{Cell, Cells, Side, Stacks};
 
 /// The board as one side's markers find it.

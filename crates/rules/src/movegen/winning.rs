@@ -2,10 +2,10 @@
 
 use super::endings::Ground;
 use super::generate::Routes;
-use super::{Marks, WholeTurn};
 use crate::board::Lanes;
+use crate::moves::Marks;
 use crate::turn::Trails;
-use crate::{Axis, Cells, Position, Side, Stacks};
+use crate::{Axis, Cells, Position, Side, Stacks, WholeTurn};
 
 impl Position {
     /// Markers are placed only along the few trails that could win.
@@ -15,7 +15,7 @@ impl Position {
         routes.by_tokens(self).find_map(|(tokens, routes)| {
             routes.iter().find_map(|route| {
                 let marks = threat.winning_marks(route.trail)?;
-                Some(WholeTurn::new(tokens, route.from, route.to, marks))
+                Some(tokens.whole_turn(route.from, route.to, marks))
             })
         })
     }

@@ -1,10 +1,9 @@
 //! Lists the distinct whole turns of a position in play.
 
 use super::endings::Ground;
-use super::{Move, WholeTurn};
 use crate::board::Vectors;
 use crate::turn::{Route, TokenMove};
-use crate::{Cells, Position};
+use crate::{Cells, Move, Position};
 
 impl Position {
     pub(crate) fn append_turns(&self, moves: &mut Vec<Move>) {
@@ -22,7 +21,7 @@ impl Position {
                     endings.dedup();
                 }
                 let Route { from, to, .. } = alike[0];
-                let turns = endings.drain(..).map(|marks| WholeTurn::new(tokens, from, to, marks));
+                let turns = endings.drain(..).map(|marks| tokens.whole_turn(from, to, marks));
                 moves.extend(turns.map(Move::Turn));
             }
         }

@@ -1,12 +1,11 @@
 //! Between whole moves and the decisions that spell them.
 
-use arrayvec::ArrayVec;
-
-use super::{Move, WholeTurn};
-use crate::{Action, Game, ParseActionError, Phase, Position, Refusal, Side, Turn};
+use crate::{
+    Action, Game, Move, ParseActionError, Phase, Position, Refusal, Side, Turn, WholeTurn,
+};
 
 /// The decisions of one move.
-pub type Decisions = ArrayVec<Action, { Turn::MOST_DECISIONS }>;
+pub type Decisions = Vec<Action>;
 
 /// Decisions that are not a legal move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,7 +44,6 @@ impl Position {
     }
 
     /// The [`move_text`](Self::move_text) of each of several moves in a row, if they are legal.
-    #[doc(hidden)]
     pub fn line_text(mut self, line: &[Move]) -> Option<Vec<String>> {
         let spell =
             |&played: &Move| self.move_text(played).inspect(|_| self.play_unchecked(played));
@@ -58,7 +56,6 @@ impl Position {
     }
 
     /// Makes the move that `decisions` spell: a set-up choice or a whole turn. An illegal one changes nothing.
-    #[doc(hidden)]
     pub fn play(&mut self, side: Side, decisions: &[Action]) -> Result<Move, IllegalMove> {
         Refusal::GameOver.when(self.outcome().is_some())?;
         let in_setup = self.setup_step().is_some();
@@ -79,11 +76,10 @@ impl Position {
     }
 
     /// Decisions that spell a move, if it is legal.
-    #[doc(hidden)]
     pub fn decisions(&self, wanted: Move) -> Option<Decisions> {
         let decisions = match wanted {
-            Move::Setup(choice) => Decisions::from_iter([choice]),
-            Move::Pass => Decisions::from_iter([Action::Panel(self.panel().token)]),
+            Move::Setup(choice) => vec![choice],
+            Move::Pass => vec![Action::Panel(self.panel().token)],
             Move::Turn(whole) => spell(&Turn::new(self).ok()?, whole)?,
         };
         ({ *self }.play(self.side_to_move(), &decisions) == Ok(wanted)).then_some(decisions)
@@ -100,7 +96,7 @@ fn spell(turn: &Turn, wanted: WholeTurn) -> Option<Decisions> {
         Phase::Step | Phase::Over => true,
     };
     if let Some(whole) = turn.finished() {
-        return (whole == Move::Turn(wanted)).then(|| turn.decisions().iter().copied().collect());
+        return (whole == Move::Turn(wanted)).then(|| turn.decisions().to_vec());
     }
     turn.legal().filter(fits).find_map(|action| {
         let mut turn = *turn;

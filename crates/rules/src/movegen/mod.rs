@@ -1,0 +1,7 @@
+//! Listing whole turns, and finding those that win, without going through their decisions.
+
+mod endings;
+mod generate;
+mod winning;
+
+pub(crate) use winning::{Threat, has_winning_turn};
