@@ -119,6 +119,11 @@ impl Bar {
         Arc::clone(&self.interrupted)
     }
 
+    /// Hides the bar while a result is printed.
+    pub fn suspend(&self, print: impl FnOnce()) {
+        self.bar.suspend(print);
+    }
+
     /// Removes the bar, and fails if the job was cut short.
     pub fn finish(self) -> anyhow::Result<()> {
         anyhow::ensure!(!self.interrupted(), "interrupted");

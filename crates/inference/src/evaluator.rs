@@ -6,6 +6,7 @@ use pathozero_kernels::softmax;
 use pathozero_rules::{Encoder, Game, MoverValue, PackedInputs, PolicyIndices};
 use pathozero_weights::{Outputs, Weights};
 
+use crate::Batcher;
 use crate::cpu::{Pass, Prepared};
 
 /// A judgement of one position, in which the game is not over.
@@ -23,6 +24,21 @@ impl Evaluation {
         let mut probabilities = self.logits.clone();
         softmax(&mut probabilities);
         probabilities
+    }
+
+    /// Has a position judged, by way of the `batcher` if there is one and the evaluator is a network.
+    pub async fn ask<G: Game>(
+        &mut self,
+        evaluator: &mut impl Evaluator<G>,
+        batcher: Option<&Batcher<'_>>,
+        position: &G,
+        moves: &[G::Move],
+    ) {
+        let (Some(network), Some(batcher)) = (evaluator.as_network(), batcher) else {
+            return evaluator.evaluate(position, moves, self);
+        };
+        let row = batcher.evaluate(&network.weights, position).await;
+        self.read(network.weights.encoder(), Outputs(&row), position, moves, &mut network.indices);
     }
 
     /// Takes the judgement from a network's outputs. `indices` is only room to work in.

@@ -1,4 +1,4 @@
-//! The batched evaluator and its driver, search, the solver and players.
+//! The batched evaluator and its driver, search, the solver, the prover and players.
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
 
@@ -13,6 +13,7 @@ mod memory;
 mod metered;
 pub mod players;
 mod playouts;
+pub mod prover;
 pub mod solver;
 
 pub use backend::{Backend, Batch, BatchEvaluator, DeviceError, GPU_BATCH_SIZE};

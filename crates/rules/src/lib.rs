@@ -8,6 +8,7 @@
 
 mod action;
 mod board;
+pub mod certificate;
 mod diagram;
 mod encoding;
 mod explanation;

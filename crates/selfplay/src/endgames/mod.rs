@@ -9,7 +9,6 @@ mod kind;
 mod quotas;
 mod seam;
 mod source;
-mod verdict;
 
 use pathozero_data::Sample;
 use pathozero_inference::Player;
@@ -25,7 +24,6 @@ use pathozero_inference::NewPlayer;
 use pathozero_jobs::Progress;
 pub use quotas::{QuotaError, Quotas};
 use source::Source;
-pub use verdict::Verdict;
 
 /// `count` endgames from new games that `player` plays against itself, or fewer if interrupted.
 ///
