@@ -36,6 +36,14 @@ pub fn print_json(result: &impl Serialize) -> anyhow::Result<()> {
     Ok(print(serde_json::to_string(result)?)?)
 }
 
+/// Prints a result as one line of JSON, or else for people.
+pub fn print_either(
+    json: bool,
+    result: &(impl Serialize + std::fmt::Display),
+) -> anyhow::Result<()> {
+    if json { print_json(result) } else { Ok(print(result)?) }
+}
+
 /// Prints a result as one line of JSON that also says which game of which file it is about.
 pub fn print_json_for_game(file: &Path, game: usize, result: impl Serialize) -> anyhow::Result<()> {
     #[derive(Serialize)]

@@ -65,16 +65,8 @@ impl<S: Serialize + DeserializeOwned> JobFolder<S> {
             this.commit(&None::<()>)?;
             return Ok((this, None));
         };
-        let [before, now] = [&begun_with, &this.settings].map(serde_json::to_value);
-        let changes = differences("", &before.at(&file)?, &now.at(&file)?);
-        if changes.is_empty() {
-            return Ok((this, Some(state)));
-        }
-        let cause = format!(
-            "was begun with other settings; restore them, or choose a new folder:\n  {}",
-            changes.join("\n  ")
-        );
-        Err(FileError::new(path, cause))
+        check_same_settings(path, &begun_with, &this.settings)?;
+        Ok((this, Some(state)))
     }
 
     /// The settings and the state that were committed last. It takes no lock, and writes nothing.
@@ -100,6 +92,24 @@ impl<S: Serialize + DeserializeOwned> JobFolder<S> {
     pub fn join(&self, name: impl AsRef<Path>) -> PathBuf {
         self.path().join(name)
     }
+}
+
+/// Refuses to resume the job at `path` with other settings than it was begun with, and names them.
+pub fn check_same_settings<S: Serialize>(
+    path: &Path,
+    before: &S,
+    now: &S,
+) -> Result<(), FileError> {
+    let [before, now] = [before, now].map(serde_json::to_value);
+    let changes = differences("", &before.at(path)?, &now.at(path)?);
+    if changes.is_empty() {
+        return Ok(());
+    }
+    let cause = format!(
+        "was begun with other settings; restore them, or choose a new folder:\n  {}",
+        changes.join("\n  ")
+    );
+    Err(FileError::new(path, cause))
 }
 
 /// A line for each key whose value has changed.

@@ -18,6 +18,6 @@ pub use atomic::{
 pub use bounded::read_at_most;
 pub use error::{AtPath, FileError};
 pub use folder::{FolderLock, OwnedFolder, files_in, remove_drafts};
-pub use job::{JobFolder, JobKind, SAVE_INTERVAL};
+pub use job::{JobFolder, JobKind, SAVE_INTERVAL, check_same_settings};
 pub use replace::{Seal, check_replaceable};
 pub use versioned::{ParseError, Version};

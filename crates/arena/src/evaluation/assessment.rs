@@ -57,21 +57,21 @@ pub fn assess<G: Game>(
     backend: &dyn Backend,
     progress: &dyn Progress,
 ) -> Result<Vec<Assessment>, AssessError> {
-    let mut examinations: Vec<_> = models.iter().map(Examination::new).collect();
-    data.try_each_shard("Evaluating", progress, |_, samples| {
-        for examination in &mut examinations {
+    let mut assessors: Vec<_> = models.iter().map(Assessor::new).collect();
+    data.for_each_shard("Evaluating", progress, |_, samples| {
+        for assessor in &mut assessors {
             for samples in samples.chunks(SAMPLES_AT_ONCE) {
                 stop_if_asked(progress)?;
-                examination.add(samples, grouping, search, backend)?;
+                assessor.add(samples, grouping, search, backend)?;
             }
         }
         Ok::<_, AssessError>(())
     })?;
-    Ok(examinations.into_iter().map(Examination::finish).collect())
+    Ok(assessors.into_iter().map(Assessor::finish).collect())
 }
 
 /// An assessment that is under way.
-struct Examination<'a> {
+struct Assessor<'a> {
     model: &'a Model,
     overall: Tally,
     by_side: BTreeMap<&'static str, Tally>,
@@ -79,7 +79,7 @@ struct Examination<'a> {
     puzzles: BTreeMap<Proved, PuzzleScore>,
 }
 
-impl<'a> Examination<'a> {
+impl<'a> Assessor<'a> {
     fn new(model: &'a Model) -> Self {
         Self {
             model,

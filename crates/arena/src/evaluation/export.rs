@@ -11,10 +11,9 @@ use pathozero_jobs::Progress;
 use pathozero_rules::Game;
 use pathozero_weights::Weights;
 use rayon::prelude::*;
-use serde::Serialize;
 
 /// What was exported.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Exported {
     /// The `.npz` files.
     pub parts: u64,
@@ -49,7 +48,7 @@ pub fn export<G: Game>(
         pending.extend(samples);
         pending.chunks_exact(part_samples.get()).try_for_each(&mut write_part)?;
         pending.drain(..pending.len() - pending.len() % part_samples);
-        Ok(())
+        Ok::<_, DatasetError>(())
     })?;
     if !pending.is_empty() {
         write_part(&pending)?;

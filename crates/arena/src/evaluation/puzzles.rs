@@ -68,15 +68,15 @@ pub(super) fn attempt_all<G: Game>(
         let searcher = search.map(|PuzzleSearch { nodes, seed }| {
             (MctsPlayer::network(weights, Goal::Play(Budget::nodes(nodes))), seed)
         });
-        (Instinct(Network::new(Arc::clone(weights))), searcher)
+        (Greedy(Network::new(Arc::clone(weights))), searcher)
     };
     let puzzles = samples.par_iter().filter_map(|sample| Some((sample, sample.proved?)));
-    let attempts = puzzles.map_init(solvers, |(instinct, searcher), (sample, proved)| {
+    let attempts = puzzles.map_init(solvers, |(greedy, searcher), (sample, proved)| {
         let by_search = searcher.as_mut().map(|(searcher, seed)| {
             searcher.new_game(derive_seed(&[*seed, sample.position.key()]));
             solves(searcher, sample, proved)
         });
-        let alone = solves(instinct, sample, proved)?;
+        let alone = solves(greedy, sample, proved)?;
         Ok((proved, Attempt { alone, by_search: by_search.transpose()? }))
     });
     attempts.collect()
@@ -108,9 +108,9 @@ fn solves<G: Game>(
 }
 
 /// A network with no search: it plays the first of its likeliest moves.
-struct Instinct(Network);
+struct Greedy(Network);
 
-impl<G: Game> Player<G> for Instinct {
+impl<G: Game> Player<G> for Greedy {
     fn new_game(&mut self, _seed: u64) {}
 
     fn choose(&mut self, game: &History<G>) -> Result<Choice<G::Move>, PlayerError> {

@@ -11,8 +11,8 @@ use pathozero_inference::Batcher;
 use pathozero_jobs::Progress;
 use pathozero_rules::{Game, Rng, seeded_rng};
 
-use super::judge::{Deputy, Purpose};
-use super::sample::Sample;
+use super::judge::{Purpose, Worker};
+use super::results::Results;
 use super::{Judge, JudgeError, Method, ScoreRange};
 
 /// A search among the starts of [`Game::start`].
@@ -32,7 +32,7 @@ pub struct Generator {
 
 /// What a [`Generator`] found, and the work that it took.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Harvest<G> {
+pub struct Found<G> {
     /// The confirmed starts. They are too few if the search was interrupted or gave up.
     pub starts: Vec<G>,
     /// How many starts were screened.
@@ -52,7 +52,7 @@ const POOL: u64 = 60;
 /// No more are in hand at once than may well be needed, since they all advance together.
 const TRIALS_PER_FIND: usize = 8;
 
-enum Fate<G> {
+enum Verdict<G> {
     ScreenedOut,
     Unconfirmed,
     Repetitive,
@@ -61,7 +61,7 @@ enum Fate<G> {
 
 /// One attempt at a find, and the work that it has taken.
 struct Trial<'a, 'b, 'c, G: Game> {
-    deputy: &'a mut Deputy<'b, G>,
+    worker: &'a mut Worker<'b, G>,
     batcher: &'a Batcher<'c>,
     rng: Rng,
     candidates: u64,
@@ -74,47 +74,47 @@ impl Generator {
         &self,
         judge: &Judge<'_, G>,
         progress: &dyn Progress,
-    ) -> Result<Harvest<G>, JudgeError> {
+    ) -> Result<Found<G>, JudgeError> {
         progress.begin("set-ups", self.count.get().into());
-        let mut harvest =
-            Harvest { starts: Vec::new(), candidates: 0, shortlisted: 0, repetitive: 0, games: 0 };
+        let mut found =
+            Found { starts: Vec::new(), candidates: 0, shortlisted: 0, repetitive: 0, games: 0 };
         let mut games_at_last_find = 0;
         let flow = judge.driver.at_most(TRIALS_PER_FIND * self.count.get() as usize).in_order(
             0..u64::MAX,
             progress,
-            |_| Deputy::new(judge),
-            async |deputy, index, batcher| {
+            |_| Worker::new(judge),
+            async |worker, index, batcher| {
                 let rng = seeded_rng(&[judge.seed, Purpose::Propose as u64, index]);
-                let mut trial = Trial { deputy, batcher, rng, candidates: 0, games: 0 };
-                let fate = self.examine(&mut trial).await;
-                batcher.is_wanted().then_some((fate, trial.candidates, trial.games))
+                let mut trial = Trial { worker, batcher, rng, candidates: 0, games: 0 };
+                let verdict = self.examine(&mut trial).await;
+                batcher.is_wanted().then_some((verdict, trial.candidates, trial.games))
             },
-            |(fate, candidates, games)| {
-                harvest.candidates += candidates;
-                harvest.games += games;
-                harvest.shortlisted += u64::from(!matches!(fate, Ok(Fate::ScreenedOut)));
-                match fate {
+            |(verdict, candidates, games)| {
+                found.candidates += candidates;
+                found.games += games;
+                found.shortlisted += u64::from(!matches!(verdict, Ok(Verdict::ScreenedOut)));
+                match verdict {
                     Err(error) => return ControlFlow::Break(Err(error)),
-                    Ok(Fate::ScreenedOut | Fate::Unconfirmed) => {}
-                    Ok(Fate::Repetitive) => harvest.repetitive += 1,
-                    Ok(Fate::Confirmed(start)) => {
-                        harvest.starts.push(start);
-                        games_at_last_find = harvest.games;
+                    Ok(Verdict::ScreenedOut | Verdict::Unconfirmed) => {}
+                    Ok(Verdict::Repetitive) => found.repetitive += 1,
+                    Ok(Verdict::Confirmed(start)) => {
+                        found.starts.push(start);
+                        games_at_last_find = found.games;
                         progress.advance(1);
                     }
                 }
-                let done = harvest.starts.len() == self.count.get() as usize
-                    || harvest.games - games_at_last_find >= self.patience;
+                let done = found.starts.len() == self.count.get() as usize
+                    || found.games - games_at_last_find >= self.patience;
                 if done { ControlFlow::Break(Ok(())) } else { ControlFlow::Continue(()) }
             },
         )?;
-        flow.break_value().transpose().map(|_| harvest)
+        flow.break_value().transpose().map(|_| found)
     }
 
     async fn examine<G: Game>(
         &self,
         trial: &mut Trial<'_, '_, '_, G>,
-    ) -> Result<Fate<G>, JudgeError> {
+    ) -> Result<Verdict<G>, JudgeError> {
         let shortlisted = match self.screen {
             Method::Search => trial.nearest_in_pool(self.range.middle()).await?,
             Method::Games(games) => {
@@ -124,11 +124,11 @@ impl Generator {
                 trial.score_within(&start, range, games, Purpose::Screen).await?.map(|_| start)
             }
         };
-        let Some(start) = shortlisted else { return Ok(Fate::ScreenedOut) };
+        let Some(start) = shortlisted else { return Ok(Verdict::ScreenedOut) };
         Ok(match trial.score_within(&start, self.range, self.games, Purpose::Confirm).await? {
-            None => Fate::Unconfirmed,
-            Some(sample) if sample.is_varied() => Fate::Confirmed(start),
-            Some(_) => Fate::Repetitive,
+            None => Verdict::Unconfirmed,
+            Some(results) if results.is_varied() => Verdict::Confirmed(start),
+            Some(_) => Verdict::Repetitive,
         })
     }
 }
@@ -145,37 +145,37 @@ impl<G: Game> Trial<'_, '_, '_, G> {
         while self.candidates < POOL && self.batcher.is_wanted() {
             let start = self.propose();
             pool.push((
-                (self.deputy.search(&start, Purpose::Screen, self.batcher).await? - aim).abs(),
+                (self.worker.search(&start, Purpose::Screen, self.batcher).await? - aim).abs(),
                 start,
             ));
         }
         Ok(pool.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, start)| start))
     }
 
-    /// The sample of `games` games if its score is in `range`. It stops as soon as that is unlikely.
+    /// The results of `games` games if their score is in `range`. It stops as soon as that is unlikely.
     async fn score_within(
         &mut self,
         start: &G,
         range: ScoreRange,
         games: NonZeroU32,
         purpose: Purpose,
-    ) -> Result<Option<Sample>, JudgeError> {
-        let mut sample = Sample::default();
+    ) -> Result<Option<Results>, JudgeError> {
+        let mut results = Results::default();
         for number in 0..games.get().into() {
-            let Some(ending) = self.deputy.play(start, purpose, number, self.batcher).await else {
+            let Some(ending) = self.worker.play(start, purpose, number, self.batcher).await else {
                 return Ok(None);
             };
-            sample.add(ending?);
+            results.add(ending?);
             self.games += 1;
-            if !sample.may_reach(range, games.get()) {
+            if !results.may_reach(range, games.get()) {
                 return Ok(None);
             }
         }
-        Ok(Some(sample))
+        Ok(Some(results))
     }
 }
 
-impl<G> fmt::Display for Harvest<G> {
+impl<G> fmt::Display for Found<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { starts, candidates, shortlisted, repetitive, games } = self;
         write!(f, "{candidates} set-ups screened, {shortlisted} passed, ")?;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use pathozero_inference::{Batcher, DeviceError, Driver, NewPlayer, Player};
 use pathozero_rules::{Game, History, Seat, derive_seed};
 
-use super::sample::Ending;
+use super::results::Ending;
 use crate::matches::referee;
 
 /// How a start is judged.
@@ -67,13 +67,13 @@ pub(super) enum Purpose {
 }
 
 /// One thread's copies of a judge's players, made when they are first needed.
-pub(super) struct Deputy<'a, G: Game> {
+pub(super) struct Worker<'a, G: Game> {
     judge: &'a Judge<'a, G>,
     searcher: Option<Box<dyn Player<G>>>,
     explorers: Option<[Box<dyn Player<G>>; 2]>,
 }
 
-impl<'a, G: Game> Deputy<'a, G> {
+impl<'a, G: Game> Worker<'a, G> {
     pub(super) fn new(judge: &'a Judge<'a, G>) -> Self {
         Self { judge, searcher: None, explorers: None }
     }

@@ -5,10 +5,10 @@
 mod generator;
 mod judge;
 mod range;
-mod sample;
+mod results;
 mod survey;
 
-pub use generator::{Generator, Harvest};
+pub use generator::{Found, Generator};
 pub use judge::{Judge, JudgeError, Method};
 pub use range::{ParseRangeError, ScoreRange};
 pub use survey::{Estimate, Survey};

@@ -8,8 +8,8 @@ use pathozero_jobs::Progress;
 use pathozero_rules::Game;
 use serde::Serialize;
 
-use super::judge::{Deputy, Purpose};
-use super::sample::Sample;
+use super::judge::{Purpose, Worker};
+use super::results::Results;
 use super::{Judge, JudgeError, Method};
 
 /// The first seat's expected score from one start.
@@ -25,13 +25,13 @@ pub struct Estimate {
     pub distinct_games: u64,
 }
 
-impl From<&Sample> for Estimate {
-    fn from(sample: &Sample) -> Self {
+impl From<&Results> for Estimate {
+    fn from(results: &Results) -> Self {
         Self {
-            score: sample.score(),
-            interval: Some(sample.interval()),
-            games: sample.games(),
-            distinct_games: sample.distinct_games(),
+            score: results.score(),
+            interval: Some(results.interval()),
+            games: results.games(),
+            distinct_games: results.distinct_games(),
         }
     }
 }
@@ -84,9 +84,9 @@ impl Survey {
         judge.driver.in_order(
             0..starts.len() as u64,
             progress,
-            |_| Deputy::new(judge),
-            async |deputy, index, batcher| {
-                Some(deputy.search(&starts[index as usize], Purpose::Estimate, batcher).await)
+            |_| Worker::new(judge),
+            async |worker, index, batcher| {
+                Some(worker.search(&starts[index as usize], Purpose::Estimate, batcher).await)
             },
             |score| {
                 let score = or_break(score)?;
@@ -106,20 +106,20 @@ impl Survey {
     ) -> Result<ControlFlow<JudgeError>, DeviceError> {
         let total = starts.len() as u64 * games;
         progress.begin("games", total);
-        let (mut sample, mut repetitive) = (Sample::default(), 0);
+        let (mut results, mut repetitive) = (Results::default(), 0);
         let flow = judge.driver.in_order(
             0..total,
             progress,
-            |_| Deputy::new(judge),
-            async |deputy, index, batcher| {
+            |_| Worker::new(judge),
+            async |worker, index, batcher| {
                 let start = &starts[(index / games) as usize];
-                deputy.play(start, Purpose::Estimate, index % games, batcher).await
+                worker.play(start, Purpose::Estimate, index % games, batcher).await
             },
             |ending| {
-                sample.add(or_break(ending)?);
-                if sample.games() == games {
-                    repetitive += usize::from(!sample.is_varied());
-                    self.0.push((&std::mem::take(&mut sample)).into());
+                results.add(or_break(ending)?);
+                if results.games() == games {
+                    repetitive += usize::from(!results.is_varied());
+                    self.0.push((&std::mem::take(&mut results)).into());
                 }
                 progress.advance(1);
                 ControlFlow::Continue(())

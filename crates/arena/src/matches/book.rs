@@ -58,6 +58,13 @@ impl<G: Game> Book<G> {
         }
     }
 
+    /// The openings that a match of this length and seed does not reach, or all if it leaves none.
+    pub(crate) fn left_after(&self, pairs: u32, seed: u64) -> Self {
+        let Starts::Listed(listed) = &self.0 else { return self.clone() };
+        let left = (pairs.into()..listed.len() as u64).map(self.starts(seed));
+        Self::new(left.collect()).unwrap_or_else(|| self.clone())
+    }
+
     /// The start of each pair in a match with this seed.
     pub(super) fn starts(&self, seed: u64) -> impl Fn(u64) -> G + Sync + use<G> {
         let mut starts = self.0.clone();

@@ -1,8 +1,8 @@
 //! A named player, ready to play.
 
-use pathozero_inference::players::{AlphaBetaSpec, HeuristicSpec, LoadPlayerError, Patience};
-use pathozero_inference::{Player, PlayerFactory, PlayerSpec};
-use pathozero_rules::{Position, derive_seed};
+use pathozero_inference::players::{LoadPlayerError, Patience};
+use pathozero_inference::{PlayerFactory, PlayerSpec};
+use pathozero_rules::derive_seed;
 use serde::{Deserialize, Serialize};
 
 /// A player in a match or a rating list.
@@ -25,20 +25,9 @@ impl Entrant {
     /// Loads the player, and names it by its spec.
     pub fn load(spec: &PlayerSpec, patience: &Patience) -> Result<Self, LoadPlayerError> {
         let factory = spec.load_with(patience)?;
-        let mut placeless = spec.clone();
-        if let PlayerSpec::Net { model, .. }
-        | PlayerSpec::AlphaBeta(AlphaBetaSpec {
-            heuristic: HeuristicSpec::Net(model), ..
-        }) = &mut placeless
-        {
-            *model = None;
-        }
-        let identity = Identity { player: placeless.to_string(), weights: factory.fingerprint() };
+        let player = spec.clone().without_paths().to_string();
+        let identity = Identity { player, weights: factory.fingerprint() };
         Ok(Self { name: spec.to_string(), identity, factory })
-    }
-
-    pub(super) fn player(&self) -> Box<dyn Player<Position>> {
-        self.factory.player()
     }
 }
 

@@ -1,13 +1,16 @@
-//! A match's state on disk: a line of JSON with its terms, and then one for each pair, in order.
+//! A match's state on disk: a line of JSON with its settings, and then one for each pair, in order.
 //!
-//! Lines are only appended, so a kill can cost no more than an unfinished last line.
+//! Appending a line is a match's commit, so a kill can cost no more than an unfinished last line.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use pathozero_files::{AtPath, FileError, ParseError, Version, write_atomically};
+use pathozero_files::{
+    AtPath, FileError, ParseError, Version, check_same_settings, write_atomically,
+};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::GameResult;
 use super::entrant::Identity;
@@ -18,7 +21,7 @@ const LONGEST_LINE: u64 = 1 << 20;
 
 /// All that decides the games of a match.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Terms {
+pub(super) struct Settings {
     pub(super) players: [Identity; 2],
     pub(super) seed: u64,
     /// The book's fingerprint.
@@ -28,7 +31,8 @@ pub(super) struct Terms {
 /// The first line.
 #[derive(Serialize, Deserialize)]
 struct Header<T> {
-    terms: T,
+    #[serde(rename = "terms")]
+    settings: T,
 }
 
 /// One pair of games.
@@ -49,21 +53,17 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    /// Opens the journal of a match on these terms, or begins one.
-    pub(super) fn open(path: &Path, terms: &Terms) -> Result<Self, FileError> {
+    /// Opens the journal of a match with these settings, or begins one.
+    pub(super) fn open(path: &Path, settings: &Settings) -> Result<Self, FileError> {
         if !path.try_exists().at(path)? {
-            let header = serde_json::to_string(&VERSION.stamp(&Header { terms })).at(path)?;
+            let header = serde_json::to_string(&VERSION.stamp(&Header { settings })).at(path)?;
             write_atomically(path, header + "\n")?;
         }
         // Windows cannot cut back a file that is open for appending.
         let file = File::options().read(true).write(true).open(path).at(path)?;
         let mut journal = Self { path: path.to_owned(), file: BufReader::new(file), lines_read: 0 };
-        let differences = journal.read_terms()?.differences_from(terms);
-        if differences.is_empty() {
-            return Ok(journal);
-        }
-        let cause = format!("holds another match: {}; choose a new folder", differences.join("; "));
-        Err(FileError::new(path, cause))
+        check_same_settings(path, &journal.read_settings()?.named(), &settings.named())?;
+        Ok(journal)
     }
 
     /// The next pair, until there are no more.
@@ -87,10 +87,10 @@ impl Journal {
         self.file.get_mut().write_all(line.as_bytes()).at(&self.path)
     }
 
-    fn read_terms(&mut self) -> Result<Terms, FileError> {
+    fn read_settings(&mut self) -> Result<Settings, FileError> {
         let line = self.read_line()?;
         match VERSION.parse(str::from_utf8(&line).map_err(|cause| self.damaged(cause))?) {
-            Ok(Header { terms }) if line.ends_with(b"\n") => Ok(terms),
+            Ok(Header { settings }) if line.ends_with(b"\n") => Ok(settings),
             Ok(_) => Err(self.damaged("it is cut short")),
             Err(ParseError::Json(cause)) => Err(self.damaged(cause)),
             Err(newer) => Err(FileError::new(&self.path, newer)),
@@ -117,28 +117,10 @@ impl Journal {
     }
 }
 
-impl Terms {
-    /// How a stored match differs from the one that is `wanted`.
-    fn differences_from(&self, wanted: &Self) -> Vec<String> {
-        let mut differences = Vec::new();
-        for (index, place) in ["first", "second"].into_iter().enumerate() {
-            let (was, is) = (&self.players[index], &wanted.players[index]);
-            if was.player != is.player {
-                differences
-                    .push(format!("its {place} player is `{}`, not `{}`", was.player, is.player));
-            } else if was.weights != is.weights {
-                differences.push(format!("its {place} player had other weights"));
-            }
-        }
-        if self.seed != wanted.seed {
-            differences.push(format!("its seed is {}, not {}", self.seed, wanted.seed));
-        }
-        match (self.book, wanted.book) {
-            (was, is) if was == is => {}
-            (None, _) => differences.push("it has no book".into()),
-            (_, None) => differences.push("it has a book".into()),
-            _ => differences.push("it has another book".into()),
-        }
-        differences
+impl Settings {
+    /// With a name for each thing that may differ.
+    fn named(&self) -> Value {
+        let Self { players: [first, second], seed, book } = self;
+        json!({ "first": first, "second": second, "seed": seed, "book": book })
     }
 }

@@ -8,9 +8,8 @@ use pathozero_inference::{Backend, DeviceError, PlayerFactory};
 use pathozero_jobs::Progress;
 use pathozero_rules::Position;
 
-use super::journal::{Entry, Journal, Terms};
+use super::journal::{Entry, Journal, Settings};
 use super::records::to_sgf;
-use super::summary::standing;
 use super::{Book, Entrant, Match, PlayedGame, Summary, Tally};
 use crate::records::KeptRecords;
 use crate::stats::Sprt;
@@ -63,7 +62,7 @@ impl RecordedMatch<'_> {
         self.book.inspect(|book| book.warn_if_short(self.pairs, progress));
         progress.begin("pairs", self.pairs.into());
         let tally = self.play(journal.as_deref(), sgf, progress)?;
-        Ok(Summary::new(self, &tally))
+        Ok(Summary::new(self.names(), self.sprt, &tally))
     }
 
     /// Counts the pairs in the file `journal`, and plays and adds those that are missing.
@@ -74,10 +73,10 @@ impl RecordedMatch<'_> {
         progress: &dyn Progress,
     ) -> Result<Tally, MatchError> {
         let Self { entrants, pairs, seed, book, sprt, backend } = *self;
-        let [first, second] = entrants.map(|entrant| || entrant.player());
+        let [first, second] = entrants.map(|entrant| || entrant.factory.player());
         let driver = PlayerFactory::driver(&entrants.map(|entrant| &entrant.factory), backend);
         let games = Match { players: [&first, &second], pairs, seed, book, sprt, driver };
-        let mut journal = journal.map(|path| Journal::open(path, &self.terms())).transpose()?;
+        let mut journal = journal.map(|path| Journal::open(path, &self.settings())).transpose()?;
         let records = sgf.map(|folder| KeptRecords::open(folder, "game")).transpose()?;
         let write_records = |entry: &Entry| {
             let Some(folder) = &records else { return Ok(()) };
@@ -105,7 +104,7 @@ impl RecordedMatch<'_> {
                 forfeits_told += 1;
             }
             if last_standing.elapsed() >= BETWEEN_STANDINGS {
-                progress.note(&standing(self, tally));
+                progress.note(&Summary::new(self.names(), sprt, tally).standing());
                 last_standing = Instant::now();
             }
             // The journal comes first, since missing records can be restored from it.
@@ -119,8 +118,12 @@ impl RecordedMatch<'_> {
         }
     }
 
-    fn terms(&self) -> Terms {
-        Terms {
+    fn names(&self) -> [&str; 2] {
+        self.entrants.map(|entrant| entrant.name.as_str())
+    }
+
+    fn settings(&self) -> Settings {
+        Settings {
             players: self.entrants.map(|entrant| entrant.identity.clone()),
             seed: self.seed,
             book: self.book.map(Book::fingerprint),
@@ -128,7 +131,7 @@ impl RecordedMatch<'_> {
     }
 
     fn entry(&self, pair: u64, games: &[PlayedGame<Position>; 2]) -> Entry {
-        let [first, second] = self.entrants.map(|entrant| entrant.name.as_str());
+        let [first, second] = self.names();
         Entry {
             pair,
             results: games.each_ref().map(|game| game.result.clone()),

@@ -5,7 +5,7 @@ use std::fmt;
 use pathozero_rules::Seat;
 use serde::Serialize;
 
-use super::{Clock, Forfeit, RecordedMatch, Tally, WinsDrawsLosses};
+use super::{Clock, Forfeit, Tally, WinsDrawsLosses};
 use crate::stats::{EloEstimate, Pentanomial, Sprt, Verdict};
 
 /// A match from its first player's side. It serialises as `match --json`, and displays as `match`.
@@ -46,10 +46,12 @@ struct SprtState {
 }
 
 impl Summary {
-    pub(super) fn new(games: &RecordedMatch<'_>, tally: &Tally) -> Self {
+    pub(super) fn new(players: [&str; 2], sprt: Option<Sprt>, tally: &Tally) -> Self {
         let pentanomial = tally.pentanomial();
         let EloEstimate { elo, low, high } = pentanomial.elo();
-        let [as_plague, as_doctor] = Seat::BOTH.map(|seat| SideResults::from(tally.in_seat(seat)));
+        let [as_plague, as_doctor] = Seat::BOTH
+            .map(|seat| tally.in_seat(seat))
+            .map(|results| SideResults { score: results.score(), results });
         Self {
             games: tally.games(),
             score: pentanomial.score(),
@@ -57,7 +59,7 @@ impl Summary {
             elo_low: low,
             elo_high: high,
             distinct_games: tally.distinct_games(),
-            players: games.entrants.map(|entrant| entrant.name.clone()),
+            players: players.map(str::to_owned),
             as_plague,
             as_doctor,
             plague_score: as_plague.score.midpoint(1.0 - as_doctor.score),
@@ -65,7 +67,7 @@ impl Summary {
             turns_per_game: tally.turns_per_game(),
             ms_per_turn: tally.clocks().map(Clock::ms_per_move),
             forfeits: tally.forfeits().to_vec(),
-            sprt: games.sprt.map(|test| SprtState::new(test, &pentanomial)),
+            sprt: sprt.map(|test| SprtState::new(test, &pentanomial)),
         }
     }
 
@@ -77,15 +79,14 @@ impl Summary {
             Some(format!("{} by {name}, first in game {game}: {reason}", 1 + forfeits.count()))
         })
     }
-}
 
-/// One line on how a match is going.
-pub(super) fn standing(games: &RecordedMatch<'_>, tally: &Tally) -> String {
-    let [first, second] = games.entrants.map(|entrant| &entrant.name);
-    let results = tally.pentanomial();
-    let test = games.sprt.map(|test| format!(", LLR {:.2}", test.llr(&results)));
-    let (played, score, elo) = (results.games(), 100.0 * results.score(), results.elo());
-    format!("{first} vs {second}: {score:.1}% of {played}, Elo {elo}{}", test.unwrap_or_default())
+    /// One line on how a match is going.
+    pub(super) fn standing(&self) -> String {
+        let Self { players: [first, second], games, .. } = self;
+        let test = self.sprt.map(|state| format!(", LLR {:.2}", state.llr)).unwrap_or_default();
+        let (score, elo) = (100.0 * self.score, self.pentanomial.elo());
+        format!("{first} vs {second}: {score:.1}% of {games}, Elo {elo}{test}")
+    }
 }
 
 impl fmt::Display for Summary {
@@ -114,12 +115,6 @@ impl fmt::Display for Summary {
         rows.extend(self.sprt.map(|state| ("SPRT", state.to_string())));
         write!(f, "{first} vs {second}")?;
         rows.iter().try_for_each(|(label, text)| write!(f, "\n{label:<13}{text}"))
-    }
-}
-
-impl From<WinsDrawsLosses> for SideResults {
-    fn from(results: WinsDrawsLosses) -> Self {
-        Self { score: results.score(), results }
     }
 }
 

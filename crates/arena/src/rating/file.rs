@@ -1,11 +1,13 @@
 //! `ratings.json`: a run's checkpoints and the baselines on one Elo scale.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
 use pathozero_files::{FileError, Version};
 use serde::{Deserialize, Serialize};
 
+use crate::matches::Strength;
 use crate::stats::EloEstimate;
 
 const VERSION: Version = Version(1);
@@ -20,6 +22,41 @@ pub struct Ratings {
     pub conditions: Option<Conditions>,
     /// Every player, the anchor included.
     pub ratings: Vec<Rating>,
+    /// Where several runs were compared, their recipes, the strongest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub recipes: Vec<RecipeRating>,
+    /// The standard deviation of the ratings of one recipe's seeds, if any recipe has several.
+    /// Without it, the recipes' intervals leave out the luck of the seeds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed_deviation: Option<f64>,
+    /// The winner's match on fresh games, if it was played.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confirmation: Option<Confirmation>,
+}
+
+/// The mean rating of the best networks of runs that differ only in their seeds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RecipeRating {
+    /// Their folders.
+    pub runs: BTreeSet<String>,
+    /// The mean, above the anchor.
+    pub rating: EloEstimate,
+    /// The mean above that of the strongest recipe, unless this is the one.
+    pub against_first: Option<EloEstimate>,
+}
+
+/// The best of many is flattered by luck, so it plays its nearest rival on games that no rating has seen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Confirmation {
+    /// The player with the highest rating.
+    pub winner: String,
+    /// Its lead over the rival in the ratings.
+    pub rated_lead: f64,
+    /// Its result in the fresh games alone.
+    #[serde(flatten)]
+    pub fresh: Strength,
+    /// Whether the whole of that result's interval is above 0.
+    pub confirmed: bool,
 }
 
 /// Ratings lie on one scale only if these are the same.
@@ -46,6 +83,9 @@ impl fmt::Display for Conditions {
 pub struct Rating {
     /// Its name.
     pub player: String,
+    /// The folder of a checkpoint's run, where several were compared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
     /// The generation of a checkpoint, or `None` for a baseline.
     pub generation: Option<u32>,
     /// The rating above the anchor's.

@@ -1,13 +1,13 @@
 //! Many players on one Elo scale: who plays whom, which games are already played, and the fit.
 
-mod checkpoints;
+mod competitor;
 mod file;
+mod recipes;
 mod schedule;
 mod table;
 mod tournament;
 
-pub use checkpoints::Checkpoints;
-pub use file::{Conditions, Rating, Ratings};
+pub use competitor::{Checkpoints, Competitor};
+pub use file::{Conditions, Confirmation, Rating, Ratings, RecipeRating};
 pub use schedule::Schedule;
-pub use table::Table;
-pub use tournament::{Competitor, RateError, Tournament};
+pub use tournament::{RateError, Tournament};

@@ -8,27 +8,12 @@ use pathozero_inference::Backend;
 use pathozero_jobs::Progress;
 use pathozero_rules::{Position, derive_seed};
 
-use super::Schedule;
-use crate::matches::{Book, Entrant, MatchError, RecordedMatch, Tally};
-use crate::rating::{Conditions, Rating, Ratings};
-use crate::stats::{EloEstimate, RatingError, fit_ratings};
+use super::{Competitor, Conditions, Confirmation, Rating, Ratings, Schedule, recipes};
+use crate::matches::{Book, MatchError, RecordedMatch, Tally};
+use crate::stats::{EloEstimate, RatingFit};
 
 /// The journals have a subfolder and a lock of their own, so that a run can go on beside them.
 const JOURNALS: &str = "ratings";
-
-/// A player to be rated.
-pub struct Competitor {
-    /// The player.
-    pub entrant: Entrant,
-    /// The generation of a run's checkpoint.
-    pub generation: Option<u32>,
-}
-
-impl Competitor {
-    pub(super) fn key(&self) -> u64 {
-        self.entrant.identity.key()
-    }
-}
 
 /// Why there are no ratings.
 #[derive(Debug, thiserror::Error)]
@@ -47,9 +32,6 @@ pub enum RateError {
     /// Not all games were played.
     #[error("interrupted")]
     Interrupted,
-    /// The games do not define one scale.
-    #[error(transparent)]
-    Fit(#[from] RatingError),
     /// The journals or the ratings cannot be read or written.
     #[error(transparent)]
     File(#[from] FileError),
@@ -68,6 +50,8 @@ pub struct Tournament<'a> {
     pub anchor: Option<&'a str>,
     /// The pairs of games in each match.
     pub pairs: u32,
+    /// The fresh pairs of games that confirm the winner. At 0 there are none.
+    pub confirmation_pairs: u32,
     /// Decides the starts, and seeds the players.
     pub seed: u64,
     /// Where pairs start, in place of random set-ups.
@@ -77,6 +61,9 @@ pub struct Tournament<'a> {
     /// The search budget of the competitors that are a run's networks, for the record.
     pub nodes: Option<u32>,
 }
+
+/// The places of two players in the field, and the results of the first.
+type Played = ([usize; 2], Tally);
 
 impl Tournament<'_> {
     /// Plays the games that the folder `out` does not hold yet, and writes the ratings there.
@@ -91,47 +78,41 @@ impl Tournament<'_> {
         out.map(Ratings::read).transpose()?;
         let journals =
             out.map(|out| OwnedFolder::claim(&out.join(JOURNALS), "rate")).transpose()?;
+        let journals = journals.as_ref().map(OwnedFolder::path);
 
-        self.book.inspect(|book| book.warn_if_short(self.pairs, progress));
+        let openings = self.pairs.saturating_add(self.confirmation_pairs);
+        self.book.inspect(|book| book.warn_if_short(openings, progress));
         let stage = format!("pairs in {} matches", matches.len());
         progress.begin(&stage, matches.len() as u64 * u64::from(self.pairs));
-        let mut results = Vec::new();
-        let mut forfeits = Vec::new();
-        for [a, b] in matches {
-            let played =
-                self.play([field.players[a], field.players[b]], journals.as_ref(), progress)?;
-            results.push((a, b, played.pentanomial()));
-            let loser_first = |player| if player == 0 { [a, b] } else { [b, a] };
-            forfeits.extend(played.forfeits().iter().map(|forfeit| loser_first(forfeit.player)));
+        let mut played = Vec::new();
+        for places in matches {
+            let games = self.match_between(places.map(|place| field.players[place]));
+            played.push((places, play(games, journals, progress)?));
         }
 
-        let names: Vec<&str> = field.players.iter().map(|it| it.entrant.name.as_str()).collect();
-        let estimates = fit_ratings(&names, &results, field.places[anchor])?;
-        let ratings = self.competitors.iter().zip(&field.places).map(|(competitor, &place)| {
-            let own = results.iter().filter(|(a, b, _)| [*a, *b].contains(&place));
-            let EloEstimate { elo, low, high } = estimates[place];
-            let [forfeits, wins_by_forfeit] =
-                [0, 1].map(|role| forfeits.iter().filter(|two| two[role] == place).count() as u64);
-            Rating {
-                player: competitor.entrant.name.clone(),
-                generation: competitor.generation,
-                elo,
-                elo_low: low,
-                elo_high: high,
-                games: own.map(|(_, _, played)| played.games()).sum(),
-                forfeits,
-                wins_by_forfeit,
-            }
-        });
-        let anchor = &self.competitors[anchor];
-        let conditions = Some(Conditions {
-            nodes: self.nodes,
-            starts: self.book.map_or("random set-ups".to_owned(), Book::describe),
-            anchor_id: format!("{:016x}", anchor.key()),
-        });
-        let ratings =
-            Ratings { anchor: anchor.entrant.name.clone(), conditions, ratings: ratings.collect() };
-        journals.as_ref().map(|journals| check_in_place(journals.path())).transpose()?;
+        let results: Vec<_> =
+            played.iter().map(|&([a, b], ref tally)| (a, b, tally.pentanomial())).collect();
+        let fit = RatingFit::new(field.players.len(), &results, field.places[anchor]);
+        let seated = || self.competitors.iter().zip(field.places.iter().copied());
+        let bests = seated().filter(|(it, _)| it.is_best);
+        let runs = bests.filter_map(|(it, place)| Some((it.run.clone()?, place)));
+        let (recipes, seed_deviation) = recipes::rate(runs, &fit, field.places[anchor]);
+        let mut ratings = Ratings {
+            anchor: self.competitors[anchor].entrant.name.clone(),
+            conditions: Some(Conditions {
+                nodes: self.nodes,
+                starts: self.book.map_or("random set-ups".to_owned(), Book::describe),
+                anchor_id: format!("{:016x}", self.competitors[anchor].key()),
+            }),
+            ratings: seated().map(|(it, place)| rating(it, place, &fit, &played)).collect(),
+            recipes,
+            seed_deviation,
+            confirmation: None,
+        };
+        if self.confirmation_pairs > 0 {
+            ratings.confirmation = self.confirm(&ratings.ratings, journals, progress)?;
+        }
+        journals.map(check_in_place).transpose()?;
         out.map(|out| ratings.write(out)).transpose()?;
         Ok(ratings)
     }
@@ -146,30 +127,90 @@ impl Tournament<'_> {
         }
     }
 
-    fn play(
-        &self,
-        players: [&Competitor; 2],
-        journals: Option<&OwnedFolder>,
-        progress: &dyn Progress,
-    ) -> Result<Tally, RateError> {
-        // Each match has starts of its own, since the fit takes matches to be independent.
-        let book = self.book.map_or(0, Book::fingerprint);
-        let seed = derive_seed(&[self.seed, book, players[0].key(), players[1].key()]);
-        let journal = journals.map(|folder| folder.path().join(format!("{seed:016x}.jsonl")));
-        let entrants = players.map(|competitor| &competitor.entrant);
-        let games = RecordedMatch {
-            entrants,
+    /// Each match has starts of its own, since the fit takes matches to be independent.
+    fn match_between<'a>(&'a self, players: [&'a Competitor; 2]) -> RecordedMatch<'a> {
+        let (book, [a, b]) = (self.book.map_or(0, Book::fingerprint), players.map(Competitor::key));
+        RecordedMatch {
+            entrants: players.map(|competitor| &competitor.entrant),
             pairs: self.pairs,
-            seed,
+            seed: derive_seed(&[self.seed, book, a.min(b), a.max(b)]),
             book: self.book,
             sprt: None,
             backend: self.backend,
-        };
-        let tally = games.play(journal.as_deref(), None, progress)?;
-        if tally.pairs() < self.pairs.into() {
-            return Err(RateError::Interrupted);
         }
-        Ok(tally)
+    }
+
+    /// The winner is the strongest checkpoint, if there are any. Its rival is the strongest
+    /// checkpoint of another recipe, or else the next checkpoint, or else the next player.
+    fn confirm(
+        &self,
+        ratings: &[Rating],
+        journals: Option<&Path>,
+        progress: &dyn Progress,
+    ) -> Result<Option<Confirmation>, RateError> {
+        let mut ranked: Vec<_> =
+            self.competitors.iter().zip(ratings.iter().map(|it| it.elo)).collect();
+        let is_baseline = |it: &Competitor| it.generation.is_none() && !it.is_best;
+        ranked.sort_by(|a, b| is_baseline(a.0).cmp(&is_baseline(b.0)).then(b.1.total_cmp(&a.1)));
+        let (winner, winners_elo) = ranked[0];
+        let mut others = ranked.into_iter().filter(|(other, _)| other.key() != winner.key());
+        let of_another_recipe = others.clone().find(|(other, _)| {
+            winner.run.as_ref().zip(other.run.as_ref()).is_some_and(|(a, b)| !a.has_recipe_of(b))
+        });
+        let Some((rival, rivals_elo)) = of_another_recipe.or(others.next()) else {
+            return Ok(None);
+        };
+
+        // Players without chance would repeat their games from an opening that they have had.
+        let rated = self.match_between([winner, rival]);
+        let book = self.book.map(|book| book.left_after(rated.pairs, rated.seed));
+        let games = RecordedMatch {
+            pairs: self.confirmation_pairs,
+            seed: derive_seed(&[
+                rated.seed,
+                winner.key(),
+                book.as_ref().map_or(0, Book::fingerprint),
+            ]),
+            book: book.as_ref(),
+            ..rated
+        };
+        progress.begin("fresh pairs for the winner", games.pairs.into());
+        let fresh = play(games, journals, progress)?.strength(&rival.entrant.name);
+        Ok(Some(Confirmation {
+            winner: winner.entrant.name.clone(),
+            rated_lead: winners_elo - rivals_elo,
+            confirmed: fresh.elo_low > 0.0,
+            fresh,
+        }))
+    }
+}
+
+/// A match's journal is named after its seed.
+fn play(
+    games: RecordedMatch<'_>,
+    journals: Option<&Path>,
+    progress: &dyn Progress,
+) -> Result<Tally, RateError> {
+    let journal = journals.map(|folder| folder.join(format!("{:016x}.jsonl", games.seed)));
+    let tally = games.play(journal.as_deref(), None, progress)?;
+    if tally.pairs() < games.pairs.into() { Err(RateError::Interrupted) } else { Ok(tally) }
+}
+
+fn rating(competitor: &Competitor, place: usize, fit: &RatingFit, played: &[Played]) -> Rating {
+    let EloEstimate { elo, low, high } = fit.rating(place);
+    let own = || played.iter().filter(|(places, _)| places.contains(&place));
+    let forfeiters = own()
+        .flat_map(|(places, tally)| tally.forfeits().iter().map(|forfeit| places[forfeit.player]));
+    Rating {
+        player: competitor.entrant.name.clone(),
+        run: competitor.run.as_ref().map(|run| run.name.clone()),
+        generation: competitor.generation,
+        elo,
+        elo_low: low,
+        elo_high: high,
+        games: own().map(|(_, tally)| tally.games()).sum(),
+        forfeits: forfeiters.clone().filter(|&loser| loser == place).count() as u64,
+        wins_by_forfeit: forfeiters.filter(|&loser| loser != place).count() as u64,
     }
 }
 

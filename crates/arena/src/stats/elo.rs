@@ -22,6 +22,10 @@ pub struct EloEstimate {
 impl EloEstimate {
     /// Stands for infinity, at an end of a match's interval that its games do not bound.
     pub const LIMIT: f64 = 3000.0;
+
+    pub(super) fn around(elo: f64, margin: f64) -> Self {
+        Self { elo, low: elo - margin, high: elo + margin }
+    }
 }
 
 /// Whole points, as in `+35 [-12, +83]`.

@@ -2,14 +2,15 @@
 
 mod elo;
 mod likelihood;
-mod matrix;
 mod pentanomial;
 mod rating_fit;
+mod seeds;
 mod sprt;
 
 pub use elo::EloEstimate;
 pub use pentanomial::Pentanomial;
-pub use rating_fit::{RatingError, fit_ratings};
+pub use rating_fit::RatingFit;
+pub use seeds::SeedLuck;
 pub use sprt::{Sprt, SprtError, Verdict};
 
 /// 95% of a normal distribution lies within this many standard deviations of its mean.

@@ -106,19 +106,19 @@ fn estimates_are_the_first_seats_whoever_moves() {
 
 #[test]
 fn lopsided_starts_that_pass_the_screen_by_luck_are_not_confirmed() {
-    let harvest = generator(Method::Games(number(2))).run(&JUDGE, &Silent).unwrap();
-    assert_eq!(harvest.starts.len(), 20);
-    assert!(harvest.shortlisted > 100, "{harvest}");
-    assert!(harvest.starts.iter().all(|start| start.percent == 50));
+    let found = generator(Method::Games(number(2))).run(&JUDGE, &Silent).unwrap();
+    assert_eq!(found.starts.len(), 20);
+    assert!(found.shortlisted > 100, "{found}");
+    assert!(found.starts.iter().all(|start| start.percent == 50));
 
     let by_search = generator(Method::Search).run(&JUDGE, &Silent).unwrap();
-    assert!(by_search.starts.len() == 20 && by_search.games < harvest.games);
+    assert!(by_search.starts.len() == 20 && by_search.games < found.games);
 }
 
 #[test]
 fn games_that_repeat_confirm_nothing() {
     let judge = Judge { explorer: &roller::<50>, ..JUDGE };
-    let harvest =
+    let found =
         Generator { patience: 300, ..generator(Method::Search) }.run(&judge, &Silent).unwrap();
-    assert!(harvest.starts.is_empty() && harvest.repetitive > 0, "{harvest}");
+    assert!(found.starts.is_empty() && found.repetitive > 0, "{found}");
 }

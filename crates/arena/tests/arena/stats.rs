@@ -6,7 +6,7 @@
 //! Nelder-Mead's maximum of the penalised likelihood, with a sandwich covariance from `numpy`.
 
 use pathozero_arena::stats::{
-    EloEstimate, Pentanomial, RatingError, Sprt, SprtError, Verdict, fit_ratings,
+    EloEstimate, Pentanomial, RatingFit, SeedLuck, Sprt, SprtError, Verdict,
 };
 
 const SPRT: Sprt = Sprt { elo0: 0.0, elo1: 10.0, alpha: 0.05, beta: 0.05 };
@@ -73,8 +73,8 @@ fn every_short_or_lopsided_match_has_an_interval_around_its_estimate() {
     for code in 0..SIZES.len().pow(5) {
         let counts = [0, 2, 4, 6, 8].map(|shift| SIZES[code >> shift & 3]);
         let results = Pentanomial::from(counts);
-        let fitted = fit_ratings(&["a", "b"], &[(1, 0, results)], 0).map(|ratings| ratings[1]);
-        assert_eq!(fitted.is_ok(), results.pairs() > 0);
+        let fitted =
+            (results.pairs() > 0).then(|| RatingFit::new(2, &[(1, 0, results)], 0).rating(1));
         for EloEstimate { elo, low, high } in fitted.into_iter().chain([results.elo()]) {
             assert!(low < elo && elo < high && (high - low).is_finite(), "{counts:?}");
         }
@@ -114,34 +114,34 @@ fn ratings_match_worked_values_from_any_anchor() {
         (3, 2, [0, 0, 0, 0, 20].into()),
         (3, 1, [0, 0, 2, 0, 18].into()),
     ];
-    let fit = |anchor| fit_ratings(&["a", "b", "c", "d"], &matches, anchor).unwrap();
+    let fit = |anchor| RatingFit::new(4, &matches, anchor);
     let expected = [
         [0.0, 0.0, 0.0],
         [204.997, 140.457, 269.537],
         [284.920, 215.845, 353.995],
         [853.725, 638.022, 1069.428],
     ];
-    for (found, expected) in fit(0).into_iter().zip(expected) {
-        assert_close(parts(found), expected);
+    for (player, expected) in expected.into_iter().enumerate() {
+        assert_close(parts(fit(0).rating(player)), expected);
     }
-    assert_close(parts(fit(2)[0]), [-284.920, -353.995, -215.845]);
+    assert_close(parts(fit(2).rating(0)), [-284.920, -353.995, -215.845]);
+    assert_close(parts(fit(3).gap(&[0], &[2])), [-284.920, -353.995, -215.845]);
+
+    // Players 1 and 2 are 79.923 apart, and Student's t with one degree of freedom is 12.706.
+    let luck = SeedLuck::estimate(&fit(0), &[vec![1, 2], vec![3]]).unwrap();
+    let certain = EloEstimate { elo: 0.0, low: 0.0, high: 0.0 };
+    assert!((luck.deviation - 79.923 / 2_f64.sqrt()).abs() < 0.01);
+    assert!((luck.widen(certain, &[2]).high - 12.706 * 79.923 / 2.0).abs() < 0.1);
+    assert!(SeedLuck::estimate(&fit(0), &[vec![1], vec![3]]).is_none());
 }
 
 #[test]
 fn a_ladder_of_sweeps_rises_finitely_and_ever_less_surely() {
     let matches: Vec<_> = (1..40).map(|rung| (rung, rung - 1, [0, 0, 0, 0, 50].into())).collect();
-    let ratings = fit_ratings(&["rung"; 40], &matches, 0).unwrap();
+    let fit = RatingFit::new(40, &matches, 0);
+    let ratings: Vec<_> = (0..40).map(|rung| fit.rating(rung)).collect();
     for (below, above) in ratings.iter().zip(&ratings[1..]) {
         assert!((900.0..1100.0).contains(&(above.elo - below.elo)));
         assert!(above.high - above.low > below.high - below.low);
     }
-}
-
-#[test]
-fn players_who_cannot_be_rated_are_named() {
-    let even = Pentanomial::from([0, 0, 5, 0, 0]);
-    let matches = [(0, 1, even), (1, 2, Pentanomial::default()), (2, 3, even)];
-    let error = fit_ratings(&["random", "b", "c", "d"], &matches, 0).unwrap_err();
-    assert_eq!(error.to_string(), "no chain of games links `random` to `c`, `d`");
-    assert_eq!(fit_ratings(&["a"], &[], 1), Err(RatingError::NoSuchPlayer(1)));
 }

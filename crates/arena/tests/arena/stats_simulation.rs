@@ -1,6 +1,7 @@
 //! The match statistics keep their promises on simulated games. `--nocapture` prints the rates.
 
-use pathozero_arena::stats::{EloEstimate, Pentanomial, Sprt, Verdict, fit_ratings};
+use distrs::Normal;
+use pathozero_arena::stats::{EloEstimate, Pentanomial, RatingFit, SeedLuck, Sprt, Verdict};
 use pathozero_rules::{Rng, seeded_rng};
 use rand::RngExt;
 use rayon::prelude::*;
@@ -89,12 +90,32 @@ fn fitted_ratings_cover_the_true_ones_95_times_in_100() {
                     .filter(|(a, b)| a - b <= reach)
                     .map(|(a, b)| (a, b, play_match(ELOS[a] - ELOS[b], seat_score, pairs, rng)))
                     .collect();
-                let ratings = fit_ratings(&["player"; ELOS.len()], &matches, 0).unwrap();
-                let rated = ratings.into_iter().zip(ELOS).skip(1);
+                let fit = RatingFit::new(ELOS.len(), &matches, 0);
+                let rated = (0..).map(|player| fit.rating(player)).zip(ELOS).skip(1);
                 rated.map(|(found, elo)| covers(found, elo)).sum::<f64>() / (ELOS.len() - 1) as f64
             });
             println!("ratings: seat {seat_score}, {design} of {pairs} pairs: {coverage:.4}");
             assert!((0.93..=0.97).contains(&coverage));
         }
+    }
+}
+
+#[test]
+fn the_gap_between_recipes_covers_the_true_one_though_their_seeds_differ() {
+    let recipes = [vec![0, 1, 2], vec![3, 4]];
+    for seed_deviation in [0.0, 30.0, 100.0] {
+        let coverage = mean_of([0.8, seed_deviation, 1.0], |rng| {
+            let luck = |rng: &mut Rng| seed_deviation * Normal::ppf(rng.random(), 0.0, 1.0);
+            let elos = [50.0, 50.0, 50.0, 0.0, 0.0].map(|mean| mean + luck(rng));
+            let pairings = (0..elos.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+            let matches: Vec<_> = pairings
+                .map(|(a, b)| (a, b, play_match(elos[a] - elos[b], 0.8, 20, rng)))
+                .collect();
+            let fit = RatingFit::new(elos.len(), &matches, 0);
+            let luck = SeedLuck::estimate(&fit, &recipes).unwrap();
+            covers(luck.widen(fit.gap(&recipes[0], &recipes[1]), &[3, 2]), 50.0)
+        });
+        println!("recipes: seeds scatter by {seed_deviation} Elo: {coverage:.4}");
+        assert!(coverage >= 0.94);
     }
 }

@@ -1,22 +1,20 @@
 //! `pathozero completions`
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::Cli;
 use crate::terminal::print;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The shell that will read the script
+    /// Write the script for this shell
     shell: Shell,
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<()> {
+    pub fn run(self, mut commands: clap::Command) -> anyhow::Result<()> {
         // Written straight to a closed pipe, the script would end in a panic.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "pathozero", &mut script);
+        clap_complete::generate(self.shell, &mut commands, "pathozero", &mut script);
         Ok(print(String::from_utf8(script)?.trim_end())?)
     }
 }

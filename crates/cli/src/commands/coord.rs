@@ -24,7 +24,7 @@ pub enum Args {
 
 #[derive(clap::Args)]
 pub struct Serve {
-    /// The records to play on from, each once before any again
+    /// Start the games from the records in this folder. Each is used once before any is used again
     #[arg(short, long, value_name = "DIR")]
     load_dir: PathBuf,
     /// Save each game here as NAME.N, where N counts the rounds through the records from 0
@@ -36,16 +36,16 @@ pub struct Serve {
     /// Play the Plague with this player, and wait for no client on its port
     #[arg(long, value_name = "PLAYER", conflicts_with = "plague_port")]
     plague: Option<PlayerSpec>,
-    /// The address to listen on. Whoever reaches it first gets a seat
+    /// Listen on this address. The first client to reach a port gets its side
     #[arg(long, default_value = DEFAULT_HOST)]
     host: String,
-    /// The port for the Doctor's client; 0 takes a free one
+    /// Wait for the Doctor's client on this port. Port 0 takes a free one
     #[arg(long, value_name = "PORT", default_value_t = default_port(Side::Doctor))]
     doctor_port: u16,
-    /// The port for the Plague's client; 0 takes a free one
+    /// Wait for the Plague's client on this port. Port 0 takes a free one
     #[arg(long, value_name = "PORT", default_value_t = default_port(Side::Plague))]
     plague_port: u16,
-    /// A client that is silent for this long on its turn counts as gone [default: no limit]
+    /// Count a client as gone if it is silent for this long on its turn [default: no limit]
     #[arg(long, value_name = "SECONDS", value_parser = values::time_limit)]
     client_timeout: Option<Duration>,
     #[command(flatten)]
@@ -54,19 +54,19 @@ pub struct Serve {
 
 #[derive(clap::Args)]
 pub struct Join {
-    /// The side to play
+    /// Play this side
     #[arg(long, ignore_case = true)]
     side: SideName,
-    /// Who chooses the moves, such as `net:ms=100` or `random`
+    /// Let this player choose the moves, such as `net:ms=100` or `random`
     #[arg(long, default_value = "net")]
     player: PlayerSpec,
-    /// The server's name or address
+    /// Connect to the server with this name or address
     #[arg(long, default_value = DEFAULT_HOST)]
     host: String,
-    /// Its port [default: 6241 for the Doctor, 3698 for the Plague]
+    /// Connect to this port [default: 6241 for the Doctor, 3698 for the Plague]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
     port: Option<u16>,
-    /// How long to keep trying while the server is not up
+    /// Keep trying for this long while the server is not up
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = values::wait)]
     wait: Duration,
     #[command(flatten)]
@@ -81,11 +81,11 @@ enum SideName {
 
 #[derive(clap::Args)]
 struct Batch {
-    /// How many games to play
+    /// Play this many games
     #[arg(long = "batch", value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
-    /// A number or any text. It decides whatever this end does at random
+    /// Use this seed for whatever this end does at random. It may be a number or any text
     #[arg(long, default_value = "0", value_parser = seed, allow_negative_numbers = true)]
     seed: u64,
     #[command(flatten)]
@@ -198,10 +198,8 @@ impl Batch {
             bar.advance(1);
         });
         drop(bar);
-        match (tally.games, self.json) {
-            (0, _) => {}
-            (_, true) => terminal::print_json(&tally)?,
-            (_, false) => terminal::print(tally)?,
+        if tally.games > 0 {
+            terminal::print_either(self.json, &tally)?;
         }
         ending
     }

@@ -5,27 +5,21 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use pathozero_data::Split;
-use pathozero_data::dataset::{self, Amount, Dataset, Grouping, Import, Imported, Statistics};
+use pathozero_data::dataset::{self, Amount, Grouping, Import, Imported, Statistics};
 use pathozero_rules::Position;
 
 use super::export::Arrays;
-use crate::options::{RuleOptions, Threads, values};
+use crate::options::{RuleOptions, Shards, values};
 use crate::terminal::{Bar, print, print_json};
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(subcommand)]
-    job: Job,
-}
-
 #[derive(clap::Subcommand)]
-enum Job {
+pub enum Args {
     /// Turn SGF records into shards, and list the records that are bad
     Import {
-        /// SGF files, or folders of them
+        /// Read these SGF files, or the SGF files in these folders
         #[arg(required = true, value_name = "SGF")]
         records: Vec<PathBuf>,
-        /// A new or empty folder
+        /// Write into this folder, which must be new or empty
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
         /// Make samples of the set-up choices too
@@ -46,51 +40,35 @@ enum Job {
     Split {
         #[command(flatten)]
         shards: Shards,
-        /// A new or empty folder
+        /// Write into this folder, which must be new or empty
         #[arg(long)]
         out: PathBuf,
-        /// The share of games to hold out, from 0 to 1
+        /// Hold out this share of the games, from 0 to 1
         #[arg(long, value_name = "SHARE", default_value_t = Split::DEFAULT_SHARE,
               value_parser = values::share)]
         validation_share: f64,
     },
-    /// Check checksums and targets, and name each bad shard
+    /// Check the checksums and the targets, and name each bad shard
     Verify {
         #[command(flatten)]
         shards: Shards,
     },
-    /// Write .npz files: another name for `export npz`
+    /// Write .npz files, just as `export npz` does
     Export(Arrays),
-}
-
-#[derive(clap::Args)]
-pub struct Shards {
-    /// Folders of shards, or single shards
-    #[arg(required = true, value_name = "DATA")]
-    paths: Vec<PathBuf>,
-    #[command(flatten)]
-    threads: Threads,
-}
-
-impl Shards {
-    pub fn open(&self) -> anyhow::Result<Dataset> {
-        self.threads.install()?;
-        Ok(Dataset::open(&self.paths)?)
-    }
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        match self.job {
-            Job::Import { records, out, with_setup, rules } => {
+        match self {
+            Self::Import { records, out, with_setup, rules } => {
                 import(Import { rules: rules.rules(), with_setup }, &records, &out)
             }
-            Job::Stats { shards, json } => stats(&shards, json),
-            Job::Split { shards, out, validation_share } => {
+            Self::Stats { shards, json } => stats(&shards, json),
+            Self::Split { shards, out, validation_share } => {
                 split(&shards, Split { validation_share }, &out)
             }
-            Job::Verify { shards } => verify(&shards),
-            Job::Export(arrays) => arrays.run(),
+            Self::Verify { shards } => verify(&shards),
+            Self::Export(arrays) => arrays.run(),
         }
     }
 }

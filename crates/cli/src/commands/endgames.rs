@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     sgf: Option<PathBuf>,
     /// Who plays the source games [default: fast, greedy play with noise]
-    #[arg(long, value_name = "PLAYER")]
+    #[arg(long, value_name = "PLAYER", value_parser = PlayerSpec::parse_explorer)]
     player: Option<PlayerSpec>,
     /// Mine the SGF records in this folder or file, instead of playing games
     #[arg(long, value_name = "PATH", conflicts_with = "player")]

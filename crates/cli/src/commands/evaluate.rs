@@ -1,29 +1,31 @@
 //! `pathozero evaluate`
 
 use std::fmt::Display;
-use std::io;
 use std::path::PathBuf;
 
+use console::{Alignment, measure_text_width, pad_str};
 use pathozero_arena::evaluation::{
-    Assessment, Measurement, Model, PuzzleScore, PuzzleSearch, assess,
+    Assessment, Measurement, Model, ProperScores, PuzzleScore, PuzzleSearch, assess,
 };
 use pathozero_data::dataset::{Dataset, Grouping};
+use pathozero_weights::Head;
 
 use crate::options::{Device, Threads, values};
 use crate::terminal::{Bar, print, print_json};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Weights files, or folders of them
+    /// Measure these weights files, or those in these folders. `net` is the bundled network. Several
+    /// models are compared in one table
     #[arg(required = true, value_name = "MODEL")]
     models: Vec<PathBuf>,
-    /// A folder of shards, or one shard; may be given more than once
+    /// Measure on this shard, or on the shards in this folder. Repeat the option for more data
     #[arg(long, required = true, value_name = "DIR")]
     data: Vec<PathBuf>,
     /// Also try each proved position with a search of this many nodes
     #[arg(long, value_name = "N", value_parser = values::nodes())]
     nodes: Option<u32>,
-    /// Seeds that search
+    /// Use this seed for that search
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Print a line of JSON for each model
@@ -47,72 +49,113 @@ impl Args {
         let assessments =
             assess(&models, &data, &Grouping::PATHOGEN, search, device.backend(), &bar)?;
         bar.finish()?;
-        for assessment in &assessments {
-            if self.json {
-                print_json(assessment)?;
-            } else {
-                print_tables(assessment)?;
-            }
+        match &assessments[..] {
+            _ if self.json => assessments.iter().try_for_each(print_json),
+            [assessment] => Ok(print(details(assessment))?),
+            several => Ok(print(comparison(several))?),
         }
-        Ok(())
     }
 }
 
-fn print_tables(assessment: &Assessment) -> io::Result<()> {
-    let Assessment { model, generation, steps, overall, by_side, by_stage, puzzles } = assessment;
-    print(format!("{model} (generation {generation}, {steps} steps)\n"))?;
+/// A heading, and what stands under it in one row.
+type Cell = (String, String);
 
+fn cell(heading: &str, content: impl Display) -> Cell {
+    (heading.to_owned(), content.to_string())
+}
+
+/// One row for each model, over all the samples.
+fn comparison(assessments: &[Assessment]) -> String {
+    let rows =
+        assessments.iter().map(|Assessment { model, generation, overall, puzzles, .. }| {
+            let mut row = vec![cell("model", model), cell("generation", generation)];
+            row.extend(losses(overall).into_iter().chain(scores("", overall.outcome)));
+            for puzzle in puzzles {
+                let [alone, by_search] = solved(puzzle);
+                row.push(cell(&puzzle.kind.to_string(), alone));
+                row.extend(puzzle.solved_by_search.map(|_| cell("by search", by_search)));
+            }
+            row
+        });
+    let Measurement { samples, constant_guess, .. } = assessments[0].overall;
+    let [(_, brier), (_, log_loss)] = scores("", constant_guess);
+    format!(
+        "{}\n\nOn these {samples} samples, a constant guess has a Brier score of {brier} and a \
+         log loss of {log_loss}.",
+        table(rows)
+    )
+}
+
+/// One model, group by group.
+fn details(assessment: &Assessment) -> String {
+    let Assessment { model, generation, steps, overall, by_side, by_stage, puzzles } = assessment;
     let mut groups = vec![("all".to_owned(), overall)];
     groups.extend(by_side.iter().map(|(&side, measured)| (side.to_owned(), measured)));
     groups.extend(by_stage.iter().map(|(stage, measured)| (stage.to_string(), measured)));
-    print_row("targets", &["samples", "policy loss", "accuracy", "value loss"])?;
-    groups.iter().try_for_each(|(group, measured)| print_losses(group, measured))?;
-
-    print("")?;
-    print_row("outcomes", &["Brier", "if constant", "log loss", "if constant"])?;
-    groups.iter().try_for_each(|(group, measured)| print_scores(group, measured))?;
-
-    print("")?;
-    print_row("calibration", &["samples", "predicted", "observed"])?;
-    for bin in &overall.calibration {
+    let targets = groups.iter().map(|(group, measured)| {
+        [vec![cell("targets", group), cell("samples", measured.samples)], losses(measured)].concat()
+    });
+    let outcomes = groups.iter().map(|(group, measured)| {
+        let both = [scores("", measured.outcome), scores("constant's ", measured.constant_guess)];
+        [vec![cell("outcomes", group)], both.concat()].concat()
+    });
+    let calibration = overall.calibration.iter().map(|bin| {
         let [predicted, observed] = [bin.predicted, bin.observed].map(|score| percent(Some(score)));
-        print_row("", &[bin.count.to_string(), predicted, observed])?;
+        let count = cell("samples", bin.count);
+        vec![
+            cell("calibration", ""),
+            count,
+            cell("predicted", predicted),
+            cell("observed", observed),
+        ]
+    });
+    let puzzles = puzzles.iter().map(|puzzle| {
+        let [alone, by_search] = solved(puzzle);
+        let count = cell("count", puzzle.count);
+        vec![
+            cell("puzzles", puzzle.kind),
+            count,
+            cell("solved", alone),
+            cell("by search", by_search),
+        ]
+    });
+    let title = format!("{model} (generation {generation}, {steps} steps)");
+    let parts = [title, table(targets), table(outcomes), table(calibration), table(puzzles)];
+    parts.join("\n\n").trim_end().to_owned()
+}
+
+fn losses(measured: &Measurement) -> Vec<Cell> {
+    let loss = |head: Head| cell(&format!("{} loss", head.name()), decimal(measured.losses[head]));
+    let accuracy = cell("accuracy", percent(measured.policy_accuracy));
+    Head::ALL.map(loss).into_iter().chain([accuracy]).collect()
+}
+
+fn scores(whose: &str, scores: Option<ProperScores>) -> [Cell; 2] {
+    [
+        cell(&format!("{whose}Brier"), decimal(scores.map(|scores| scores.brier))),
+        cell(&format!("{whose}log loss"), decimal(scores.map(|scores| scores.log_loss))),
+    ]
+}
+
+/// The share that the network solved alone, and with search.
+fn solved(puzzle: &PuzzleScore) -> [String; 2] {
+    [Some(puzzle.solved), puzzle.solved_by_search]
+        .map(|solved| percent(solved.map(|solved| solved as f32 / puzzle.count as f32)))
+}
+
+/// The first column is aligned to the left, and the others to the right.
+fn table(rows: impl Iterator<Item = Vec<Cell>>) -> String {
+    let rows: Vec<_> = rows.collect();
+    let mut lines = vec![String::new(); rows.len() + 1];
+    for (column, (heading, _)) in rows.first().into_iter().flatten().enumerate() {
+        let texts = || [heading].into_iter().chain(rows.iter().map(|row| &row[column].1));
+        let width = texts().map(|text| measure_text_width(text)).fold(0, usize::max);
+        let (gap, side) = if column == 0 { (0, Alignment::Left) } else { (2, Alignment::Right) };
+        for (line, text) in lines.iter_mut().zip(texts()) {
+            line.push_str(&pad_str(text, gap + width, side, None));
+        }
     }
-
-    if !puzzles.is_empty() {
-        print("")?;
-        print_row("puzzles", &["count", "solved", "by search"])?;
-        puzzles.iter().try_for_each(print_puzzles)?;
-    }
-    print("")
-}
-
-fn print_losses(group: &str, measured: &Measurement) -> io::Result<()> {
-    let cells = [
-        measured.samples.to_string(),
-        decimal(measured.losses.policy),
-        percent(measured.policy_accuracy),
-        decimal(measured.losses.value),
-    ];
-    print_row(group, &cells)
-}
-
-fn print_scores(group: &str, measured: &Measurement) -> io::Result<()> {
-    let both = [measured.outcome, measured.constant_guess];
-    let briers = both.map(|scores| decimal(scores.map(|scores| scores.brier)));
-    let log_losses = both.map(|scores| decimal(scores.map(|scores| scores.log_loss)));
-    print_row(group, &[briers, log_losses].concat())
-}
-
-fn print_puzzles(score: &PuzzleScore) -> io::Result<()> {
-    let [solved, by_search] = [Some(score.solved), score.solved_by_search]
-        .map(|solved| percent(solved.map(|solved| solved as f32 / score.count as f32)));
-    print_row(score.kind, &[score.count.to_string(), solved, by_search])
-}
-
-fn print_row(heading: impl Display, cells: &[impl Display]) -> io::Result<()> {
-    let cells: Vec<String> = cells.iter().map(|cell| format!("{cell:>13}")).collect();
-    print(format!("{heading:<12}{}", cells.concat()))
+    lines.join("\n")
 }
 
 fn percent(share: Option<f32>) -> String {

@@ -7,7 +7,7 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A status code in any case, such as `Ex0C` [default: list them all]
+    /// Explain this status code, such as `Ex0C`, in capitals or small letters [default: list them all]
     code: Option<String>,
 }
 

@@ -7,16 +7,16 @@ use pathozero_arena::evaluation::{Exported, export};
 use pathozero_inference::load_network;
 use pathozero_rules::Position;
 
-use super::data::Shards;
+use crate::options::Shards;
 use crate::terminal::{Bar, print};
 
 #[derive(clap::Subcommand)]
 pub enum Args {
     /// Write a network as an ONNX model, for a batch of any size
     Onnx {
-        /// A weights file, or `net` for the bundled network
+        /// Export this weights file. `net` is the bundled network
         model: PathBuf,
-        /// The file to write, such as model.onnx
+        /// Write this file, such as model.onnx
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
     },
@@ -28,13 +28,13 @@ pub enum Args {
 pub struct Arrays {
     #[command(flatten)]
     shards: Shards,
-    /// A new or empty folder
+    /// Write into this folder, which must be new or empty
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Add what this network says of each sample: a weights file, or `net` for the bundled one
+    /// Add the predictions of this weights file for each sample. `net` is the bundled network
     #[arg(long)]
     model: Option<PathBuf>,
-    /// Samples in each file, all of which are in memory at once
+    /// Put this many samples in each file. All the samples of one file are in memory at once
     #[arg(long, value_name = "N", default_value = "8192")]
     part_samples: NonZeroUsize,
 }

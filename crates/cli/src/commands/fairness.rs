@@ -26,10 +26,10 @@ pub enum Args {
 
 #[derive(clap::Args)]
 pub struct EstimateArgs {
-    /// SGF files, or folders of them
+    /// Judge the set-ups in these SGF files, or in these folders of them
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Games that the player plays against itself from each set-up
+    /// Let the player play this many games against itself from each set-up
     #[arg(long, value_name = "N", default_value = "100")]
     games: NonZeroU32,
     /// Take the value of one search, and play no games
@@ -44,20 +44,20 @@ pub struct EstimateArgs {
 
 #[derive(clap::Args)]
 pub struct GenerateArgs {
-    /// How many set-ups to find
+    /// Find this many set-ups
     #[arg(long, value_name = "N")]
     count: NonZeroU32,
-    /// Where the book goes, as one SGF file
+    /// Write the book to this SGF file
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Where the Plague's score must lie
+    /// Keep only set-ups from which the Plague's score is in this range
     #[arg(long, value_name = "LOW,HIGH", default_value = "0.4,0.6")]
     range: ScoreRange,
-    /// The cheap first look: `search` keeps the most promising set-ups by value, and a number of
-    /// games keeps those that score in the range
+    /// Choose the cheap first test. `search` keeps the set-ups whose values are most promising, and
+    /// a number keeps those that score in the range over that many games
     #[arg(long, value_name = "HOW", default_value = "search")]
     screen: Method,
-    /// Fresh games that confirm a set-up that passed the screen
+    /// Confirm each set-up that passes the screen with this many fresh games
     #[arg(long, value_name = "N", default_value = "40")]
     games: NonZeroU32,
     /// Give up after this many games without a find
@@ -69,10 +69,11 @@ pub struct GenerateArgs {
 
 #[derive(clap::Args)]
 struct JudgeArgs {
-    /// The player who judges. A weak one does not see the Plague's edge
+    /// Let this player judge. A weak one does not see the Plague's advantage
     #[arg(long, value_name = "PLAYER", default_value = "net:nodes=32")]
+    #[arg(value_parser = PlayerSpec::parse_explorer)]
     player: PlayerSpec,
-    /// Seeds the set-ups, searches and games
+    /// Use this seed for the set-ups, the searches and the games
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
@@ -153,20 +154,20 @@ impl GenerateArgs {
         out.parent().map(|folder| std::fs::create_dir_all(folder).at(folder)).transpose()?;
         let generator = Generator { count, range, screen, games, patience: patience.get().into() };
         let bar = Bar::new()?;
-        let harvest = judge.sit(&bar, |judge| generator.run(judge, &bar))??;
+        let found = judge.sit(&bar, |judge| generator.run(judge, &bar))??;
         let finished = bar.finish();
         // Too few set-ups must neither be lost nor replace a whole book.
-        let is_whole = harvest.starts.len() == count.get() as usize;
+        let is_whole = found.starts.len() == count.get() as usize;
         let path = if is_whole { out } else { partial };
-        if !harvest.starts.is_empty() {
-            write_book(&path, &harvest.starts)?;
-            terminal::print(format_args!("{}: {harvest}", path.display()))?;
+        if !found.starts.is_empty() {
+            write_book(&path, &found.starts)?;
+            terminal::print(format_args!("{}: {found}", path.display()))?;
         }
         finished?;
         if !is_whole {
             bail!(
                 "gave up on scores from {range} after {patience} games without a find \
-                 ({harvest}); widen --range, or change --screen, --player or --patience"
+                 ({found}); widen --range, or change --screen, --player or --patience"
             );
         }
         Ok(())

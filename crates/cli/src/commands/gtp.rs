@@ -9,10 +9,10 @@ use crate::options::RuleOptions;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Who chooses the moves, such as `net:ms=100` or `random`
+    /// Let this player choose the moves, such as `net:ms=100` or `random`
     #[arg(long, default_value = "net")]
     player: PlayerSpec,
-    /// Decides the terrains of `clear_board`, and whatever the player does at random
+    /// Use this seed for the terrains of `clear_board`, and for whatever the player does at random
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]

@@ -43,9 +43,9 @@ pub enum Command {
     Task(task::Args),
     /// Play two players against each other, in pairs of games with the sides swapped
     Match(play_match::Args),
-    /// Put a run's networks and any other players on one Elo scale
+    /// Put the networks of one or more runs, and any other players, on one Elo scale
     Rate(rate::Args),
-    /// Measure networks' losses, accuracy, calibration and puzzles on a data set
+    /// Measure how well networks predict a data set, and how many of its puzzles they solve
     Evaluate(evaluate::Args),
     /// Chart one run, or several side by side, on a self-contained HTML page
     Report(report::Args),
@@ -56,14 +56,14 @@ pub enum Command {
     Bench(bench::Args),
     /// Play, review and solve puzzles in the browser
     Serve(serve::Args),
-    /// Be a GTP engine on standard input and output
+    /// Act as a GTP engine on standard input and output
     Gtp(gtp::Args),
     /// Host or join games over PathogenEngine's coord protocol
     #[command(subcommand)]
     Coord(coord::Args),
     /// Replay SGF records by the rules, and name the first mistake in each game
     Check(check::Args),
-    /// Comment on each turn of a record: the chances, the blunders and the best turns
+    /// Comment on each turn of a record, with the chances, the blunders and the best turns
     Review(review::Args),
     /// Look for a forced win or loss in the last position of each game
     Solve(solve::Args),
@@ -72,6 +72,7 @@ pub enum Command {
     /// Say what a status code means, with an example
     Explain(explain::Args),
     /// Import, count, split, verify and export data sets
+    #[command(subcommand)]
     Data(data::Args),
     /// Write a network as ONNX, or a data set as .npz
     #[command(subcommand)]
@@ -107,7 +108,10 @@ impl Command {
             Self::Explain(args) => args.run(),
             Self::Data(args) => args.run(),
             Self::Export(args) => args.run(),
-            Self::Completions(args) => args.run(),
+            Self::Completions(args) => {
+                let root = clap::Command::new("pathozero").version(env!("CARGO_PKG_VERSION"));
+                args.run(<Self as clap::Subcommand>::augment_subcommands(root))
+            }
         }
     }
 }

@@ -12,30 +12,31 @@ use crate::terminal::{self, Bar};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The player whose results are shown, such as `net:model=FILE,nodes=200` or `gtp:COMMAND`
+    /// Show the results of this player, such as `net:model=FILE,nodes=200` or `gtp:COMMAND`
     #[arg(value_name = "PLAYER")]
     first: PlayerSpec,
-    /// Its opponent
+    /// Play it against this opponent
     #[arg(value_name = "PLAYER")]
     second: PlayerSpec,
-    /// Pairs of games to play, each from one set-up with the sides swapped
+    /// Play this many pairs of games. A pair starts from one set-up, with the sides swapped
     #[arg(long, value_name = "N")]
     pairs: NonZeroU32,
-    /// Keep the games here, so that the same command resumes and a larger --pairs extends
+    /// Keep the games in this folder. The same command then resumes the match, and a larger --pairs
+    /// extends it
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Write each game into this folder, as an SGF file
     #[arg(long, value_name = "DIR")]
     sgf: Option<PathBuf>,
-    /// Stop once it is clear which of two Elo gains is nearer the truth [default: 0,20].
-    /// Write a negative one as --sprt=-20,0
+    /// Stop once it is clear which of two Elo gains is nearer the truth. With no value they are
+    /// 0 and 20. Write a negative one as --sprt=-20,0
     #[arg(long, value_name = "ELO0,ELO1", value_parser = hypotheses,
           num_args = 0..=1, default_missing_value = "0,20")]
     sprt: Option<[f64; 2]>,
-    /// The SPRT's chance of accepting ELO1 when ELO0 is true
+    /// Allow the SPRT this chance of accepting ELO1 when ELO0 is true
     #[arg(long, value_name = "P", default_value_t = 0.05, requires = "sprt")]
     alpha: f64,
-    /// The SPRT's chance of accepting ELO0 when ELO1 is true
+    /// Allow the SPRT this chance of accepting ELO0 when ELO1 is true
     #[arg(long, value_name = "P", default_value_t = 0.05, requires = "sprt")]
     beta: f64,
     #[command(flatten)]
@@ -64,11 +65,7 @@ impl Args {
         };
         let summary = games.run(self.out.as_deref(), self.sgf.as_deref(), &bar)?;
         let finished = bar.finish();
-        if contest.json {
-            terminal::print_json(&summary)?;
-        } else {
-            terminal::print(summary)?;
-        }
+        terminal::print_either(contest.json, &summary)?;
         finished
     }
 }

@@ -4,7 +4,7 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
 use pathozero_arena::matches::Entrant;
-use pathozero_arena::rating::{Checkpoints, Competitor, RateError, Schedule, Table, Tournament};
+use pathozero_arena::rating::{Checkpoints, Competitor, RateError, Schedule, Tournament};
 use pathozero_inference::PlayerSpec;
 
 use crate::options::{BadUsage, Contest, values};
@@ -12,33 +12,41 @@ use crate::terminal::{self, Bar};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder that `run` wrote, or is still writing
+    /// Rate the networks of these runs, which may still be going. Runs that differ only in their
+    /// seeds are also rated together, as one recipe
     #[arg(value_name = "DIR")]
-    run: Option<PathBuf>,
-    /// A player to rate besides the run's networks; repeat it for more
+    runs: Vec<PathBuf>,
+    /// Rate this player besides the runs' networks. Repeat the option for more players
     #[arg(long = "player", value_name = "PLAYER",
           default_values = ["random", "rollout:nodes=200", "alphabeta:depth=2"])]
     players: Vec<PlayerSpec>,
-    /// Where the games and ratings.json are kept [default: DIR]
+    /// Keep the games and ratings.json in this folder, so that no game is played twice
+    /// [default: the run's folder, if there is just one]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Pairs of games in each match
+    /// Play this many pairs of games in each match
     #[arg(long, value_name = "N", default_value = "20")]
     pairs: NonZeroU32,
-    /// Who plays whom
+    /// Then play this many fresh pairs between the winner and its nearest rival, since the best of
+    /// many is flattered by luck [default: 100 for several runs, and otherwise 0]
+    #[arg(long, value_name = "N")]
+    confirm: Option<u32>,
+    /// Choose who plays whom
     #[arg(long, value_enum, default_value_t = ScheduleKind::RoundRobin)]
     schedule: ScheduleKind,
-    /// How many places away a neighbour may be, under `--schedule neighbours`
+    /// Under `--schedule neighbours`, play those who are at most this many places away
     #[arg(long, value_name = "N", default_value = "2")]
     reach: NonZeroUsize,
-    /// The player rated 0, such as `generation-0001` [default: random, or else the first]
+    /// Give this player the rating 0, as in `--anchor generation-0001` [default: random, or else
+    /// the first player]
     #[arg(long, value_name = "NAME")]
     anchor: Option<String>,
-    /// Rate at most this many of the run's generations, well spread, and its best
-    #[arg(long, value_name = "N", default_value = "8", requires = "run")]
-    checkpoints: NonZeroUsize,
-    /// The search budget of the run's networks
-    #[arg(long, value_name = "N", default_value_t = 32, requires = "run",
+    /// Rate at most this many well-spread generations of each run, besides its best network
+    /// [default: 8 for one run, and 0 for several]
+    #[arg(long, value_name = "N", requires = "runs")]
+    checkpoints: Option<usize>,
+    /// Let the runs' networks search this many nodes a turn
+    #[arg(long, value_name = "N", default_value_t = 32, requires = "runs",
           value_parser = values::nodes())]
     nodes: u32,
     #[command(flatten)]
@@ -49,64 +57,54 @@ pub struct Args {
 enum ScheduleKind {
     /// Everyone plays everyone
     RoundRobin,
-    /// Each of the run's networks plays each --player; with no run, the first plays the rest
+    /// Each network of a run plays each --player. With no run, the first player plays the rest
     Gauntlet,
-    /// Each plays those near it: the players in the order given, then the run's networks
+    /// Each plays those near it. The players come first, as given, and then the networks by generation
     Neighbours,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        self.contest.threads.install()?;
-        let book = self.contest.book()?;
+        let Self { runs, players, contest, .. } = &self;
+        let (most, confirm, home) =
+            if runs.len() > 1 { (0, 100, None) } else { (8, 0, runs.first()) };
+        contest.threads.install()?;
+        let book = contest.book()?;
         let bar = Bar::new()?;
-        let competitors = self.competitors(&bar)?;
+        let patience = contest.timeout.patience(&bar);
+        let players =
+            players.iter().map(|spec| Entrant::load(spec, &patience).map(Competitor::from));
+        let mut competitors = players.collect::<Result<Vec<_>, _>>()?;
+        let checkpoints = Checkpoints { most: self.checkpoints.unwrap_or(most), nodes: self.nodes };
+        competitors.extend(checkpoints.load(runs)?);
         // A player's name is its spec in full: `net` is listed as `net:nodes=1000`.
         let in_full =
             |name: &String| name.parse().as_ref().map_or(name.clone(), PlayerSpec::to_string);
         let anchor = self.anchor.as_ref().map(in_full);
-        let device =
-            self.contest.device.open_for(competitors.iter().map(|it| &it.entrant.factory))?;
+        let device = contest.device.open_for(competitors.iter().map(|it| &it.entrant.factory))?;
         let tournament = Tournament {
             backend: device.backend(),
             competitors: &competitors,
             schedule: match self.schedule {
                 ScheduleKind::RoundRobin => Schedule::RoundRobin,
-                ScheduleKind::Gauntlet if self.run.is_none() => Schedule::Gauntlet(1),
+                ScheduleKind::Gauntlet if runs.is_empty() => Schedule::Gauntlet(1),
                 ScheduleKind::Gauntlet => Schedule::Gauntlet(self.players.len()),
                 ScheduleKind::Neighbours => Schedule::Neighbours(self.reach.get()),
             },
             anchor: anchor.as_deref(),
             pairs: self.pairs.get(),
-            seed: self.contest.seed,
+            confirmation_pairs: self.confirm.unwrap_or(confirm),
+            seed: contest.seed,
             book: book.as_ref(),
-            nodes: self.run.is_some().then_some(self.nodes),
+            nodes: runs.first().and(Some(self.nodes)),
         };
-        let ratings = match tournament.run(self.out.or(self.run).as_deref(), &bar) {
+        let ratings = match tournament.run(self.out.as_ref().or(home).map(PathBuf::as_path), &bar) {
             Err(error @ (RateError::TooFewPlayers | RateError::UnknownAnchor { .. })) => {
                 return Err(BadUsage(error.to_string()).into());
             }
             ratings => ratings?,
         };
         drop(bar);
-        if self.contest.json {
-            terminal::print_json(&ratings)
-        } else {
-            Ok(terminal::print(Table(&ratings))?)
-        }
-    }
-
-    fn competitors(&self, bar: &Bar) -> anyhow::Result<Vec<Competitor>> {
-        let patience = self.contest.timeout.patience(bar);
-        let mut competitors = Vec::new();
-        for spec in &self.players {
-            competitors
-                .push(Competitor { entrant: Entrant::load(spec, &patience)?, generation: None });
-        }
-        if let Some(run) = &self.run {
-            let checkpoints = Checkpoints { run, most: self.checkpoints.get(), nodes: self.nodes };
-            competitors.extend(checkpoints.load()?);
-        }
-        Ok(competitors)
+        terminal::print_either(contest.json, &ratings)
     }
 }

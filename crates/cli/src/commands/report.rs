@@ -10,10 +10,10 @@ const PAGE: &str = "report.html";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Folders that `run` or `train` wrote, or is still writing
+    /// Chart these folders of `run` or `train`, which may still be going
     #[arg(value_name = "DIR", required = true)]
     dirs: Vec<PathBuf>,
-    /// Where the page goes [default: DIR/report.html for one run, ./report.html for several]
+    /// Write the page to this file [default: DIR/report.html for one run, ./report.html for several]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Also write each chart into this folder, as an SVG file

@@ -16,19 +16,19 @@ use crate::terminal::{self, Bar};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The record, which is left as it is
+    /// Review this record. The file itself is not changed
     #[arg(value_name = "GAME.sgf")]
     file: PathBuf,
-    /// Which game, if the file holds several
+    /// Review the game with this number, if the file holds several
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
-    /// Where to write the record with its comments [default: standard output]
+    /// Write the record with its comments to this file [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// A weights file, or `net` for the bundled network
+    /// Judge with this weights file. `net` is the bundled network
     #[arg(long, value_name = "FILE", default_value = BUNDLED_NAME)]
     model: PathBuf,
-    /// The search for each position
+    /// Search this many nodes for each position
     #[arg(long, value_name = "N", default_value_t = 1000)]
     #[arg(value_parser = values::nodes())]
     nodes: u32,

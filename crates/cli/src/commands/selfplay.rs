@@ -12,7 +12,7 @@ use crate::terminal::{Bar, print, print_json};
 #[derive(clap::Args)]
 pub struct Args {
     /// Who plays both sides. A network with a budget of nodes varies its moves, as in `run`
-    #[arg(long)]
+    #[arg(long, value_parser = PlayerSpec::parse_explorer)]
     player: PlayerSpec,
     /// How many games the folder is to hold. The same command resumes, and more games extend it
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]

@@ -15,19 +15,22 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The port on 127.0.0.1, or 0 for any that is free. The browser keeps its games by port
+    /// Listen on this port of 127.0.0.1. Port 0 takes a free one. The browser keeps separate games
+    /// for each port
     #[arg(long, value_name = "N", default_value_t = 8641)]
     port: u16,
-    /// A weights file or a run's folder, to offer beside the bundled network; repeat it for more
+    /// Offer this weights file, or this run's networks, beside the bundled network. Repeat the
+    /// option for more
     #[arg(long = "model", value_name = "PATH")]
     models: Vec<PathBuf>,
-    /// A folder that `run` or `train` is writing, to watch at /report; repeat it to compare
+    /// Show a live report of this `run` or `train` folder at /report. Repeat the option to compare
+    /// several
     #[arg(long = "report", value_name = "DIR")]
     reports: Vec<PathBuf>,
     /// Do not start a browser, even from a terminal
     #[arg(long)]
     no_open: bool,
-    /// Decides the set-ups, and whatever a level does at random [default: a new one each time]
+    /// Use this seed for the set-ups, and for whatever a level does at random [default: a new one each time]
     #[arg(long)]
     seed: Option<u64>,
     #[command(flatten)]

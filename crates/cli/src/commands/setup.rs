@@ -14,22 +14,24 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The same seed gives the same set-ups
+    /// Use this seed. The same seed gives the same set-ups
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// How many to make
+    /// Make this many set-ups
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     count: u64,
-    /// A record to take it from, or six rows of `w` and `b` joined by `/` [default: generated]
+    /// Take the terrain from this record, or from six rows of `w` and `b` joined by `/`
+    /// [default: a generated terrain]
     #[arg(long, value_name = "FILE|ROWS")]
     terrain: Option<PathBuf>,
-    /// The first of the nine choices, such as `ba,fc`: four markers, four pieces, the token
+    /// Begin with these choices, such as `ba,fc`. A set-up has nine: four markers, four pieces and
+    /// the token
     #[arg(long, value_name = "CELLS")]
     opening: Option<String>,
-    /// Who makes the remaining choices, for both sides [default: chance]
+    /// Let this player make the remaining choices for both sides [default: chance]
     #[arg(long)]
     player: Option<PlayerSpec>,
-    /// Write one record a file into this folder, and not to standard output
+    /// Write each record to its own file in this folder, and not to standard output
     #[arg(long, value_name = "DIR")]
     sgf: Option<PathBuf>,
     /// Print each board, in place of its record

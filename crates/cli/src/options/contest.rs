@@ -9,13 +9,13 @@ use super::{Device, Threads, Timeout};
 
 #[derive(clap::Args)]
 pub struct Contest {
-    /// Start pairs from the set-ups in this SGF file or folder [default: random set-ups]
+    /// Start the pairs from the set-ups in this SGF file or folder [default: random set-ups]
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
-    /// Start pairs on bare generated terrain, so that the players make the set-up choices
+    /// Start the pairs on bare generated terrain, so that the players make the set-up choices
     #[arg(long, conflicts_with = "book")]
     play_setup: bool,
-    /// Decides the set-ups, and seeds the players
+    /// Use this seed for the set-ups and the players
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
     #[command(flatten)]

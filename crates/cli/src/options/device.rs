@@ -8,18 +8,18 @@ use crate::terminal::note;
 
 #[derive(clap::Args)]
 pub struct Device {
-    /// Where the network runs
+    /// Choose where the network runs
     #[arg(long, value_enum, default_value_t = DeviceKind::Auto)]
     device: DeviceKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum DeviceKind {
-    /// A GPU if this build has a real one to use, and else the CPU
+    /// Use a GPU if this build can find a real one, and otherwise the CPU
     Auto,
-    /// The CPU
+    /// Use the CPU
     Cpu,
-    /// A GPU, or else an error
+    /// Use a GPU, and fail if there is none
     Gpu,
 }
 

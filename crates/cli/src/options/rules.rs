@@ -7,7 +7,7 @@ pub struct RuleOptions {
     /// Let a side pass though it can move, as some of PathogenEngine's records do
     #[arg(long)]
     voluntary_pass: bool,
-    /// A game that nobody has won after this turn is a draw
+    /// Call a game drawn if nobody has won after this turn
     #[arg(long, value_name = "N", default_value_t = Rules::default().turn_limit)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     turn_limit: u16,

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 #[derive(clap::Args)]
 pub struct Threads {
-    /// Worker threads [default: one for each core]
+    /// Use this many worker threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
 }

@@ -9,7 +9,7 @@ use crate::terminal::Bar;
 
 #[derive(clap::Args)]
 pub struct Timeout {
-    /// How long a `gtp:` engine may take over any answer
+    /// Give a `gtp:` engine this long for each answer
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = values::time_limit)]
     timeout: Duration,
 }

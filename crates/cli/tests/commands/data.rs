@@ -164,7 +164,20 @@ fn evaluate_gives_a_line_for_each_checkpoint() {
     assert_eq!(lines[0]["puzzles"][0]["count"], 12);
     assert_eq!(lines[0]["puzzles"][0]["solved_by_search"], 12);
 
-    assert!(desk.run("evaluate nets/0.safetensors --data puzzles", 0).0.contains("win in 1"));
+    let (table, _) = desk.run(evaluate.trim_end_matches(" --json"), 0);
+    let rows: Vec<_> = table.lines().collect();
+    assert!(
+        rows[0].contains("forecast loss") && rows[0].ends_with("win in 1  by search"),
+        "{table}"
+    );
+    for (row, line) in rows[1..].iter().zip(&lines) {
+        let cells: Vec<_> = row.split_whitespace().collect();
+        let loss = |head: &str| format!("{:.4}", line["overall"]["losses"][head].as_f64().unwrap());
+        assert_eq!(cells[0], line["model"]);
+        assert_eq!(cells[2..5], ["policy", "value", "forecast"].map(loss));
+    }
+    let (alone, _) = desk.run("evaluate nets/0.safetensors --data puzzles", 0);
+    assert!(["win in 1", "forecast loss", "calibration"].iter().all(|part| alone.contains(part)));
     assert!(desk.run("evaluate games --data games", 1).1.contains("no `*.safetensors` files"));
     assert!(desk.run("evaluate nets --data nets", 1).1.contains("no `*.shard` files"));
 }

@@ -1,6 +1,8 @@
 use pathozero_rules::{Game, Rules, Seat, sgf};
 use serde_json::{Value, json};
 
+use pathozero_inference::mcts::Selection;
+
 use crate::desk::Desk;
 
 /// A match's result without its timings.
@@ -54,11 +56,15 @@ fn another_match_is_refused_with_what_differs() {
     desk.run("match random random --pairs 1 --sgf book", 0);
     let line = |rest| format!("match net:model=a,nodes=1 {rest} --pairs 1 --out state");
     desk.run(&line("random"), 0);
-    desk.refuses(&line("rollout:nodes=2"), 1, "second player is `random`, not `rollout:nodes=2`");
-    desk.refuses(&line("random --seed 5"), 1, "its seed is 0, not 5");
-    desk.refuses(&line("random --book book"), 1, "it has no book");
+    desk.refuses(
+        &line("rollout:nodes=2"),
+        1,
+        r#"second.player was "random", and is now "rollout:nodes=2""#,
+    );
+    desk.refuses(&line("random --seed 5"), 1, "seed was 0, and is now 5");
+    desk.refuses(&line("random --book book"), 1, "book was absent");
     desk.save_network("a", 2);
-    desk.refuses(&line("random"), 1, "first player had other weights");
+    desk.refuses(&line("random"), 1, "first.weights was");
 
     desk.refuses("match random random --pairs 1 --out book", 1, "did not write");
     desk.refuses("match random random --pairs 1 --sgf state", 1, "other than numbered records");
@@ -141,4 +147,33 @@ fn bad_arguments_are_explained() {
         desk.refuses(&format!("match random {rest} --out state"), code, hint);
     }
     assert!(!desk.path("state").exists());
+}
+
+#[test]
+fn each_constant_of_a_search_changes_its_games_and_no_default_does() {
+    let desk = Desk::new();
+    desk.save_network("tiny", 1);
+    let games = |player: &str| {
+        let out = player.replace(':', "-");
+        desk.run(&format!("match {player} random --pairs 2 --out {out}"), 0);
+        let pairs = crate::desk::json_lines(&desk.read(&format!("{out}/match.jsonl")));
+        pairs[1..].iter().map(|pair| pair["results"][0]["key"].clone()).collect::<Vec<_>>()
+    };
+    let (net, rollout) = ("net:model=tiny,nodes=60", "rollout:nodes=400");
+    let Selection::Puct { exploration, untried_penalty, softening } = Selection::PUCT else {
+        unreachable!()
+    };
+    let usual = format!(
+        "{net},c_puct={exploration},fpu_reduction={untried_penalty},policy_temperature={softening}"
+    );
+    let plain = games(net);
+    assert_eq!(games(&usual), plain);
+    for constant in ["c_puct=20", "fpu_reduction=-3", "policy_temperature=0.25"] {
+        assert_ne!(games(&format!("{net},{constant}")), plain, "{constant}");
+    }
+    assert_ne!(games(&format!("{rollout},c_uct=0")), games(rollout));
+
+    let selfplay = format!("selfplay --games 1 --out shards --player {net},c_puct=2");
+    desk.refuses(&selfplay, 2, "Gumbel search");
+    desk.run(&format!("{selfplay},temperature=1"), 0);
 }

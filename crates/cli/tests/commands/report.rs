@@ -95,18 +95,18 @@ fn each_generation_is_its_own_line_with_a_mark_at_its_minimum() {
     report(dir.path(), &[".", "--charts", "."]).success();
 
     let svg = read(dir.path(), "loss.svg");
-    let shapes = |element: &str| -> Vec<Vec<[i32; 2]>> {
-        let in_colour = svg.lines().filter(|it| it.starts_with(element) && it.contains("#0072B2"));
-        let points = in_colour.map(|it| it.rsplit('"').nth(1).unwrap().split_whitespace());
-        let point = |text: &str| <[_; 2]>::from(text.split_once(',').unwrap()).map(str::parse);
-        points.map(|points| points.map(|it| point(it).map(Result::unwrap)).collect()).collect()
+    let after = |element: &str, start: &str| -> Vec<&str> {
+        let in_colour =
+            svg.split('<').filter(|it| it.starts_with(element) && it.contains("#0072b2"));
+        in_colour
+            .map(|it| it.split(start).nth(1).unwrap().split(['"', ')']).next().unwrap())
+            .collect()
     };
-    let (lines, marks) = (shapes("<polyline"), shapes("<polygon"));
+    let (lines, marks) = (after("polyline", "points=\""), after("path", "translate("));
     assert_eq!((lines.len(), marks.len()), (2, 2));
+    let depth = |point: &&str| point.split_once(',').unwrap().1.parse::<f64>().unwrap() as u32;
     for (line, mark) in lines.iter().zip(marks) {
-        let lowest = line.iter().max_by_key(|[_, down]| down).unwrap();
-        let centre = [0, 1].map(|axis| mark[0][axis].midpoint(mark[6][axis]));
-        assert!(centre.iter().zip(lowest).all(|(a, b)| a.abs_diff(*b) <= 1), "{line:?} {mark:?}");
+        assert_eq!(line.split(' ').max_by_key(depth), Some(mark));
     }
 }
 

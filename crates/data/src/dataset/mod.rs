@@ -47,7 +47,7 @@ impl Dataset {
     }
 
     /// Hands each shard's samples to `visit`, in order.
-    pub fn try_each_shard<G: Game, E: From<DatasetError>>(
+    pub fn for_each_shard<G: Game, E: From<DatasetError>>(
         &self,
         stage: &str,
         progress: &dyn Progress,
@@ -56,16 +56,6 @@ impl Dataset {
         for_each_file(&self.shards, stage, progress, |shard| {
             visit(shard, read_shard(shard).map_err(DatasetError::File)?)
         })
-    }
-
-    /// The same, where only the data can be at fault.
-    pub fn for_each_shard<G: Game>(
-        &self,
-        stage: &str,
-        progress: &dyn Progress,
-        visit: impl FnMut(&Path, Vec<Sample<G>>) -> Result<(), DatasetError>,
-    ) -> Result<(), DatasetError> {
-        self.try_each_shard(stage, progress, visit)
     }
 }
 

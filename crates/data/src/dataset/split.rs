@@ -4,7 +4,6 @@ use std::path::Path;
 
 use pathozero_jobs::Progress;
 use pathozero_rules::Game;
-use serde::Serialize;
 
 use super::distinct::DistinctCount;
 use super::output::Output;
@@ -12,7 +11,7 @@ use super::{Dataset, DatasetError};
 use crate::{Part, ShardWriter, Split};
 
 /// What went to each side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Divided {
     /// The folder `training`.
     pub training: Amount,
@@ -21,7 +20,7 @@ pub struct Divided {
 }
 
 /// An amount of data.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Amount {
     /// Distinct games.
     pub games: u64,
@@ -39,7 +38,7 @@ pub fn split<G: Game>(
     let output = Output::claim(out)?;
     let mut training = Pile::<G>::new(&output.draft().join("training"))?;
     let mut validation = Pile::new(&output.draft().join("validation"))?;
-    data.for_each_shard("Splitting", progress, |_, samples| {
+    data.for_each_shard::<G, DatasetError>("Splitting", progress, |_, samples| {
         for game in samples.chunk_by(|one, next| one.game == next.game) {
             let pile = match split.part_of(game[0].game) {
                 Part::Training => &mut training,

@@ -55,7 +55,7 @@ pub fn statistics<G: Game>(
     let mut counts = Statistics::default();
     let (mut games, mut positions) = (DistinctCount::default(), DistinctCount::default());
     let mut proofs = BTreeMap::<Proved, u64>::new();
-    data.for_each_shard::<G>("Counting", progress, |shard, samples| {
+    data.for_each_shard::<G, DatasetError>("Counting", progress, |shard, samples| {
         counts.shards += 1;
         counts.bytes += ShardHeader::read(shard)?.file_bytes();
         let keys: Vec<_> =

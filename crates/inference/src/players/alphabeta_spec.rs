@@ -2,10 +2,14 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use pathozero_files::FileError;
+
+use super::factory::{PlayerFactory, network_or_bundled};
 use super::options::{Options, ParsePlayerError};
-use super::spec::time;
-use crate::alphabeta::Limits;
+use crate::Network;
+use crate::alphabeta::{AlphaBeta, Limits, NetworkValue, PlayoutValue, StaticValue};
 
 const DEFAULT_DEPTH: u8 = 4;
 const DEFAULT_PLAYOUTS: u32 = 8;
@@ -33,9 +37,29 @@ pub enum HeuristicSpec {
 impl AlphaBetaSpec {
     pub(super) fn parse(text: &str) -> Result<Self, ParsePlayerError> {
         let options = Options::parse(text, &["depth", "ms", "eval", "playouts", "model"])?;
-        let (depth, time) = (options.number("depth", 1..=u8::MAX)?, time(&options)?);
+        let (depth, time) = (options.number("depth", 1..=u8::MAX)?, options.time()?);
         let limits = Limits { depth: depth.or(time.is_none().then_some(DEFAULT_DEPTH)), time };
         Ok(Self { limits, heuristic: HeuristicSpec::parse(&options)? })
+    }
+
+    pub(super) fn load(&self) -> Result<PlayerFactory, FileError> {
+        let limits = self.limits;
+        let players = match self.heuristic {
+            HeuristicSpec::Static => {
+                PlayerFactory::new(None, move || AlphaBeta::new(StaticValue, limits))
+            }
+            HeuristicSpec::Playouts(playouts) => PlayerFactory::new(None, move || {
+                AlphaBeta::new(PlayoutValue::new(playouts), limits)
+            }),
+            HeuristicSpec::Net(ref model) => {
+                let weights = network_or_bundled(model.as_deref())?;
+                let network = Network::new(Arc::clone(&weights));
+                PlayerFactory::new(Some(&weights), move || {
+                    AlphaBeta::new(NetworkValue(network.clone()), limits)
+                })
+            }
+        };
+        Ok(if limits.time.is_none() { players.sharing_threads() } else { players })
     }
 }
 

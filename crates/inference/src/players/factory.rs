@@ -8,13 +8,9 @@ use pathozero_rules::Position;
 use pathozero_weights::Weights;
 
 use super::random_setup::RandomSetup;
-use super::{
-    AlphaBetaSpec, HeuristicSpec, MctsPlayer, MctsSpec, Patience, Player, PlayerSpec, RandomPlayer,
-    StartEngineError, gtp,
-};
-use crate::alphabeta::{AlphaBeta, NetworkValue, PlayoutValue, StaticValue};
+use super::{MctsPlayer, MctsSpec, Player, StartEngineError};
 use crate::mcts::{Goal, Gumbel, Selection};
-use crate::{Backend, Driver, Evaluator, Network, Playout, bundled_network, load_network};
+use crate::{Backend, Driver, Evaluator, Network, bundled_network, load_network};
 
 /// Why a player cannot be made ready.
 #[derive(Debug, thiserror::Error)]
@@ -64,9 +60,7 @@ impl PlayerFactory {
 
     /// The search of an [`explorer`](Self::explorer) that has its own.
     pub fn gumbel(&self) -> Option<Gumbel> {
-        let (_, search) = self.counted.as_ref().filter(|(_, search)| search.temperature == 0.0)?;
-        let nodes = search.budget.nodes.filter(|&nodes| nodes > 1)?;
-        Some(Gumbel { simulations: nodes - 1, ..Gumbel::default() })
+        self.counted.as_ref()?.1.gumbel()
     }
 
     /// Whether it is a network whose leaves can be batched, and so whether a GPU is of any use.
@@ -90,12 +84,18 @@ impl PlayerFactory {
         self.fingerprint
     }
 
-    fn tree_search(
+    /// These players, which keep no tree and no clock, so that they can share a thread.
+    pub(super) fn sharing_threads(self) -> Self {
+        Self { shared_nodes: Some(0), ..self }
+    }
+
+    pub(super) fn tree_search(
         weights: Option<&Weights>,
         evaluator: impl Evaluator<Position> + Clone + Send + Sync + 'static,
         selection: Selection,
         search: MctsSpec,
     ) -> Self {
+        let selection = search.constants.applied_to(selection);
         let make = move || MctsPlayer::as_specified(evaluator.clone(), selection, search);
         let players = if search.random_setup {
             Self::new(weights, move || RandomSetup::before(Box::new(make())))
@@ -106,7 +106,7 @@ impl PlayerFactory {
         Self { shared_nodes: search.budget.nodes.filter(|_| can_share), ..players }
     }
 
-    fn new<P: Player<Position> + 'static>(
+    pub(super) fn new<P: Player<Position> + 'static>(
         weights: Option<&Weights>,
         make: impl Fn() -> P + Send + Sync + 'static,
     ) -> Self {
@@ -119,56 +119,6 @@ impl PlayerFactory {
     }
 }
 
-impl PlayerSpec {
-    /// Reads the player's files, so that nothing can be missing once games begin.
-    pub fn load(&self) -> Result<PlayerFactory, LoadPlayerError> {
-        self.load_with(&Patience::default())
-    }
-
-    /// Like [`load`](Self::load), with a say in how long an outside engine is waited for.
-    pub fn load_with(&self, patience: &Patience) -> Result<PlayerFactory, LoadPlayerError> {
-        Ok(match *self {
-            Self::Gtp(ref command) => {
-                let new_player = gtp::launch(command.clone(), patience.clone())?;
-                PlayerFactory::new(None, new_player)
-            }
-            Self::Random => PlayerFactory {
-                shared_nodes: Some(0),
-                ..PlayerFactory::new(None, RandomPlayer::default)
-            },
-            Self::AlphaBeta(ref spec) => {
-                let shared_nodes = spec.limits.time.is_none().then_some(0);
-                PlayerFactory { shared_nodes, ..load_alphabeta(spec)? }
-            }
-            Self::Rollout(search) => {
-                PlayerFactory::tree_search(None, Playout::default(), Selection::UCT, search)
-            }
-            Self::Net { ref model, search } => {
-                PlayerFactory::network(network_or_bundled(model.as_deref())?, search)
-            }
-        })
-    }
-}
-
-fn load_alphabeta(spec: &AlphaBetaSpec) -> Result<PlayerFactory, LoadPlayerError> {
-    let limits = spec.limits;
-    Ok(match spec.heuristic {
-        HeuristicSpec::Static => {
-            PlayerFactory::new(None, move || AlphaBeta::new(StaticValue, limits))
-        }
-        HeuristicSpec::Playouts(playouts) => {
-            PlayerFactory::new(None, move || AlphaBeta::new(PlayoutValue::new(playouts), limits))
-        }
-        HeuristicSpec::Net(ref model) => {
-            let weights = network_or_bundled(model.as_deref())?;
-            let network = Network::new(Arc::clone(&weights));
-            PlayerFactory::new(Some(&weights), move || {
-                AlphaBeta::new(NetworkValue(network.clone()), limits)
-            })
-        }
-    })
-}
-
-fn network_or_bundled(model: Option<&Path>) -> Result<Arc<Weights>, FileError> {
+pub(super) fn network_or_bundled(model: Option<&Path>) -> Result<Arc<Weights>, FileError> {
     model.map_or_else(|| Ok(bundled_network()), load_network)
 }

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::Level;
+use super::constants::Constants;
 use super::options::{Options, ParsePlayerError};
-use super::spec::time;
-use crate::mcts::Budget;
+use crate::mcts::{Budget, Gumbel};
 
 const DEFAULT_NODES: u32 = 1000;
 
@@ -21,10 +21,12 @@ pub struct MctsSpec {
     pub temperature: f32,
     /// Whether set-up choices are left to chance, and not searched.
     pub random_setup: bool,
+    /// Those of the search's constants that are not its usual ones.
+    pub constants: Constants,
 }
 
 impl MctsSpec {
-    /// Its options but for `level`, which only a network has.
+    /// Its options that `net` and `rollout` both have.
     pub(super) const OPTIONS: &[&str] = &["nodes", "ms", "threads", "temperature", "setup"];
 
     pub(super) fn parse(options: &Options<'_>) -> Result<Self, ParsePlayerError> {
@@ -41,20 +43,34 @@ impl MctsSpec {
                 return Err(ParsePlayerError::unknown("setup", other, &["search", "random"]));
             }
         };
-        let time = time(options)?;
+        let time = options.time()?;
         let nodes = nodes.or(level.map(Level::nodes)).or(time.is_none().then_some(DEFAULT_NODES));
         Ok(Self {
             budget: Budget { nodes, time },
             threads: options.number("threads", 1..=256)?.unwrap_or(1),
             temperature: temperature.or(level.map(Level::temperature)).unwrap_or(0.0),
             random_setup,
+            constants: Constants::parse(options)?,
         })
+    }
+
+    /// The search that a network explores with in place of this one, if there is one.
+    pub(super) fn gumbel(self) -> Option<Gumbel> {
+        let varies_already = self.budget.time.is_some() || self.temperature > 0.0;
+        let nodes = self.budget.nodes.filter(|&nodes| nodes > 1 && !varies_already)?;
+        Some(Gumbel { simulations: nodes - 1, ..Gumbel::default() })
     }
 }
 
 impl From<Budget> for MctsSpec {
     fn from(budget: Budget) -> Self {
-        Self { budget, threads: 1, temperature: 0.0, random_setup: false }
+        Self {
+            budget,
+            threads: 1,
+            temperature: 0.0,
+            random_setup: false,
+            constants: Constants::default(),
+        }
     }
 }
 
@@ -66,7 +82,7 @@ impl From<Level> for MctsSpec {
 
 impl fmt::Display for MctsSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { budget, threads, temperature, random_setup } = *self;
+        let Self { budget, threads, temperature, random_setup, constants } = *self;
         let options = [
             budget.nodes.map(|nodes| format!("nodes={nodes}")),
             budget.time.map(|time| format!("ms={}", time.as_millis())),
@@ -74,6 +90,6 @@ impl fmt::Display for MctsSpec {
             (temperature > 0.0).then(|| format!("temperature={temperature}")),
             random_setup.then(|| "setup=random".to_owned()),
         ];
-        f.write_str(&options.into_iter().flatten().collect::<Vec<_>>().join(","))
+        write!(f, "{}{constants}", options.into_iter().flatten().collect::<Vec<_>>().join(","))
     }
 }

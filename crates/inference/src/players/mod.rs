@@ -1,6 +1,8 @@
 //! Everything that can choose a move.
 
 mod alphabeta_spec;
+mod choice;
+mod constants;
 mod factory;
 mod gtp;
 mod level;
@@ -16,9 +18,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use pathozero_rules::{Game, History, MoverValue};
+use pathozero_rules::{Game, History};
 
 pub use alphabeta_spec::{AlphaBetaSpec, HeuristicSpec};
+pub use choice::Choice;
+pub use constants::Constants;
 pub use factory::{LoadPlayerError, PlayerFactory};
 pub use gtp::{EngineCommand, Patience, StartEngineError};
 pub use level::Level;
@@ -59,25 +63,6 @@ pub trait Player<G: Game>: Send {
 /// A choice that is being made.
 pub type Thinking<'a, G> =
     Pin<Box<dyn Future<Output = Result<Choice<<G as Game>::Move>, PlayerError>> + 'a>>;
-
-/// A move, with whatever the player learnt while it chose.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Choice<M> {
-    /// The move to make.
-    pub chosen: M,
-    /// How good each move looked, as probabilities. Empty if the player has no such opinion.
-    pub policy: Vec<(M, f32)>,
-    /// The mover's expected result, if the player has an estimate.
-    pub value: Option<MoverValue>,
-}
-
-impl<M> Choice<M> {
-    /// A move and nothing more.
-    pub fn bare(chosen: M) -> Self {
-        Self { chosen, policy: Vec::new(), value: None }
-    }
-}
 
 /// Why a player gave no move.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

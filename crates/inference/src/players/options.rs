@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::time::Duration;
 
 /// A player's name that cannot be understood.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -57,6 +58,11 @@ impl<'a> Options<'a> {
 
     pub fn text(&self, key: &str) -> Option<&'a str> {
         self.0.iter().find(|(given, _)| *given == key).map(|&(_, value)| value)
+    }
+
+    /// `ms`, the time for a turn.
+    pub fn time(&self) -> Result<Option<Duration>, ParsePlayerError> {
+        Ok(self.number("ms", 1..=86_400_000)?.map(Duration::from_millis))
     }
 
     pub fn number<T>(

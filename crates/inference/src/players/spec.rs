@@ -3,10 +3,13 @@
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::time::Duration;
 
+use super::constants::Constants;
+use super::factory::{LoadPlayerError, PlayerFactory, network_or_bundled};
 use super::options::{Options, ParsePlayerError};
-use super::{AlphaBetaSpec, EngineCommand, MctsSpec};
+use super::{AlphaBetaSpec, EngineCommand, HeuristicSpec, MctsSpec, Patience, RandomPlayer, gtp};
+use crate::Playout;
+use crate::mcts::Selection;
 
 /// A player as a user names it. [`load`](Self::load) makes it ready to play.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,11 +43,13 @@ impl FromStr for PlayerSpec {
             "random" => Options::parse(rest, &[]).map(|_| Self::Random),
             "alphabeta" => AlphaBetaSpec::parse(rest).map(Self::AlphaBeta),
             "rollout" => {
-                MctsSpec::parse(&Options::parse(rest, MctsSpec::OPTIONS)?).map(Self::Rollout)
+                let options =
+                    Options::parse(rest, &[MctsSpec::OPTIONS, Constants::OF_UCT].concat())?;
+                MctsSpec::parse(&options).map(Self::Rollout)
             }
             "net" => {
-                let options =
-                    Options::parse(rest, &[&["model", "level"], MctsSpec::OPTIONS].concat())?;
+                let valid = [&["model", "level"], MctsSpec::OPTIONS, Constants::OF_PUCT].concat();
+                let options = Options::parse(rest, &valid)?;
                 Ok(Self::Net {
                     model: options.text("model").map(PathBuf::from),
                     search: MctsSpec::parse(&options)?,
@@ -58,8 +63,55 @@ impl FromStr for PlayerSpec {
     }
 }
 
-pub(super) fn time(options: &Options<'_>) -> Result<Option<Duration>, ParsePlayerError> {
-    Ok(options.number("ms", 1..=86_400_000)?.map(Duration::from_millis))
+impl PlayerSpec {
+    /// Reads the player's files, so that nothing can be missing once games begin.
+    pub fn load(&self) -> Result<PlayerFactory, LoadPlayerError> {
+        self.load_with(&Patience::default())
+    }
+
+    /// Like [`load`](Self::load), with a say in how long an outside engine is waited for.
+    pub fn load_with(&self, patience: &Patience) -> Result<PlayerFactory, LoadPlayerError> {
+        Ok(match self {
+            Self::Random => PlayerFactory::new(None, RandomPlayer::default).sharing_threads(),
+            Self::AlphaBeta(spec) => spec.load()?,
+            Self::Rollout(search) => {
+                PlayerFactory::tree_search(None, Playout::default(), Selection::UCT, *search)
+            }
+            Self::Net { model, search } => {
+                PlayerFactory::network(network_or_bundled(model.as_deref())?, *search)
+            }
+            Self::Gtp(command) => {
+                PlayerFactory::new(None, gtp::launch(command.clone(), patience.clone())?)
+            }
+        })
+    }
+
+    /// The same player without the path of its weights, which may move while it stays the same.
+    pub fn without_paths(mut self) -> Self {
+        if let Self::Net { model, .. }
+        | Self::AlphaBeta(AlphaBetaSpec { heuristic: HeuristicSpec::Net(model), .. }) = &mut self
+        {
+            *model = None;
+        }
+        self
+    }
+
+    /// Parses a player that is to [explore](PlayerFactory::explorer). It refuses constants that
+    /// its search would not use.
+    pub fn parse_explorer(name: &str) -> Result<Self, ParsePlayerError> {
+        match name.parse()? {
+            Self::Net { search, .. }
+                if search.gumbel().is_some() && search.constants != Constants::default() =>
+            {
+                Err(ParsePlayerError(
+                    "here a network plays by Gumbel search, which does not take PUCT's constants; \
+                     leave them out, or give a `temperature` to play by PUCT"
+                        .into(),
+                ))
+            }
+            spec => Ok(spec),
+        }
+    }
 }
 
 /// The full name, which parses back to the same player.
@@ -90,7 +142,9 @@ mod tests {
             "alphabeta:ms=100,eval=playouts,playouts=4",
             "alphabeta:depth=2,ms=5,eval=net,model=a.safetensors",
             "rollout:nodes=5",
+            "rollout:nodes=5,c_uct=0.7",
             "net:ms=100",
+            "net:nodes=8,c_puct=2.5,fpu_reduction=0,policy_temperature=1.4",
             "net:nodes=8,threads=4,temperature=0.5,setup=random",
             "gtp:'my engine' --player net:ms=1,nodes=2",
             "net:model=a b/疫途.safetensors,nodes=2,ms=9",
@@ -133,6 +187,11 @@ mod tests {
             ("alphabeta:eval=statik", "did you mean `static`"),
             ("alphabeta:eval=static,playouts=3", "only with `eval=playouts`"),
             ("alphabeta:playouts=3,model=a", "only with `eval=net`"),
+            ("net:cpuct=2", "did you mean `c_puct`"),
+            ("net:fpu=0.2", "did you mean `fpu_reduction`"),
+            ("net:policy_temperature=0", "from 0.25 to"),
+            ("net:c_uct=2", "did you mean `c_puct`"),
+            ("rollout:c_puct=2", "did you mean `c_uct`"),
             ("net:nodes=0", "from 1 to"),
             ("alphabeta:threads=2", "unknown option `threads`"),
             ("net:threads=0", "from 1 to"),

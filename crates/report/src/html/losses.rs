@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pathozero_weights::HeadLosses;
 
-use super::Section;
-use super::chart::{Axis, Chart, Fill, Series, Style};
+use super::chart::{Axis, Chart, Section, Series, Style};
 use super::run::Run;
 use crate::metrics::ValidationPoint;
 
@@ -17,16 +16,16 @@ pub(super) fn section(runs: &[Run]) -> Section {
         let (name, title) = (format!("loss-{head}-{source}"), format!("{head} loss on {source}"));
         if let [run] = runs {
             let labelled = |style, label: &str| Series::new(style, Some(label.to_owned()));
-            let series = vec![
+            let series = [
                 curves(labelled(Style::FAINT, "training"), run, training),
                 kept(curves(labelled(run.style, "validation"), run, validation), run, validation),
             ];
-            charts.push(chart(name, title, series));
+            charts.push(chart(&name, title, series));
         } else {
             let series = runs.iter().map(|run| compared(runs, run, validation));
-            charts.push(chart(name.clone(), format!("validation {title}"), series.collect()));
+            charts.push(chart(&name, format!("validation {title}"), series));
             let series = runs.iter().map(|run| compared(runs, run, training));
-            charts.push(chart(name + "-training", format!("training {title}"), series.collect()));
+            charts.push(chart(&format!("{name}-training"), format!("training {title}"), series));
         }
     }
     Section {
@@ -44,16 +43,16 @@ fn followed(runs: &[Run]) -> Chart {
     let series = runs.iter().map(|run| {
         let mut series = compared(runs, run, |point| Some(point.followed));
         if let (Some(kept), 1) = (run.kept().next(), run.generations.len()) {
-            series.figure = Some(format!("{:.3}", kept.loss));
+            series.label = series.label.map(|name| format!("{name} ({:.3})", kept.loss));
         }
         series
     });
-    chart("loss".into(), "validation loss".into(), series.collect())
+    chart("loss", "validation loss".into(), series)
 }
 
-fn chart(name: String, mut title: String, series: Vec<Series>) -> Chart {
+fn chart(name: &str, mut title: String, series: impl IntoIterator<Item = Series>) -> Chart {
     title[..1].make_ascii_uppercase();
-    Chart::new(name, title, Axis::Steps, Axis::Fitted, series)
+    Chart::new(name, &title, [Axis::Steps, Axis::Fitted], series)
 }
 
 /// Every source and head that has a loss, with the heads of a source together.
@@ -92,7 +91,7 @@ fn kept(mut series: Series, run: &Run, loss: impl Fn(&ValidationPoint) -> Option
         let Some(kept) = &generation.kept else { continue };
         let point = generation.points.iter().find(|point| point.step == kept.step);
         if let Some(loss) = point.and_then(&loss) {
-            series.mark((kept.step as f64, loss.into()), Fill::solid_if(kept.improved));
+            series.mark((kept.step as f64, loss.into()), kept.improved);
         }
     }
     series

@@ -13,20 +13,13 @@ use std::path::{Path, PathBuf};
 
 use pathozero_files::{FileError, check_replaceable, write_atomically};
 
-use chart::Chart;
+use chart::{Chart, Section};
 use run::Run;
 
 /// What some run folders held when they were read. They may still be in use.
 pub struct Report {
     runs: Vec<Run>,
     sections: Vec<Section>,
-}
-
-/// The charts of one topic.
-struct Section {
-    title: &'static str,
-    explanation: &'static str,
-    charts: Vec<Chart>,
 }
 
 impl Report {
@@ -49,7 +42,7 @@ impl Report {
 
     /// The page.
     pub fn html(&self) -> String {
-        page::render(self).into_string()
+        page::render(&self.runs, &self.sections).into_string()
     }
 
     /// Writes the page. It replaces an earlier page, but no other kind of file.

@@ -2,11 +2,12 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::chart::{BROAD, Chart, NARROW, WIDE};
-use super::{Report, summary};
+use super::chart::{BROAD, Chart, NARROW, Section, WIDE};
+use super::run::Run;
+use super::summary;
 
-pub(super) fn render(report: &Report) -> Markup {
-    let title = match &report.runs[..] {
+pub(super) fn render(runs: &[Run], sections: &[Section]) -> Markup {
+    let title = match runs {
         [run] => run.name.clone(),
         runs => format!("{} runs side by side", runs.len()),
     };
@@ -21,11 +22,11 @@ pub(super) fn render(report: &Report) -> Markup {
             }
             body {
                 header { p { "Pathozero report" } h1 { (title) } }
-                .card.summary { (summary::table(&report.runs)) }
-                @if report.sections.is_empty() {
+                .card.summary { (summary::table(runs)) }
+                @if sections.is_empty() {
                     p { "Nothing has been measured yet. Make the report again in a little while." }
                 }
-                @for section in &report.sections {
+                @for section in sections {
                     section {
                         h2 { (section.title) }
                         p { (section.explanation) }

@@ -56,7 +56,7 @@ impl Run {
             match event {
                 Event::Validation(point) => generation.points.push(point),
                 Event::Kept(kept) => generation.kept = Some(kept),
-                Event::Generation(summary) => generation.summary = Some(summary),
+                Event::Generation(summary) => generation.summary = Some(*summary),
             }
         }
         Ok(Self { name, style, generations, ratings: Ratings::read(dir)? })

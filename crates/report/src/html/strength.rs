@@ -5,19 +5,26 @@ use std::collections::{BTreeMap, BTreeSet};
 use pathozero_arena::matches::Strength;
 use pathozero_arena::rating::{Rating, Ratings};
 
-use super::Section;
-use super::chart::{Axis, Chart, Fill, Guide};
+use super::chart::{Axis, Chart, Section, Series, Style};
 use super::run::Run;
 use crate::metrics::GenerationSummary;
 
 pub(super) fn section(runs: &[Run]) -> Section {
     let results = runs.iter().flat_map(Run::summaries).filter_map(|it| it.strength.as_ref());
     let opponents: BTreeSet<_> = results.map(|result| (&result.opponent, result.nodes)).collect();
-    let charts = (opponents.into_iter().map(|(opponent, nodes)| against(runs, opponent, nodes)))
-        .chain(scales(runs).into_iter().map(|scale| ratings(runs, &scale)))
-        .chain([
-            by_generation(runs, "gate", "Elo against the previous best", |it| it.gate.as_ref()),
-            by_generation(runs, "start", "Elo against the starting weights", |it| {
+    let monitors = opponents.into_iter().map(|(opponent, nodes)| {
+        let budget = nodes.map(|nodes| format!(" at {nodes} nodes")).unwrap_or_default();
+        let (name, title) = (format!("elo-{opponent}"), format!("Elo{budget} against {opponent}"));
+        matches(runs, &name, &title, Axis::Minutes, |summary| {
+            summary.strength.as_ref().filter(|it| it.opponent == *opponent && it.nodes == nodes)
+        })
+    });
+    let charts =
+        monitors.chain(scales(runs).into_iter().map(|scale| ratings(runs, &scale))).chain([
+            matches(runs, "gate", "Elo against the previous best", Axis::Generations, |it| {
+                it.gate.as_ref()
+            }),
+            matches(runs, "start", "Elo against the starting weights", Axis::Generations, |it| {
                 it.start.as_ref()
             }),
         ]);
@@ -29,38 +36,21 @@ pub(super) fn section(runs: &[Run]) -> Section {
     }
 }
 
-fn against(runs: &[Run], opponent: &str, nodes: Option<u32>) -> Chart {
-    let is_alike = |result: &&Strength| result.opponent == opponent && result.nodes == nodes;
-    let series = runs.iter().map(|run| {
-        let mut series = run.series(runs);
-        series.estimates(run.summaries().filter_map(|summary| {
-            let result = summary.strength.as_ref().filter(is_alike)?;
-            Some((summary.seconds / 60.0, result.into(), Fill::solid_if(summary.promoted)))
-        }));
-        series
-    });
-    let budget = nodes.map(|nodes| format!(" at {nodes} nodes")).unwrap_or_default();
-    let (name, title) = (format!("elo-{opponent}"), format!("Elo{budget} against {opponent}"));
-    let chart = Chart::new(name, title, Axis::Minutes, Axis::Fitted, series.collect());
-    chart.with_guides([Guide::Level(0.0, "equal".into())])
-}
-
-fn by_generation(
+/// The results of one of the matches that each generation plays.
+fn matches(
     runs: &[Run],
     name: &str,
     title: &str,
-    result: fn(&GenerationSummary) -> Option<&Strength>,
+    x: Axis,
+    result: impl Fn(&GenerationSummary) -> Option<&Strength>,
 ) -> Chart {
-    let series = runs.iter().map(|run| {
-        let mut series = run.series(runs);
-        series.estimates(run.summaries().filter_map(|summary| {
-            let estimate = result(summary)?.into();
-            Some((summary.generation.into(), estimate, Fill::solid_if(summary.promoted)))
-        }));
-        series
-    });
-    let chart = Chart::new(name, title, Axis::Generations, Axis::Fitted, series.collect());
-    chart.with_guides([Guide::Level(0.0, "equal".into())])
+    let estimate = |summary: &GenerationSummary| {
+        let when =
+            if x == Axis::Minutes { summary.seconds / 60.0 } else { summary.generation.into() };
+        Some((when, result(summary)?.into(), summary.promoted))
+    };
+    let series = |run: &Run| run.series(runs).with_estimates(run.summaries().filter_map(estimate));
+    Chart::new(name, title, [x, Axis::Fitted], runs.iter().map(series)).with_level(0.0, "equal")
 }
 
 /// The rated runs, grouped by their scales. Ratings that do not say how they were made stay alone.
@@ -79,17 +69,29 @@ fn scales(runs: &[Run]) -> Vec<Vec<(&Run, &Ratings)>> {
 }
 
 fn ratings(runs: &[Run], scale: &[(&Run, &Ratings)]) -> Chart {
-    let series = scale.iter().map(|(run, Ratings { ratings, .. })| {
-        let checkpoints: BTreeMap<_, _> =
-            ratings.iter().filter_map(|rating| Some((rating.generation?, rating))).collect();
-        let mut series = run.series(runs);
-        series.estimates(checkpoints.into_iter().map(|(generation, rating)| {
-            let summary = run.generations.get(&generation).and_then(|it| it.summary.as_ref());
-            let promoted = summary.is_none_or(|summary| summary.promoted);
-            (generation.into(), rating.into(), Fill::solid_if(promoted))
-        }));
-        series
-    });
+    let mut series = Vec::new();
+    for (run, Ratings { ratings, .. }) in scale {
+        // Ratings that compare several runs name each checkpoint's own.
+        let mut curves = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for rating in ratings {
+            curves.entry(&rating.run).or_default().extend(rating.generation.zip(Some(rating)));
+        }
+        for (other, checkpoints) in curves.into_iter().filter(|(_, curve)| !curve.is_empty()) {
+            let curve = match other {
+                Some(_) => Series::new(Style::nth(runs.len() - 1 + series.len()), other.clone()),
+                None => run.series(runs),
+            };
+            series.push(curve.with_estimates(checkpoints.into_iter().map(
+                |(generation, rating)| {
+                    let summary =
+                        run.generations.get(&generation).and_then(|it| it.summary.as_ref());
+                    let is_solid =
+                        other.is_some() || summary.is_none_or(|summary| summary.promoted);
+                    (generation.into(), rating.into(), is_solid)
+                },
+            )));
+        }
+    }
     // Of several runs' ratings for one baseline, the one with the most games is inserted last.
     let mut baselines: Vec<_> = scale.iter().flat_map(|(_, rated)| &rated.ratings).collect();
     baselines.retain(|rating| rating.generation.is_none());
@@ -99,13 +101,11 @@ fn ratings(runs: &[Run], scale: &[(&Run, &Ratings)]) -> Chart {
     let Ratings { anchor, conditions, .. } = scale[0].1;
     let how = conditions.as_ref().map_or("from all games".to_owned(), ToString::to_string);
     let (name, title) = (format!("ratings-{anchor}"), format!("Elo above {anchor}, {how}"));
-    let chart = Chart::new(name, title, Axis::Generations, Axis::Fitted, series.collect());
-    chart.with_guides(levels.into_values().map(level))
-}
-
-fn level(Rating { player, elo, games, forfeits, .. }: &Rating) -> Guide {
-    match forfeits {
-        0 => Guide::Level(*elo, player.clone()),
-        _ => Guide::Level(*elo, format!("{player} (forfeited {forfeits} of {games})")),
-    }
+    let chart = Chart::new(&name, &title, [Axis::Generations, Axis::Fitted], series);
+    levels.into_values().fold(chart, |chart, Rating { player, elo, games, forfeits, .. }| {
+        match forfeits {
+            0 => chart.with_level(*elo, player),
+            _ => chart.with_level(*elo, &format!("{player} (forfeited {forfeits} of {games})")),
+        }
+    })
 }

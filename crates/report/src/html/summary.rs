@@ -60,7 +60,8 @@ fn best_rating(run: &Run) -> Cell {
     let checkpoints = ratings.ratings.iter().filter_map(|it| Some((it.generation?, it)));
     let (generation, best) = checkpoints.max_by(|(_, a), (_, b)| a.elo.total_cmp(&b.elo))?;
     let how = ratings.conditions.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
-    let detail = format!("generation {generation}, above {}{how}", ratings.anchor);
+    let run = best.run.as_ref().map(|run| format!(" of {run}")).unwrap_or_default();
+    let detail = format!("generation {generation}{run}, above {}{how}", ratings.anchor);
     Some((EloEstimate::from(best).to_string(), detail))
 }
 

@@ -1,7 +1,6 @@
 //! The charts that have one plain line for each run.
 
-use super::Section;
-use super::chart::{Axis, Chart, Fill, Guide};
+use super::chart::{Axis, Chart, Section};
 use super::run::Run;
 use crate::metrics::GenerationSummary;
 
@@ -10,20 +9,18 @@ pub(super) fn calibration(runs: &[Run]) -> Section {
     let series = runs.iter().map(|run| {
         let latest = run.kept().rfind(|kept| !kept.calibration.is_empty());
         let bins = latest.iter().flat_map(|kept| &kept.calibration).filter(|bin| bin.count > 0);
-        let mut series = run.series(runs);
-        series.marked_line(bins.map(|bin| {
+        run.series(runs).with_marked_line(bins.map(|bin| {
             let point = (bin.predicted.into(), bin.observed.into());
-            (point, Fill::solid_if(bin.count >= ENOUGH_POSITIONS))
-        }));
-        series
+            (point, bin.count >= ENOUGH_POSITIONS)
+        }))
     });
     let title = "Actual score against predicted";
-    let chart = Chart::new("calibration", title, Axis::Score, Axis::Score, series.collect());
+    let chart = Chart::new("calibration", title, [Axis::Score; 2], series);
     Section {
         title: "Calibration",
         explanation: "The latest kept network, on its validation data. On the diagonal, positions \
             that it calls 70% score 70%. A hollow mark stands for fewer than 30 positions.",
-        charts: vec![chart.with_guides([Guide::Diagonal])],
+        charts: vec![chart],
     }
 }
 
@@ -37,7 +34,7 @@ pub(super) fn selfplay(runs: &[Run]) -> Section {
     Section {
         title: "Self-play",
         explanation: "Means over each generation's games. A draw counts as half a win.",
-        charts: vec![length, plague.with_guides([Guide::Level(0.5, "balanced".into())])],
+        charts: vec![length, plague.with_level(0.5, "balanced")],
     }
 }
 
@@ -68,11 +65,10 @@ fn trend(
     value: fn(&GenerationSummary) -> Option<f64>,
 ) -> Chart {
     let series = runs.iter().map(|run| {
-        let mut series = run.series(runs);
-        series.marked_line(run.summaries().filter_map(|summary| {
-            Some(((summary.generation.into(), value(summary)?), Fill::Solid))
-        }));
-        series
+        run.series(runs).with_marked_line(
+            run.summaries()
+                .filter_map(|summary| Some(((summary.generation.into(), value(summary)?), true))),
+        )
     });
-    Chart::new(name, title, Axis::Generations, y, series.collect())
+    Chart::new(name, title, [Axis::Generations, y], series)
 }

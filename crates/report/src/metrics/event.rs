@@ -14,7 +14,7 @@ pub enum Event {
     /// A generation's training ended.
     Kept(Kept),
     /// A generation of `run` ended.
-    Generation(GenerationSummary),
+    Generation(Box<GenerationSummary>),
 }
 
 /// The losses at one step. Those of different generations are not comparable.

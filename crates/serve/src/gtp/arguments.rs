@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use pathozero_rules::Side;
 
-use super::Answer;
 use super::clock::Period;
-use super::request::split_word;
+use super::request::{Answer, split_word};
 
 fn expected(what: &str) -> String {
     format!("syntax error: expected {what}")

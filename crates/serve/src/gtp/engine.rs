@@ -8,10 +8,10 @@ use pathozero_rules::{
     derive_seed, seeded_rng, sgf,
 };
 
+use super::analysis;
 use super::arguments::{count, number, path_and_turn, period, seconds, side};
 use super::clock::{Clock, Period};
-use super::request::split_word;
-use super::{Answer, analysis};
+use super::request::{Answer, split_word};
 
 /// A command is given the rest of its line.
 type Command = fn(&mut Engine, &str) -> Answer;

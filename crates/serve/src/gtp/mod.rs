@@ -33,6 +33,3 @@ pub fn serve(
     }
     Ok(())
 }
-
-/// A command's result, or the message that says why it failed.
-type Answer<T = String> = Result<T, String>;

@@ -2,7 +2,8 @@
 
 use std::io::{self, BufRead, Read};
 
-use super::Answer;
+/// A command's result, or the message that says why it failed.
+pub(super) type Answer<T = String> = Result<T, String>;
 
 const MAX_LINE_BYTES: usize = 64 << 10;
 

@@ -3,6 +3,9 @@
 use pathozero_inference::mcts;
 use pathozero_rules::{Move, MoverValue};
 
+/// The best moves that are worth naming.
+pub(super) const BEST_MOVES: usize = 3;
+
 /// A move, as the search and then the solver see it.
 #[derive(Clone, Debug)]
 pub struct Candidate {

@@ -5,6 +5,7 @@ mod candidate;
 mod comments;
 mod earlier;
 mod proofs;
+mod step;
 mod verdict;
 
 use std::ops::Range;
@@ -14,18 +15,19 @@ use std::sync::atomic::AtomicBool;
 use pathozero_inference::Network;
 use pathozero_inference::mcts::{Budget, Goal, Search, Selection};
 use pathozero_inference::solver::Proof;
-use pathozero_rules::{FirstSeatValue, Game, History, Move, Outcome, Position, Seat};
+use pathozero_rules::{Game, History, Move, Outcome, Position};
 use pathozero_weights::Weights;
 use rayon::prelude::*;
 
+use candidate::BEST_MOVES;
 pub use candidate::Candidate;
 pub use comments::SEAL;
 pub(crate) use comments::remove_review;
 pub(crate) use proofs::thrown_away;
+use step::Finding;
+pub use step::Step;
 pub use verdict::{Flaw, Verdict};
 
-/// The best moves that are worth naming.
-const BEST_MOVES: usize = 3;
 /// Further on, a line rests on too few visits.
 const LONGEST_LINE: usize = 6;
 
@@ -38,25 +40,6 @@ pub struct Reviewer {
     pub nodes: u32,
     /// Once this is set, searches end at once, and their findings are worth nothing.
     pub stop: Arc<AtomicBool>,
-}
-
-/// What was found of one position.
-#[derive(Clone, Debug)]
-pub struct Step {
-    /// The position.
-    pub position: Position,
-    /// Its expected result.
-    pub value: FirstSeatValue,
-    /// Whether that is certain.
-    pub proved: bool,
-    /// The solver's proof of a win, at depth 0 once the game is won.
-    pub proof: Option<Proof>,
-    /// The moves, the search's favourite first: none once the game is over.
-    pub candidates: Vec<Candidate>,
-    /// The move that was played from here, if one was.
-    pub played: Option<Move>,
-    /// On that move, if it is a turn.
-    pub verdict: Option<Verdict>,
 }
 
 impl Reviewer {
@@ -78,6 +61,27 @@ impl Reviewer {
         turns.for_each(|((step, &played), result)| self.judge(step, played, result));
         steps.truncate(wanted.len());
         steps
+    }
+
+    /// Compares the move that was played with the best. A set-up choice gets no verdict.
+    ///
+    /// The search after a move sees further than the one before it. So a turn is blamed only once
+    /// a better one has had such a search too.
+    fn judge(&self, step: &mut Step, played: Move, result: Finding) {
+        step.played = Some(played);
+        let own = step.revise(played, result);
+        let mut searched = vec![played];
+        while step.position.setup_step().is_none() {
+            let (best, chance) = step.shortlist()[0];
+            let (rival, verdict) = (best.choice, Verdict::of(chance - own));
+            if verdict.flaw.is_none() || best.proved || searched.contains(&rival) {
+                step.verdict = Some(verdict);
+                break;
+            }
+            let after = self.search(&step.position.after(rival));
+            step.revise(rival, (after.value, after.proved));
+            searched.push(rival);
+        }
     }
 
     fn search(&self, &position: &Position) -> Step {
@@ -104,42 +108,6 @@ impl Reviewer {
         // A search of one node tries nothing, but still has a favourite.
         step.candidates[0].value.get_or_insert(analysis.value);
         step
-    }
-}
-
-impl Step {
-    fn new(position: Position) -> Self {
-        let (value, candidates) = (FirstSeatValue::default(), Vec::new());
-        Self {
-            position,
-            value,
-            proved: false,
-            proof: None,
-            candidates,
-            played: None,
-            verdict: None,
-        }
-    }
-
-    /// The Plague's chance of winning, with a draw as half.
-    pub fn plague_chance(&self) -> f32 {
-        self.value.for_mover(Seat::First).score()
-    }
-
-    /// The first few candidates that were tried and the one that was played, each with the
-    /// mover's chance after it, the highest first.
-    pub fn shortlist(&self) -> Vec<(&Candidate, f32)> {
-        let ranked = self.candidates.iter().enumerate();
-        let listed =
-            ranked.filter(|(rank, it)| *rank < BEST_MOVES || Some(it.choice) == self.played);
-        let mut list: Vec<_> = listed.filter_map(|(_, it)| Some((it, it.value?.score()))).collect();
-        list.sort_by(|one, other| other.1.total_cmp(&one.1));
-        list
-    }
-
-    /// The top of the [shortlist](Self::shortlist).
-    pub fn best(&self) -> impl Iterator<Item = (&Candidate, f32)> {
-        self.shortlist().into_iter().take(BEST_MOVES)
     }
 }
 

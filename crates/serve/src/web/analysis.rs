@@ -8,9 +8,9 @@ use pathozero_inference::{Level, PlayerFactory};
 use pathozero_rules::{Game, Move, Position, derive_seed};
 use serde::{Deserialize, Serialize};
 
-use super::board::Name;
 use super::line::{Line, spell};
 use super::models::Models;
+use super::name::Name;
 use super::problem::Problem;
 use super::proof::Proof;
 use super::trace::Trace;

@@ -1,71 +1,14 @@
-//! Cells, sides and the table, as the page spells them.
+//! Sides and the table, as the page spells them.
 
 use std::collections::BTreeMap;
 
 use pathozero_rules::{
-    Action, Cell, Cells, Diagram, DiagramError, PanelCell, ParseActionError, Position, Refusal,
-    Rules, Side, Stack, Stacks,
+    Cell, Cells, Diagram, DiagramError, Position, Refusal, Rules, Side, Stack, Stacks,
 };
 use serde::{Deserialize, Serialize};
 
+use super::name::Name;
 use super::problem::Problem;
-
-/// A cell of the board or the panel, such as `"ab"`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub struct Name(pub Action);
-
-impl Name {
-    pub fn all<T: Into<Self>>(cells: impl IntoIterator<Item = T>) -> Vec<Self> {
-        cells.into_iter().map(Into::into).collect()
-    }
-
-    const fn on_board(self) -> Result<Cell, Refusal> {
-        match self.0 {
-            Action::Board(cell) => Ok(cell),
-            Action::Panel(_) => Err(Refusal::BoardCellExpected),
-        }
-    }
-
-    const fn on_panel(self) -> Result<PanelCell, Refusal> {
-        match self.0 {
-            Action::Panel(cell) => Ok(cell),
-            Action::Board(_) => Err(Refusal::PanelCellExpected),
-        }
-    }
-}
-
-impl From<Action> for Name {
-    fn from(action: Action) -> Self {
-        Self(action)
-    }
-}
-
-impl From<Cell> for Name {
-    fn from(cell: Cell) -> Self {
-        Self(Action::Board(cell))
-    }
-}
-
-impl From<PanelCell> for Name {
-    fn from(cell: PanelCell) -> Self {
-        Self(Action::Panel(cell))
-    }
-}
-
-impl From<Name> for String {
-    fn from(name: Name) -> Self {
-        name.0.to_string()
-    }
-}
-
-impl TryFrom<String> for Name {
-    type Error = ParseActionError;
-
-    fn try_from(name: String) -> Result<Self, ParseActionError> {
-        name.parse().map(Self)
-    }
-}
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -5,8 +5,9 @@ use pathozero_rules::{
     Stack, Terrain,
 };
 
-use super::board::{Board, Name};
+use super::board::Board;
 use super::line::Line;
+use super::name::Name;
 use super::problem::Problem;
 use super::view::View;
 

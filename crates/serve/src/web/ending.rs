@@ -3,7 +3,8 @@
 use pathozero_rules::{Axis, Cell, Cells, Game, Outcome, Position, Side};
 use serde::Serialize;
 
-use super::board::{Name, SideName};
+use super::board::SideName;
+use super::name::Name;
 
 #[derive(Debug, Serialize)]
 pub struct Ending {

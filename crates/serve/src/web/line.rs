@@ -6,7 +6,8 @@ use pathozero_rules::sgf::Transcript;
 use pathozero_rules::{Diagram, Game, History, Move, Position, Refusal, Rules, Turn};
 use serde::{Deserialize, Serialize};
 
-use super::board::{Board, Name};
+use super::board::Board;
+use super::name::Name;
 use super::problem::Problem;
 
 /// Unlike a [`History`], it remembers the route that each turn took.

@@ -10,6 +10,7 @@ mod ending;
 mod guard;
 mod line;
 mod models;
+mod name;
 mod page;
 mod problem;
 mod proof;

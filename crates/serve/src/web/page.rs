@@ -2,90 +2,27 @@
 
 use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
+use include_dir::{Dir, include_dir};
 
-macro_rules! files {
-    ($($name:literal,)*) => { &[$(($name, include_str!(concat!("../../web/page/", $name))),)*] };
-}
-
-const FILES: &[(&str, &str)] = files![
-    "api.js",
-    "app-machine.js",
-    "app.js",
-    "dom.js",
-    "game-machine.js",
-    "icon.svg",
-    "index.html",
-    "machine.js",
-    "main.js",
-    "notices.js",
-    "pairing.js",
-    "repeats.js",
-    "review/analysis.js",
-    "review/findings.js",
-    "review/graph.js",
-    "review/lists.js",
-    "review/stepper.js",
-    "review/study.js",
-    "screens/analyst.js",
-    "screens/earlier.js",
-    "screens/editor-fields.js",
-    "screens/editor.js",
-    "screens/failure.js",
-    "screens/load.js",
-    "screens/menu.js",
-    "screens/new-game.js",
-    "screens/play.js",
-    "screens/players.js",
-    "screens/puzzle.js",
-    "screens/review.js",
-    "screens/rules.js",
-    "screens/save.js",
-    "screens/settings.js",
-    "screens/sheet.js",
-    "session.js",
-    "settings.js",
-    "storage.js",
-    "stored.js",
-    "styles/art.css",
-    "styles/base.css",
-    "styles/desk.css",
-    "styles/review.css",
-    "styles/screens.css",
-    "styles/small.css",
-    "styles/table.css",
-    "table/arrows.js",
-    "table/art.js",
-    "table/desk.js",
-    "table/edits.js",
-    "table/grid.js",
-    "table/hint.js",
-    "table/log.js",
-    "table/picture.js",
-    "table/table.js",
-    "words/en.js",
-    "words/index.js",
-    "words/names.js",
-    "words/problems-zh.js",
-    "words/proofs.js",
-    "words/zh.js",
-];
+static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web/page");
 
 pub async fn file(method: Method, uri: Uri) -> Response {
     let wanted = uri.path().strip_prefix('/').filter(|name| !name.is_empty());
     let wanted = wanted.unwrap_or("index.html");
-    let Some(&(name, text)) = FILES.iter().find(|&&(name, _)| name == wanted) else {
-        return StatusCode::NOT_FOUND.into_response();
-    };
-    if method != Method::GET && method != Method::HEAD {
-        return StatusCode::METHOD_NOT_ALLOWED.into_response();
-    }
-    let kind = match name.rsplit('.').next() {
+    let kind = match wanted.rsplit('.').next() {
         Some("js") => "text/javascript; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
-        _ => "text/html; charset=utf-8",
+        Some("html") => "text/html; charset=utf-8",
+        _ => return StatusCode::NOT_FOUND.into_response(),
     };
-    ([(header::CONTENT_TYPE, kind)], text).into_response()
+    match (FILES.get_file(wanted), method) {
+        (None, _) => StatusCode::NOT_FOUND.into_response(),
+        (Some(file), Method::GET | Method::HEAD) => {
+            ([(header::CONTENT_TYPE, kind)], file.contents()).into_response()
+        }
+        _ => StatusCode::METHOD_NOT_ALLOWED.into_response(),
+    }
 }
 
 #[cfg(test)]
@@ -96,7 +33,7 @@ mod tests {
     use super::FILES;
 
     fn text(wanted: &str) -> &'static str {
-        FILES.iter().find(|&&(name, _)| name == wanted).unwrap().1
+        FILES.get_file(wanted).unwrap().contents_utf8().unwrap()
     }
 
     #[test]

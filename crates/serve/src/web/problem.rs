@@ -7,7 +7,7 @@ use pathozero_rules::sgf::{Fault, Garbled, Place, ReadError, WriteError};
 use pathozero_rules::{DiagramError, IllegalMove, Refusal};
 use serde::Serialize;
 
-use super::board::Name;
+use super::name::Name;
 
 /// Something for a player to read. The page translates it by its `kind`.
 #[derive(Debug, Serialize)]

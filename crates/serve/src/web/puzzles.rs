@@ -9,8 +9,8 @@ use pathozero_inference::solver::{OutOfNodes, Solver};
 use pathozero_rules::{Game, Move, Position, Seat};
 use serde::{Deserialize, Serialize};
 
-use super::board::Name;
 use super::line::{Line, spell};
+use super::name::Name;
 use super::problem::Problem;
 use super::trace::Trace;
 

@@ -4,9 +4,10 @@ use pathozero_rules::sgf::{self, Concession, Fault, Properties, ReadError, Recor
 use pathozero_rules::{Game, Move, Refusal, Rules};
 use serde::{Deserialize, Serialize};
 
-use super::board::{BySide, Name, SideName};
+use super::board::{BySide, SideName};
 use super::ending::Ending;
 use super::line::Line;
+use super::name::Name;
 use super::problem::{Answer, Problem};
 use crate::review::remove_review;
 

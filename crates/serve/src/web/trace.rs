@@ -3,8 +3,9 @@
 use pathozero_rules::{Accepted, Game, Move, Phase, Position, Refusal, Turn};
 use serde::Serialize;
 
-use super::board::{Name, SideName};
+use super::board::SideName;
 use super::line::spell;
+use super::name::Name;
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]

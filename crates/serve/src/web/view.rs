@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use pathozero_rules::{Action, Diagram, Game, Move, Phase, Position, Refusal, SetupStep, Turn};
 use serde::Serialize;
 
-use super::board::{Board, Name, SideName};
+use super::board::{Board, SideName};
 use super::ending::Ending;
 use super::line::Line;
+use super::name::Name;
 use super::problem::Problem;
 use super::trace::Trace;
 

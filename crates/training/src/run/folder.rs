@@ -190,7 +190,7 @@ impl<'a> RunFolder<'a> {
         self.state.games += summary.games;
         self.state.spent = Spent { seconds: summary.seconds, cpu_seconds: summary.cpu_seconds };
         self.events.extend(points.into_iter().map(Event::Validation).chain(kept.map(Event::Kept)));
-        self.events.push(Event::Generation(summary));
+        self.events.push(Event::Generation(Box::new(summary)));
         self.state.events = self.events.len();
         metrics::write(self.path(), &self.events)?;
         // This generation has all its shards, and without a lag the next cannot have begun. A draft

@@ -41,7 +41,8 @@ pub(super) fn run<G: Game>(
 }
 
 fn summaries(out: &Path) -> Vec<GenerationSummary> {
-    let summary = |event| if let Event::Generation(summary) = event { Some(summary) } else { None };
+    let summary =
+        |event| if let Event::Generation(summary) = event { Some(*summary) } else { None };
     metrics::read(out).unwrap().into_iter().filter_map(summary).collect()
 }
 

@@ -44,8 +44,6 @@ impl Axis {
     }
 
     /// Round values in the range with their labels, at most `room` steps from first to last.
-    ///
-    /// Plotters has a mesh of its own, but rounding makes it drop ticks of ranges like 2.7 to 3.9.
     pub(super) fn ticks(self, range: &Range<f64>, room: f64) -> Vec<(f64, String)> {
         let is_count = matches!(self, Self::Steps | Self::Generations);
         let least = ((range.end - range.start) / room.min(12.0)).max(f64::from(is_count));

@@ -1,94 +1,73 @@
 //! Runs differ in dash and in the shape of their marks, so that colour is never the only cue.
 
-use std::f64::consts::TAU;
+use maud::{Markup, html};
 
-use plotters::style::RGBColor;
-
-use super::Point;
+/// A place in the data, or in the picture.
+pub type Point = (f64, f64);
 
 #[derive(Clone, Copy)]
 pub struct Style {
-    pub(super) colour: RGBColor,
-    pub(super) width: f64,
+    pub(super) colour: &'static str,
+    width: f64,
     /// The lengths of a dash and of a gap.
-    pub(super) dash: Option<(f64, f64)>,
-    pub(super) shape: Shape,
+    dash: Option<&'static str>,
+    /// A path around the origin, of about a unit's radius.
+    shape: &'static str,
 }
 
 /// Mostly Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
-const COLOURS: [RGBColor; 8] = [
-    RGBColor(0x00, 0x72, 0xb2),
-    RGBColor(0xe6, 0x9f, 0x00),
-    RGBColor(0x22, 0x22, 0x22),
-    RGBColor(0xcc, 0x79, 0xa7),
-    RGBColor(0x56, 0xb4, 0xe9),
-    RGBColor(0xd5, 0x5e, 0x00),
-    RGBColor(0x00, 0x9e, 0x73),
-    RGBColor(0x5d, 0x3a, 0x9b),
-];
+const COLOURS: [&str; 8] =
+    ["#0072b2", "#e69f00", "#222222", "#cc79a7", "#56b4e9", "#d55e00", "#009e73", "#5d3a9b"];
 
-const DASHES: [Option<(f64, f64)>; 8] = {
-    let (long, short) = (Some((7.0, 2.5)), Some((2.5, 2.0)));
-    [None, None, None, long, None, long, short, short]
-};
-
-const SHAPES: [Shape; 8] = [
-    Shape { turn: 0.0, corners: 12, radii: [1.0, 1.0] },
-    Shape { turn: 0.125, corners: 4, radii: [1.25, 1.25] },
-    Shape { turn: 0.0, corners: 3, radii: [1.4, 1.4] },
-    Shape { turn: 0.0, corners: 4, radii: [1.3, 1.3] },
-    Shape { turn: 0.5, corners: 3, radii: [1.4, 1.4] },
-    Shape { turn: 0.0, corners: 10, radii: [1.5, 0.65] },
-    Shape { turn: 0.125, corners: 8, radii: [1.6, 0.55] },
-    Shape { turn: 0.25, corners: 3, radii: [1.4, 1.4] },
+const DASHES_AND_SHAPES: [(Option<&str>, &str); 8] = [
+    (None, "M-1 0A1 1 0 0 0 1 0A1 1 0 0 0-1 0"),
+    (None, "M-.9-.9H.9V.9H-.9Z"),
+    (None, "M0-1.3L1.1.7H-1.1Z"),
+    (Some("7 2.5"), "M0-1.3L1.3 0L0 1.3L-1.3 0Z"),
+    (None, "M0 1.3L1.1-.7H-1.1Z"),
+    (Some("7 2.5"), "M0-1.5L.4-.4L1.5 0L.4.4L0 1.5L-.4.4L-1.5 0L-.4-.4Z"),
+    (Some("2.5 2"), "M-1-1H1L-1 1H1Z"),
+    (Some("2.5 2"), "M1.3 0L-.7 1.1V-1.1Z"),
 ];
 
 impl Style {
     /// For a line that stands behind the first run's.
-    pub const FAINT: Self = Self { colour: COLOURS[1], width: 1.1, dash: None, shape: SHAPES[1] };
-
-    pub(super) const GUIDE: Self = Self {
-        colour: RGBColor(0x7b, 0x87, 0x94),
-        width: 1.0,
-        dash: Some((4.0, 3.0)),
-        ..Self::FAINT
-    };
+    pub const FAINT: Self = Self { width: 1.1, ..Self::nth(1) };
+    pub(super) const GRID: Self = Self { colour: "#e8ebee", width: 1.0, ..Self::FAINT };
+    pub(super) const GUIDE: Self = Self { colour: "#7b8794", dash: Some("4 3"), ..Self::GRID };
 
     /// The style of a run. Once the colours are used up, they come back with other shapes.
-    pub fn nth(index: usize) -> Self {
-        let shifted = (index + index / COLOURS.len()) % SHAPES.len();
-        let colour = COLOURS[index % COLOURS.len()];
-        Self { colour, width: 1.7, dash: DASHES[shifted], shape: SHAPES[shifted] }
+    pub const fn nth(index: usize) -> Self {
+        let (dash, shape) =
+            DASHES_AND_SHAPES[(index + index / COLOURS.len()) % DASHES_AND_SHAPES.len()];
+        Self { colour: COLOURS[index % COLOURS.len()], width: 1.7, dash, shape }
+    }
+
+    pub(super) fn at_most(self, width: f64) -> Self {
+        Self { width: self.width.min(width), ..self }
+    }
+
+    pub(super) fn line(self, points: impl IntoIterator<Item = Point>) -> Markup {
+        html! {
+            polyline points=(listed(points)) fill="none" stroke=(self.colour)
+                stroke-width=(rounded(self.width)) stroke-dasharray=[self.dash] {}
+        }
+    }
+
+    pub(super) fn mark(self, at: Point, size: f64, is_solid: bool) -> Markup {
+        html! {
+            path d=(self.shape) transform={ "translate(" (listed([at])) ")scale(" (rounded(0.8 * size)) ")" }
+                fill=(if is_solid { self.colour } else { "#fff" }) stroke=(self.colour) stroke-width=".48" {}
+        }
     }
 }
 
-/// A polygon whose corners lie on two circles in turn.
-#[derive(Clone, Copy)]
-pub(super) struct Shape {
-    /// Where the first corner is, clockwise from the top.
-    turn: f64,
-    corners: usize,
-    radii: [f64; 2],
+pub(super) fn listed(points: impl IntoIterator<Item = Point>) -> String {
+    let points = points.into_iter().map(|(x, y)| format!("{x:.1},{y:.1}"));
+    points.collect::<Vec<_>>().join(" ")
 }
 
-impl Shape {
-    pub fn outline(self, (x, y): Point, size: f64) -> impl Iterator<Item = Point> {
-        (0..self.corners).map(move |corner| {
-            let angle = TAU * (self.turn + corner as f64 / self.corners as f64);
-            let radius = size * self.radii[corner % 2];
-            (x + radius * angle.sin(), y - radius * angle.cos())
-        })
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Fill {
-    Solid,
-    Hollow,
-}
-
-impl Fill {
-    pub fn solid_if(condition: bool) -> Self {
-        if condition { Self::Solid } else { Self::Hollow }
-    }
+/// To a tenth of a pixel, which keeps the page small.
+pub(super) fn rounded(pixels: f64) -> String {
+    format!("{pixels:.1}")
 }

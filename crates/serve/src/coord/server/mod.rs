@@ -2,28 +2,26 @@
 
 mod archive;
 mod dialogue;
+mod event;
 mod openings;
 mod port;
 mod seat;
 
-use std::io;
-use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use pathozero_files::FileError;
-use pathozero_inference::PlayerError;
-use pathozero_rules::sgf::{Record, WriteError, harmless};
-use pathozero_rules::{Game, Outcome, Side, derive_seed, finish_setup, seeded_rng};
+use pathozero_rules::sgf::{Record, harmless};
+use pathozero_rules::{Game, Side, derive_seed, finish_setup, seeded_rng};
 
 pub use archive::Archive;
+pub use event::{Event, ServeError};
+use event::{Report, go_on};
 pub use openings::Openings;
 pub use port::{ListenError, Port};
 pub use seat::Entrant;
 use seat::Seat;
 
-use super::LinkError;
 use super::wire::{frame, notice};
 
 /// A batch of games to host.
@@ -42,39 +40,6 @@ pub struct Server {
     pub stop: Arc<AtomicBool>,
 }
 
-/// News of a batch.
-#[derive(Debug)]
-pub enum Event {
-    /// A client has taken its seat.
-    Connected(Side, SocketAddr),
-    /// A client has gone, for the rest of the batch.
-    Gone(Side, LinkError),
-    /// A game has ended, and is saved.
-    Finished(Outcome),
-}
-
-/// Why a batch ended early. The games that were finished are saved.
-#[derive(Debug, thiserror::Error)]
-pub enum ServeError {
-    /// No client could be let in.
-    #[error("cannot accept the {0}'s client: {1}")]
-    Accept(Side, io::Error),
-    /// One of our players gave no move.
-    #[error("the {0}'s player {1}")]
-    Player(Side, PlayerError),
-    /// A game has no record.
-    #[error(transparent)]
-    Record(#[from] WriteError),
-    /// A record cannot be saved.
-    #[error(transparent)]
-    Save(#[from] FileError),
-    /// [`Server::stop`] was set.
-    #[error("interrupted")]
-    Interrupted,
-}
-
-type Report<'a> = &'a mut dyn FnMut(Event);
-
 impl Server {
     /// Waits for the clients among `entrants`, the Plague's first, and plays the batch.
     pub fn serve(
@@ -82,10 +47,10 @@ impl Server {
         entrants: [Entrant; 2],
         mut report: impl FnMut(Event),
     ) -> Result<(), ServeError> {
-        let [plague, doctor] = entrants;
+        let ([plague, doctor], timeout, stop) = (entrants, self.client_timeout, &self.stop);
         // Whoever comes first waits in its port's queue, so the order is of no account.
-        let doctor = Seat::fill(Side::Doctor, doctor, &self, &mut report)?;
-        let mut seats = [Seat::fill(Side::Plague, plague, &self, &mut report)?, doctor];
+        let doctor = Seat::fill(Side::Doctor, doctor, timeout, stop, &mut report)?;
+        let mut seats = [Seat::fill(Side::Plague, plague, timeout, stop, &mut report)?, doctor];
         let batch = (0..self.games).try_for_each(|index| self.play(index, &mut seats, &mut report));
         if batch.is_err() {
             seats.into_iter().for_each(Seat::break_off);
@@ -116,7 +81,7 @@ impl Server {
             }
             let turn = seats[position.side_to_move()].take_turn(game, report);
             // Before the turn is judged, since the signal may also have ended an outside engine.
-            self.go_on()?;
+            go_on(&self.stop)?;
             let (played, decisions) = turn?;
             game.play_unchecked(played);
 
@@ -139,9 +104,5 @@ impl Server {
             .tell(&frame(notice::OVER_AFTER_YOUR_TURN, tensor.clone()), report);
         seats[waiting].tell(&frame(notice::OVER_AFTER_THEIR_TURN, tensor), report);
         Ok(())
-    }
-
-    fn go_on(&self) -> Result<(), ServeError> {
-        if self.stop.load(Ordering::Relaxed) { Err(ServeError::Interrupted) } else { Ok(()) }
     }
 }

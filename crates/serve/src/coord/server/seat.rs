@@ -2,6 +2,7 @@
 
 use std::net::{SocketAddr, TcpStream};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,8 +12,8 @@ use pathozero_rules::{
 };
 
 use super::dialogue::Dialogue;
-use super::port::is_probe;
-use super::{Event, Port, Report, ServeError, Server};
+use super::event::{Event, Report, ServeError, go_on};
+use super::port::{Port, is_probe};
 use crate::coord::link::{Link, POLL};
 use crate::coord::wire::{frame, notice};
 use crate::coord::{LinkError, ask};
@@ -51,7 +52,8 @@ impl Seat {
     pub fn fill(
         side: Side,
         entrant: Entrant,
-        server: &Server,
+        timeout: Option<Duration>,
+        stop: &Arc<AtomicBool>,
         report: Report<'_>,
     ) -> Result<Self, ServeError> {
         let seat = |occupant| Self { side, occupant, rng: seeded_rng(&[]) };
@@ -59,10 +61,10 @@ impl Seat {
             Entrant::Client(port) => port,
             Entrant::Player { name, player } => return Ok(seat(Occupant::Player { name, player })),
         };
-        let (stream, address) = wait_for_client(side, &port, server)?;
+        let (stream, address) = wait_for_client(side, &port, stop)?;
         report(Event::Connected(side, address));
         let mut seat = seat(Occupant::Gone);
-        match Link::new(stream, server.client_timeout, Arc::clone(&server.stop)) {
+        match Link::new(stream, timeout, Arc::clone(stop)) {
             Ok(link) => seat.occupant = Occupant::Client(link),
             Err(cause) => seat.lose_client(cause.into(), report),
         }
@@ -135,11 +137,11 @@ impl Seat {
 fn wait_for_client(
     side: Side,
     port: &Port,
-    server: &Server,
+    stop: &AtomicBool,
 ) -> Result<(TcpStream, SocketAddr), ServeError> {
     let mut probe = None;
     loop {
-        server.go_on()?;
+        go_on(stop)?;
         match port.accept().map_err(|cause| ServeError::Accept(side, cause))? {
             Some(client) if is_probe(&client.0) => probe = Some((client, Instant::now())),
             Some(client) => return Ok(client),

@@ -17,19 +17,19 @@ pub(super) struct Ending {
 
 /// Games from one start, seen from the first seat.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Sample {
-    results: WinsDrawsLosses,
+pub(super) struct Results {
+    counts: WinsDrawsLosses,
     endings: FxHashSet<u64>,
 }
 
-impl Sample {
+impl Results {
     pub(super) fn add(&mut self, ending: Ending) {
-        self.results.add(ending.outcome, Seat::First);
+        self.counts.add(ending.outcome, Seat::First);
         self.endings.insert(ending.key);
     }
 
     pub(super) fn games(&self) -> u64 {
-        self.results.games()
+        self.counts.games()
     }
 
     pub(super) fn distinct_games(&self) -> u64 {
@@ -42,18 +42,18 @@ impl Sample {
     }
 
     pub(super) fn score(&self) -> f64 {
-        self.results.score()
+        self.counts.score()
     }
 
     /// The 95% interval of a match, with single games in the place of pairs.
     pub(super) fn interval(&self) -> (f64, f64) {
-        let WinsDrawsLosses { wins, draws, losses } = self.results;
+        let WinsDrawsLosses { wins, draws, losses } = self.counts;
         Pentanomial::from([losses, 0, draws, 0, wins].map(|count| count as u32)).score_interval()
     }
 
     /// Whether it is still possible, and plausible, that the score of `total` games is in `range`.
     pub(super) fn may_reach(&self, range: ScoreRange, total: u32) -> bool {
-        let (points, total) = (self.results.points(), f64::from(total));
+        let (points, total) = (self.counts.points(), f64::from(total));
         let left = total - self.games() as f64;
         range.meets((points / total, (points + left) / total))
             && (range.contains(self.score()) || range.meets(self.interval()))
