@@ -1,4 +1,4 @@
-//! Whatever judges a player: matches, statistics, ratings, fairness and `evaluate`.
+//! Whatever judges a player: matches, statistics, ratings, fairness, `evaluate` and `solve`.
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
 
@@ -8,6 +8,7 @@ pub mod layout;
 pub mod matches;
 pub mod rating;
 mod records;
+pub mod solving;
 pub mod stats;
 
 pub use records::KeptRecords;

@@ -40,7 +40,7 @@ impl Default for Heads {
 pub struct Example {
     /// The planes and the globals.
     pub inputs: PackedInputs,
-    /// Every legal move's places in the policy vector.
+    /// The places of each of the sample's [moves](Sample::moves) in the policy vector.
     pub moves: PolicyIndices,
     /// The policy target, unless there is none or it is masked.
     pub policy: Option<MoveTarget>,
@@ -50,7 +50,7 @@ pub struct Example {
     pub forecasts: Vec<(u32, bool)>,
 }
 
-/// A policy target, with an entry for each legal move.
+/// A policy target, with an entry for each of a sample's moves.
 #[derive(Clone, Debug, PartialEq)]
 pub enum MoveTarget {
     /// Probabilities to match. The loss is the cross-entropy.
@@ -62,14 +62,14 @@ pub enum MoveTarget {
 impl<G: Game> Sample<G> {
     /// A new network's view of this sample under a symmetry below `G::SYMMETRIES`.
     ///
-    /// Under every symmetry, the moves keep the order of the stored position's legal moves.
+    /// Under every symmetry, the moves keep their order.
     pub fn example(&self, symmetry: usize, heads: Heads) -> Example {
         self.example_for(Encoder::CURRENT, symmetry, heads)
     }
 
     /// The same for a network of any encoder.
     pub fn example_for(&self, encoder: &Encoder<G>, symmetry: usize, heads: Heads) -> Example {
-        let mut legal = self.position.legal_moves();
+        let mut legal = self.moves();
         let policy = heads.policy.then(|| self.move_target(&legal)).flatten();
 
         let position = self.position.transformed(symmetry);
@@ -90,7 +90,19 @@ impl<G: Game> Sample<G> {
         Example { inputs, moves, policy, value, forecasts }
     }
 
-    /// The policy target over the position's `legal` moves, unless it names none of them.
+    /// The moves among which its policy target chooses: all the legal ones, unless that is
+    /// [partial](Policy::Partial). A move that was not proved to win is not thereby a loser.
+    pub fn moves(&self) -> Vec<G::Move> {
+        let mut moves = self.position.legal_moves();
+        if let Policy::Partial { winners, losers } = &self.policy
+            && self.move_target(&moves).is_some()
+        {
+            moves.retain(|legal| winners.contains(legal) || losers.contains(legal));
+        }
+        moves
+    }
+
+    /// The policy target over its [moves](Self::moves), unless it names none of them.
     ///
     /// A stored move that is not legal is passed over.
     pub fn move_target(&self, legal: &[G::Move]) -> Option<MoveTarget> {
@@ -103,7 +115,8 @@ impl<G: Game> Sample<G> {
                 };
                 MoveTarget::distribution(legal.iter().map(weight_of).collect())
             }
-            Policy::AnyOf(answers) => {
+            Policy::Partial { losers, .. } if losers.is_empty() => None,
+            Policy::AnyOf(answers) | Policy::Partial { winners: answers, .. } => {
                 MoveTarget::any_of(legal.iter().map(|candidate| answers.contains(candidate)))
             }
             Policy::WinsNow => {

@@ -2,7 +2,7 @@
 
 use pathozero_rules::{Game, Outcome};
 
-use crate::{Policy, Proved, Sample};
+use crate::{Policy, Sample};
 
 /// What is wrong with a sample that a shard can hold.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,20 +26,25 @@ impl<G: Game> Sample<G> {
         let illegal = match &self.policy {
             Policy::Weighted(weighted) => weighted.iter().map(|(named, _)| named).find(is_illegal),
             Policy::AnyOf(answers) => answers.iter().find(is_illegal),
+            Policy::Partial { winners, losers } => winners.iter().chain(losers).find(is_illegal),
             Policy::None | Policy::WinsNow => None,
         };
         if let Some(illegal) = illegal {
             return Err(Flaw::IllegalMove(format!("{illegal:?}")));
         }
-        if self.policy != Policy::None && self.move_target(&legal).is_none() {
+        let has_answer = match &self.policy {
+            Policy::None => true,
+            Policy::Partial { winners, .. } => !winners.is_empty(),
+            _ => self.move_target(&legal).is_some(),
+        };
+        if !has_answer {
             return Err(Flaw::NoAnswer);
         }
         let mover = self.position.mover();
-        match self.proved {
-            Some(Proved::Win(_)) if self.outcome == Outcome::Win(mover) => Ok(()),
-            Some(Proved::Loss(_)) if self.outcome == Outcome::Win(mover.opponent()) => Ok(()),
-            Some(_) => Err(Flaw::WrongOutcome),
-            None => Ok(()),
+        let winner = self.proved.map(|proved| if proved.is_win() { mover } else { mover.opponent() });
+        if winner.is_some_and(|winner| self.outcome != Outcome::Win(winner)) {
+            return Err(Flaw::WrongOutcome);
         }
+        Ok(())
     }
 }

@@ -98,8 +98,8 @@ impl Archive<'_> {
         let outcome =
             |sample: &Sample<G>| sample.outcome.value().for_mover(sample.position.mover()).0;
         let proved = |sample: &Sample<G>| match sample.proved {
-            Some(Proved::Win(depth)) => i16::from(depth),
-            Some(Proved::Loss(depth)) => -i16::from(depth),
+            Some(Proved::Win(depth) | Proved::WinWithin(depth)) => i16::from(depth),
+            Some(Proved::Loss(depth) | Proved::LossWithin(depth)) => -i16::from(depth),
             None => 0,
         };
         self.column("value", samples.iter().map(|sample| sample.value.0))?;

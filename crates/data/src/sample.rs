@@ -37,7 +37,7 @@ pub struct Sample<G: Game> {
     pub outcome: Outcome,
     /// The last position of a game that was played to its end.
     pub end: Option<G>,
-    /// What the solver proved, for an endgame.
+    /// What was proved, for an endgame.
     pub proved: Option<Proved>,
 }
 
@@ -52,13 +52,42 @@ pub enum Policy<M> {
     AnyOf(Vec<M>),
     /// Each move that wins at once is a right answer. The rules list them, so shards need not.
     WinsNow,
+    /// Some moves are proved to win and some to lose. The target speaks of these alone.
+    Partial {
+        /// Each is a right answer.
+        winners: Vec<M>,
+        /// Each is a wrong one.
+        losers: Vec<M>,
+    },
 }
 
-/// An exact result for the mover. The depth is the fewest turns of the winner's.
+/// A certain result for the mover, with a depth that counts the winner's turns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Proved {
-    /// The mover wins within this many of its turns.
+    /// The mover wins in this many of its turns, and no fewer.
     Win(u8),
-    /// The opponent wins within this many of its turns.
+    /// The opponent wins in this many of its turns, and no fewer.
     Loss(u8),
+    /// The mover wins within this many of its turns, and perhaps sooner.
+    WinWithin(u8),
+    /// The opponent wins within this many of its turns, and perhaps sooner.
+    LossWithin(u8),
+}
+
+impl Proved {
+    /// Whether it is the mover who wins.
+    pub const fn is_win(self) -> bool {
+        matches!(self, Self::Win(_) | Self::WinWithin(_))
+    }
+
+    /// Whether the depth is the least that is possible.
+    pub const fn is_exact(self) -> bool {
+        matches!(self, Self::Win(_) | Self::Loss(_))
+    }
+
+    /// The winner's turns.
+    pub const fn depth(self) -> u8 {
+        let (Self::Win(depth) | Self::Loss(depth) | Self::WinWithin(depth) | Self::LossWithin(depth)) = self;
+        depth
+    }
 }

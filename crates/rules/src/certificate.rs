@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use pathozero_files::{ParseError, Version};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::{Game, Move, Outcome, ParseMoveError, Position, Rules, Side, sgf};
@@ -52,12 +53,21 @@ impl Certificate {
     /// What every certificate has near its start.
     pub const SIGNATURE: &str = "\"forced_win_for\"";
 
-    /// Reads one line of a certificate file.
-    pub fn parse(line: &str) -> Result<Self, Invalid> {
-        Ok(VERSION.parse(line)?)
+    /// How the name of a certificate file ends, if a folder is to be searched for it.
+    pub const EXTENSION: &str = "certificate";
+
+    /// Reads the JSON objects of a certificate file, as far as they can be told apart.
+    pub fn parse_all(text: &str) -> impl Iterator<Item = Result<Self, Invalid>> {
+        let (mut objects, mut start) = (serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>(), 0);
+        std::iter::from_fn(move || {
+            let read = objects.next()?.map_err(ParseError::from).and_then(|_| {
+                VERSION.parse(&text[std::mem::replace(&mut start, objects.byte_offset())..start])
+            });
+            Some(read.map_err(Invalid::Form))
+        })
     }
 
-    /// That line, without its end.
+    /// One line of such a file, without its end.
     pub fn to_line(&self) -> String {
         serde_json::to_string(&VERSION.stamp(self)).unwrap_or_default()
     }

@@ -1,5 +1,6 @@
 //! Mining endgames, and the quotas for it.
 
+use pathozero_inference::bundled_network;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -31,7 +32,7 @@ fn hasty_game(seed: u64) -> History<Position> {
 
 #[test]
 fn the_default_quotas_are_met_exactly() {
-    let samples = fresh(&hasty_player, &Quotas::default(), 200, 1, &Silent).unwrap();
+    let samples = fresh(&hasty_player, &bundled_network(), &Quotas::default(), 200, 1, &Silent).unwrap();
     for mover in Seat::BOTH {
         let kinds = [Proved::Win(1), Proved::Win(2), Proved::Loss(1)];
         assert_eq!(kinds.map(|proved| count(&samples, proved, mover)), [30, 35, 35]);
@@ -41,7 +42,7 @@ fn the_default_quotas_are_met_exactly() {
 #[test]
 fn depths_are_exact_and_every_fastest_win_is_an_answer() {
     let quotas = "win1=1,win2=1,win3=1,loss1=1,loss2=1".parse().unwrap();
-    for sample in fresh(&hasty_player, &quotas, 20, 2, &Silent).unwrap() {
+    for sample in fresh(&hasty_player, &bundled_network(), &quotas, 20, 2, &Silent).unwrap() {
         let solution = solve(&sample.position, 3).unwrap();
         let expected =
             match (solution.proof.winner == sample.position.mover(), solution.proof.depth) {
@@ -58,7 +59,7 @@ fn depths_are_exact_and_every_fastest_win_is_an_answer() {
 fn the_seed_decides_the_endgames_and_the_threads_do_not() {
     let make = |threads, seed| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| fresh(&hasty_player, &Quotas::default(), 150, seed, &Silent).unwrap())
+        pool.install(|| fresh(&hasty_player, &bundled_network(), &Quotas::default(), 150, seed, &Silent).unwrap())
     };
     assert_eq!(make(1, 3), make(5, 3));
     assert_ne!(make(1, 3), make(1, 4));
@@ -124,11 +125,11 @@ fn the_puzzle_suite_is_balanced_and_its_proofs_hold() {
 #[test]
 fn a_quota_that_cannot_be_filled_is_an_error() {
     let random = || Box::new(RandomPlayer::default()) as Box<dyn Player<TicTacToe>>;
-    let some = fresh(&random, &Quotas::default(), 20, 1, &Silent).unwrap();
+    let some = fresh(&random, &bundled_network(), &Quotas::default(), 20, 1, &Silent).unwrap();
     let keys: HashSet<u64> = some.iter().map(|sample| sample.position.canonical_key()).collect();
     assert_eq!(keys.len(), 20);
 
-    let error = fresh(&random, &Quotas::default(), 100_000, 1, &Silent).unwrap_err();
+    let error = fresh(&random, &bundled_network(), &Quotas::default(), 100_000, 1, &Silent).unwrap_err();
     assert!(matches!(error, EndgameError::OutOfReach(_)), "{error}");
 }
 

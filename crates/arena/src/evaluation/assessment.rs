@@ -12,7 +12,11 @@ use serde::Serialize;
 
 use super::judgement::judge_all;
 use super::measurement::Tally;
-use super::puzzles::attempt_all;
+use super::puzzles::{attempt_all, solves};
+use super::depths::{DepthScore, DepthTally, keeps_the_win};
+use std::sync::Arc;
+use pathozero_weights::Weights;
+use pathozero_rules::History;
 use super::{Measurement, Model, PuzzleScore, PuzzleSearch};
 
 /// Enough to fill a GPU, and few enough that an interruption is noticed soon, even with search.
@@ -33,8 +37,10 @@ pub struct Assessment {
     pub by_side: BTreeMap<&'static str, Measurement>,
     /// By stage of the game.
     pub by_stage: BTreeMap<Stage, Measurement>,
-    /// On the proved samples, by result and depth.
+    /// On the samples whose depth is exact, by result and depth.
     pub puzzles: Vec<PuzzleScore>,
+    /// On all proved samples, by depth.
+    pub by_depth: Vec<DepthScore>,
 }
 
 /// Why there is no assessment.
@@ -48,16 +54,18 @@ pub enum AssessError {
     Device(#[from] DeviceError),
 }
 
-/// Assesses each model, in one pass over the data. The puzzles are always tried on the CPU.
+/// Assesses each model, in one pass over the data. The puzzles are always tried on the CPU. The
+/// `referee` steers the proofs that a chosen move keeps a win.
 pub fn assess<G: Game>(
     models: &[Model],
     data: &Dataset,
     grouping: &Grouping<G>,
     search: Option<PuzzleSearch>,
+    referee: &Arc<Weights>,
     backend: &dyn Backend,
     progress: &dyn Progress,
 ) -> Result<Vec<Assessment>, AssessError> {
-    let mut assessors: Vec<_> = models.iter().map(Assessor::new).collect();
+    let mut assessors: Vec<_> = models.iter().map(|model| Assessor::new(model, referee)).collect();
     data.for_each_shard("Evaluating", progress, |_, samples| {
         for assessor in &mut assessors {
             for samples in samples.chunks(SAMPLES_AT_ONCE) {
@@ -73,20 +81,24 @@ pub fn assess<G: Game>(
 /// An assessment that is under way.
 struct Assessor<'a> {
     model: &'a Model,
+    referee: &'a Arc<Weights>,
     overall: Tally,
     by_side: BTreeMap<&'static str, Tally>,
     by_stage: BTreeMap<Stage, Tally>,
     puzzles: BTreeMap<Proved, PuzzleScore>,
+    by_depth: BTreeMap<u8, DepthTally>,
 }
 
 impl<'a> Assessor<'a> {
-    fn new(model: &'a Model) -> Self {
+    fn new(model: &'a Model, referee: &'a Arc<Weights>) -> Self {
         Self {
             model,
+referee,
             overall: Tally::default(),
             by_side: BTreeMap::new(),
             by_stage: BTreeMap::new(),
             puzzles: BTreeMap::new(),
+by_depth: BTreeMap::new(),
         }
     }
 
@@ -102,8 +114,18 @@ impl<'a> Assessor<'a> {
             self.overall.add(judgement);
             self.by_side.entry(grouping.side(sample.position.mover())).or_default().add(judgement);
             self.by_stage.entry(grouping.stage(&sample.position)).or_default().add(judgement);
+            if let Some(proved) = sample.proved {
+                self.by_depth.entry(proved.depth()).or_default().add_value(judgement);
+            }
         }
-        let attempts = attempt_all(&self.model.weights, samples, search);
+        let attempts = attempt_all(&self.model.weights, samples, search, Proved::is_win, |player, sample| {
+            let chosen = player.choose(&History::new(sample.position.clone()))?.chosen;
+            Ok(keeps_the_win(sample, chosen, self.referee))
+        });
+        for (proved, kept) in attempts.at(&self.model.path).map_err(DatasetError::File)? {
+            self.by_depth.entry(proved.depth()).or_default().add_win(kept.alone, kept.by_search);
+        }
+        let attempts = attempt_all(&self.model.weights, samples, search, Proved::is_exact, solves);
         for (proved, attempt) in attempts.at(&self.model.path).map_err(DatasetError::File)? {
             self.puzzles.entry(proved).or_insert_with(|| PuzzleScore::new(proved)).add(attempt);
         }
@@ -120,6 +142,7 @@ impl<'a> Assessor<'a> {
             by_side: measurements(self.by_side),
             by_stage: measurements(self.by_stage),
             puzzles: self.puzzles.into_values().collect(),
+by_depth: self.by_depth.iter().filter_map(|(&depth, tally)| tally.score(depth)).collect(),
         }
     }
 }

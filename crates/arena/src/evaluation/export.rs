@@ -39,8 +39,7 @@ pub fn export<G: Game>(
         exported.parts += 1;
         exported.samples += part.len() as u64;
         let predictions: Option<Vec<_>> = evaluator.as_ref().map(|evaluator| {
-            let positions = part.par_iter().map(|sample| &sample.position);
-            positions.map_with(evaluator.clone(), predict).collect()
+            part.par_iter().map_with(evaluator.clone(), predict).collect()
         });
         write_npz(&path, encoder, part, predictions.as_deref())
     };
@@ -58,9 +57,10 @@ pub fn export<G: Game>(
     Ok(exported)
 }
 
-fn predict<G: Game>(evaluator: &mut Network, position: &G) -> Prediction {
+fn predict<G: Game>(evaluator: &mut Network, sample: &Sample<G>) -> Prediction {
+    let position = &sample.position;
     let outputs = evaluator.outputs(position).policy().to_vec();
     let mut evaluation = Evaluation::default();
-    evaluator.evaluate(position, &position.legal_moves(), &mut evaluation);
+    evaluator.evaluate(position, &sample.moves(), &mut evaluation);
     Prediction { outputs, policy: evaluation.probabilities(), value: evaluation.value }
 }

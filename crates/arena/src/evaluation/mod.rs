@@ -1,6 +1,7 @@
 //! How well a network predicts stored samples.
 
 mod assessment;
+mod depths;
 mod export;
 mod judgement;
 mod measurement;
@@ -9,6 +10,7 @@ mod puzzles;
 mod scores;
 
 pub use assessment::{AssessError, Assessment, assess};
+pub use depths::DepthScore;
 pub use export::{Exported, export};
 pub use measurement::{CalibrationBin, Measurement, measure};
 pub use model::Model;

@@ -37,11 +37,11 @@ pub struct PuzzleSearch {
     pub seed: u64,
 }
 
-/// Whether one puzzle was solved.
+/// Whether a test was passed, by the network alone and with search.
 #[derive(Clone, Copy)]
 pub(super) struct Attempt {
-    alone: bool,
-    by_search: Option<bool>,
+    pub alone: bool,
+    pub by_search: Option<bool>,
 }
 
 impl PuzzleScore {
@@ -58,11 +58,13 @@ impl PuzzleScore {
     }
 }
 
-/// Tries each sample that is a puzzle, on the CPU.
+/// Puts a `test` to each proved sample that it is `meant` for, on the CPU.
 pub(super) fn attempt_all<G: Game>(
     weights: &Arc<Weights>,
     samples: &[Sample<G>],
     search: Option<PuzzleSearch>,
+    meant: fn(Proved) -> bool,
+    test: impl Fn(&mut dyn Player<G>, &Sample<G>) -> Result<bool, PlayerError> + Sync,
 ) -> Result<Vec<(Proved, Attempt)>, PlayerError> {
     let solvers = || {
         let searcher = search.map(|PuzzleSearch { nodes, seed }| {
@@ -70,25 +72,25 @@ pub(super) fn attempt_all<G: Game>(
         });
         (Greedy(Network::new(Arc::clone(weights))), searcher)
     };
-    let puzzles = samples.par_iter().filter_map(|sample| Some((sample, sample.proved?)));
+    let puzzles = samples.par_iter().filter_map(|sample| Some((sample, sample.proved.filter(|&it| meant(it))?)));
     let attempts = puzzles.map_init(solvers, |(greedy, searcher), (sample, proved)| {
         let by_search = searcher.as_mut().map(|(searcher, seed)| {
             searcher.new_game(derive_seed(&[*seed, sample.position.key()]));
-            solves(searcher, sample, proved)
+            test(searcher, sample)
         });
-        let alone = solves(greedy, sample, proved)?;
+        let alone = test(greedy, sample)?;
         Ok((proved, Attempt { alone, by_search: by_search.transpose()? }))
     });
     attempts.collect()
 }
 
-fn solves<G: Game>(
-    player: &mut impl Player<G>,
+/// The test of a puzzle, whose depth is exact.
+pub(super) fn solves<G: Game>(
+    player: &mut dyn Player<G>,
     sample: &Sample<G>,
-    proved: Proved,
 ) -> Result<bool, PlayerError> {
     let mut game = History::new(sample.position.clone());
-    let Proved::Loss(mut turns_left) = proved else {
+    let Some(Proved::Loss(mut turns_left)) = sample.proved else {
         let (chosen, legal) = (player.choose(&game)?.chosen, sample.position.legal_moves());
         let place = legal.iter().position(|&candidate| candidate == chosen);
         let answer = sample.move_target(&legal).zip(place);

@@ -6,13 +6,11 @@ use std::time::Instant;
 
 use pathozero_files::{JobFolder, JobKind, SAVE_INTERVAL, write_atomically};
 use pathozero_jobs::Progress;
+use pathozero_rules::certificate::Certificate;
 use pathozero_rules::{Game, History, Position, derive_seed};
 use serde_json::{Value, json};
 
 use super::{SolveError, Solved, Solving, Verdict};
-
-/// How the names of a folder's certificates end.
-pub const CERTIFICATE_EXTENSION: &str = "certificate";
 
 const JOB: JobKind = JobKind::new("solve", 1);
 
@@ -31,7 +29,7 @@ impl Solving<'_> {
         let (rest, mut saved, mut kept) = (games.get(verdicts.len()..).unwrap_or_default(), Instant::now(), Ok(()));
         let mut keep = |Solved { verdict, certificate }| {
             if let Some(certificate) = certificate {
-                let name = format!("{:06}.{CERTIFICATE_EXTENSION}", verdicts.len() + 1);
+                let name = format!("{:06}.{}", verdicts.len() + 1, Certificate::EXTENSION);
                 write_atomically(&job.join(name), certificate.to_line() + "\n")?;
             }
             take(&verdict);

@@ -1,5 +1,6 @@
 //! Finding who wins each of many positions: by the exact solver first, and then by the prover.
 
+mod certificates;
 mod folder;
 mod verdict;
 
@@ -16,7 +17,7 @@ use pathozero_rules::certificate::Certificate;
 use pathozero_rules::{Game, History, Move, Position, Seat, sgf};
 use pathozero_weights::Weights;
 
-pub use folder::CERTIFICATE_EXTENSION;
+pub use certificates::{certificates_in, read_certificates};
 pub use verdict::Verdict;
 
 /// On a GPU, fewer proofs are made at once if each would have less memory than this.

@@ -98,7 +98,7 @@ fn an_assessment_groups_the_samples_and_scores_the_puzzles() {
         Grouping::<TicTacToe> { sides: ["x", "o"], in_setup: |at| *at == TicTacToe::default() };
     let search = PuzzleSearch { nodes: 50, seed: 0 };
 
-    let assessed = &assess(&models, &data, &grouping, Some(search), &Cpu, &Silent).unwrap()[0];
+    let assessed = &assess(&models, &data, &grouping, Some(search), &models[0].weights, &Cpu, &Silent).unwrap()[0];
 
     let weights = &models[0].weights;
     assert_eq!(assessed.overall, measure_all(weights, &samples));

@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use pathozero_rules::sgf::{self, Concession, Fault, ReadError, Record};
-use pathozero_rules::{Game, Outcome, Side};
+use pathozero_rules::{Game, Outcome, Position, Rules, Side};
+use pathozero_rules::certificate::Certificate;
+use pathozero_arena::solving::{certificates_in, read_certificates};
 
 use crate::options::RuleOptions;
 use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// SGF records, or folders of them
+    /// SGF records or the certificates of `solve`, or folders of them
     #[arg(value_name = "FILE", required = true)]
     paths: Vec<PathBuf>,
     /// Print a line of JSON for each game
@@ -26,6 +28,15 @@ struct Line {
     winner: Option<&'static str>,
     conceded_by: Option<Concession>,
     error: Option<Error>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    certified: Option<Certified>,
+}
+
+/// What a certificate proves of its record's last position.
+#[derive(serde::Serialize)]
+struct Certified {
+    winner: Side,
+    rules: Rules,
 }
 
 #[derive(serde::Serialize)]
@@ -47,11 +58,28 @@ impl Args {
             }
         };
         for path in &self.paths {
+            let certificates = certificates_in(path);
+            for file in &certificates {
+                let text = match read_certificates(file) {
+                    Ok(text) => text,
+                    Err(error) => {
+                        report(file, 1, Line::failed(&error))?;
+                        continue;
+                    }
+                };
+                for (certificate, number) in Certificate::parse_all(&text).zip(1..) {
+                    let line = certificate.and_then(|it| Ok(Line::proved(&it, &it.verify()?)));
+                    let failed = |cause| Line::failed(&format_args!("{}: game {number}: {cause}", file.display()));
+                    report(file, number, line.unwrap_or_else(failed))?;
+                }
+            }
             let files = sgf::files_in(path).or_else(|error| {
-                let error = Error { code: None, message: error.to_string() };
-                report(path, 1, Line { error: Some(error), ..Line::default() }).map(|()| vec![])
+                if !certificates.is_empty() {
+                    return Ok(vec![]);
+                }
+report(path, 1, Line::failed(&error)).map(|()| vec![])
             })?;
-            for file in files {
+            for file in files.into_iter().filter(|file| !certificates.contains(file)) {
                 for (game, number) in sgf::read_file(&file, self.rules.rules()).zip(1..) {
                     if let Ok(record) = &game {
                         terminal::warn_if_garbled(&file, number, record);
@@ -66,6 +94,14 @@ impl Args {
 }
 
 impl Line {
+    fn failed(cause: &impl ToString) -> Self {
+        Self { error: Some(Error { code: None, message: cause.to_string() }), ..Self::default() }
+    }
+
+    fn proved(&Certificate { winner, rules, .. }: &Certificate, position: &Position) -> Self {
+        Self { turns: position.turns_played(), certified: Some(Certified { winner, rules }), ..Self::default() }
+    }
+
     fn new(game: &Result<Record, ReadError>) -> Self {
         match game {
             Ok(record) => {
@@ -76,20 +112,26 @@ impl Line {
                 });
                 let (survivor, conceded_by) = record.concession().unzip();
                 let winner = winner.or(survivor.map(Side::name));
-                Self { turns: end.turns_played(), winner, conceded_by, error: None }
+                Self { turns: end.turns_played(), winner, conceded_by, ..Self::default() }
             }
             Err(error) => Self {
                 turns: error.turns,
-                winner: None,
-                conceded_by: None,
                 error: (error.fault != Fault::NoTerrain)
                     .then(|| Error { code: error.code(), message: error.to_string() }),
+..Self::default()
             },
         }
     }
 
     fn print(&self, file: &Path, game: usize) -> anyhow::Result<()> {
         let (file, turns) = (file.display(), self.turns);
+        if let Some(Certified { winner, rules }) = self.certified {
+            let (side, limit) = (winner.name(), rules.turn_limit);
+            let passes = if rules.voluntary_pass { ", with voluntary passes" } else { "" };
+            return Ok(terminal::print(format_args!(
+                "{file}: game {game}: verified, {side} forces a win from turn {} by turn {limit}{passes}", turns + 1
+            ))?);
+        }
         let how = match self.conceded_by {
             Some(Concession::Resignation) => "by resignation after",
             Some(Concession::Time) => "on time after",

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pathozero_inference::PlayerSpec;
+use pathozero_inference::{BUNDLED_NAME, PlayerSpec, load_network};
 use pathozero_rules::Rules;
 use pathozero_selfplay::endgames::{Job, Origin, Quotas};
 
@@ -26,10 +26,13 @@ pub struct Args {
     /// Mine the SGF records in this folder or file, instead of playing games
     #[arg(long, value_name = "PATH", conflicts_with = "player")]
     from: Option<PathBuf>,
-    /// Weights for win1, win2, win3, loss1 and loss2; one that is left out gets none
+    /// Weights for win1 to win7 and loss1 to loss7; one that is left out gets none
     /// [default: win1=30,win2=35,loss1=35]
     #[arg(long, value_name = "WEIGHTS")]
     quota: Option<Quotas>,
+    /// The network that steers the proofs from win4 and loss3 on: a weights file, or `net`
+    #[arg(long, value_name = "FILE", default_value = BUNDLED_NAME)]
+    model: PathBuf,
     /// The share of endgames in which the Plague is to move, from 0 to 1
     #[arg(long, value_name = "SHARE", default_value_t = Quotas::default().plague_share)]
     #[arg(value_parser = values::share)]
@@ -57,8 +60,8 @@ impl Args {
             }
             (None, player) => player.map_or(Origin::Hasty, Origin::Player),
         };
-        let count = self.count as usize;
-        let job = Job { origin, quotas, count, seed: self.seed, out: self.out, sgf: self.sgf };
+        let (count, guide) = (self.count as usize, load_network(&self.model)?);
+        let job = Job { origin, quotas, guide, count, seed: self.seed, out: self.out, sgf: self.sgf };
 
         self.threads.install()?;
         let bar = Bar::new()?;

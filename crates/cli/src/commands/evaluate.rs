@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use console::{Alignment, measure_text_width, pad_str};
 use pathozero_arena::evaluation::{
-    Assessment, Measurement, Model, ProperScores, PuzzleScore, PuzzleSearch, assess,
+    Assessment, DepthScore, Measurement, Model, ProperScores, PuzzleScore, PuzzleSearch, assess,
 };
 use pathozero_data::dataset::{Dataset, Grouping};
 use pathozero_weights::Head;
+use pathozero_inference::bundled_network;
 
 use crate::options::{Device, Threads, values};
 use crate::terminal::{Bar, print, print_json};
@@ -47,7 +48,7 @@ impl Args {
         let data = Dataset::open(&self.data)?;
         let search = self.nodes.map(|nodes| PuzzleSearch { nodes, seed: self.seed });
         let assessments =
-            assess(&models, &data, &Grouping::PATHOGEN, search, device.backend(), &bar)?;
+            assess(&models, &data, &Grouping::PATHOGEN, search, &bundled_network(), device.backend(), &bar)?;
         bar.finish()?;
         match &assessments[..] {
             _ if self.json => assessments.iter().try_for_each(print_json),
@@ -88,7 +89,7 @@ fn comparison(assessments: &[Assessment]) -> String {
 
 /// One model, group by group.
 fn details(assessment: &Assessment) -> String {
-    let Assessment { model, generation, steps, overall, by_side, by_stage, puzzles } = assessment;
+    let Assessment { model, generation, steps, overall, by_side, by_stage, puzzles, by_depth } = assessment;
     let mut groups = vec![("all".to_owned(), overall)];
     groups.extend(by_side.iter().map(|(&side, measured)| (side.to_owned(), measured)));
     groups.extend(by_stage.iter().map(|(stage, measured)| (stage.to_string(), measured)));
@@ -120,8 +121,20 @@ fn details(assessment: &Assessment) -> String {
         ]
     });
     let title = format!("{model} (generation {generation}, {steps} steps)");
-    let parts = [title, table(targets), table(outcomes), table(calibration), table(puzzles)];
-    parts.join("\n\n").trim_end().to_owned()
+    let parts = [title, table(targets), table(outcomes), table(calibration), table(puzzles), table(by_depth.iter().map(depth_row))];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+fn depth_row(score: &DepthScore) -> Vec<Cell> {
+    let share = |kept: Option<u64>| percent(kept.filter(|_| score.wins > 0).map(|kept| kept as f32 / score.wins as f32));
+    vec![
+        cell("proved", format_args!("depth {}", score.depth)),
+        cell("samples", score.samples),
+        cell("value accuracy", percent(Some(score.value_accuracy))),
+        cell("log loss", decimal(Some(score.log_loss))),
+        cell("win kept", share(Some(score.kept))),
+        cell("by search", share(score.kept_by_search)),
+    ]
 }
 
 fn losses(measured: &Measurement) -> Vec<Cell> {

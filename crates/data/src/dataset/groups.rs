@@ -71,21 +71,22 @@ impl fmt::Display for Stage {
 pub struct Proof {
     /// `"win"` or `"loss"`, for the mover.
     pub proof: &'static str,
-    /// The fewest turns of the winner's.
+    /// The turns of the winner's.
     pub depth: u8,
+    /// Whether fewer may do.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub at_most: bool,
 }
 
 impl From<Proved> for Proof {
     fn from(proved: Proved) -> Self {
-        match proved {
-            Proved::Win(depth) => Self { proof: "win", depth },
-            Proved::Loss(depth) => Self { proof: "loss", depth },
-        }
+        let proof = if proved.is_win() { "win" } else { "loss" };
+        Self { proof, depth: proved.depth(), at_most: !proved.is_exact() }
     }
 }
 
 impl fmt::Display for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{} in {}", self.proof, self.depth))
+        f.pad(&format!("{} {} {}", self.proof, if self.at_most { "within" } else { "in" }, self.depth))
     }
 }

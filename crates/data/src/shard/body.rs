@@ -36,6 +36,13 @@ enum StoredPolicy<M> {
     Weighted(Vec<(M, u8)>),
     AnyOf(Vec<M>),
     WinsNow,
+    Partial { winners: Vec<M>, losers: Vec<M> },
+}
+
+/// The oldest version of the format that holds the sample, so that older programs read what they can.
+pub(super) fn version_for<G: Game>(sample: &Sample<G>) -> u32 {
+    let is_deep = matches!(sample.policy, Policy::Partial { .. }) || sample.proved.is_some_and(|it| !it.is_exact());
+    if is_deep { 2 } else { 1 }
 }
 
 pub(super) fn encode<G: Game>(samples: &[Sample<G>]) -> Result<Vec<u8>, ShardError> {
@@ -93,6 +100,7 @@ impl<M> StoredPolicy<M> {
         *total += match self {
             Self::Weighted(moves) => moves.len(),
             Self::AnyOf(moves) => moves.len(),
+            Self::Partial { winners, losers } => winners.len() + losers.len(),
             Self::None | Self::WinsNow => 0,
         };
         if *total > MAX_MOVES { Err(ShardError::TooLarge) } else { Ok(()) }
@@ -122,6 +130,7 @@ impl<G: Game> From<&Sample<G>> for Stored<G> {
                 Policy::Weighted(weighted) => StoredPolicy::Weighted(quantised(weighted)),
                 Policy::AnyOf(answers) => StoredPolicy::AnyOf(answers.clone()),
                 Policy::WinsNow => StoredPolicy::WinsNow,
+ Policy::Partial { winners, losers } => StoredPolicy::Partial { winners: winners.clone(), losers: losers.clone() },
             },
         }
     }
@@ -141,6 +150,7 @@ impl<G: Game> Stored<G> {
                 StoredPolicy::Weighted(levels) => Policy::Weighted(probabilities(&levels)),
                 StoredPolicy::AnyOf(answers) => Policy::AnyOf(answers),
                 StoredPolicy::WinsNow => Policy::WinsNow,
+StoredPolicy::Partial { winners, losers } => Policy::Partial { winners, losers },
             },
         }
     }

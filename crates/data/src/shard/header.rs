@@ -8,7 +8,7 @@ use pathozero_files::{AtPath, FileError};
 
 use super::ShardError;
 
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 pub(super) const MAX_SAMPLES: usize = 1 << 21;
 pub(super) const MAX_BODY_BYTES: usize = 1 << 28;
 pub(super) const MAX_SAMPLE_BYTES: usize = 1 << 16;
@@ -49,6 +49,7 @@ impl ShardHeader {
     }
 
     pub(super) fn describing(
+        version: u32,
         game: &str,
         samples: usize,
         body: &[u8],
@@ -59,7 +60,7 @@ impl ShardHeader {
             return Err(ShardError::Malformed(format!("the name {game:?} is too long")));
         }
         Ok(Self {
-            version: VERSION,
+            version,
             game: game.to_owned(),
             samples: samples as u32,
             body_bytes: body.len() as u32,

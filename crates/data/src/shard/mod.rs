@@ -27,7 +27,8 @@ const ZSTD_LEVEL: i32 = 6;
 pub fn write_shard<G: Game>(path: &Path, samples: &[Sample<G>]) -> Result<(), FileError> {
     let body = body::encode(samples).at(path)?;
     let frame = zstd::bulk::compress(&body, ZSTD_LEVEL).at(path)?;
-    let header = ShardHeader::describing(G::NAME, samples.len(), &body, &frame).at(path)?;
+    let version = samples.iter().map(body::version_for).fold(1, u32::max);
+    let header = ShardHeader::describing(version, G::NAME, samples.len(), &body, &frame).at(path)?;
     write_atomically_with(path, |file| {
         file.write_all(&header.to_bytes())?;
         file.write_all(&frame)

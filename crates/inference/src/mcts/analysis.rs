@@ -1,6 +1,6 @@
 //! What a search has found, for people and other programs to read.
 
-use pathozero_rules::{Game, MoverValue};
+use pathozero_rules::{Game, MoverValue, Outcome, Seat};
 
 use super::Selection;
 use super::decision::{ranked, winning_moves};
@@ -58,6 +58,20 @@ impl<M: Copy> Analysis<M> {
         }
         let value = root.value.for_mover(mover);
         Self { value, nodes: tree.len() as u32, proof: root.proof, candidates }
+    }
+
+    /// Takes in a win for the mover that was proved outside the tree, with its main line.
+    pub(crate) fn adopt_win(&mut self, winner: Seat, line: &[M])
+    where
+        M: PartialEq,
+    {
+        let proof = |plies: usize| Some(Proof { outcome: Outcome::Win(winner), plies: plies as u16 });
+        (self.value, self.proof) = (MoverValue(1.0), proof(line.len()));
+        if let Some(place) = self.candidates.iter().position(|it| it.choice == line[0]) {
+            self.candidates[..=place].rotate_right(1);
+            let best = &mut self.candidates[0];
+            (best.value, best.proof, best.line) = (Some(self.value), proof(line.len() - 1), line.to_vec());
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod decision;
 mod descent;
 mod formulas;
 mod gumbel;
+mod handover;
 mod leaves;
 mod postponed;
 mod selection;
@@ -63,6 +64,7 @@ pub enum Goal {
 pub struct Search<G: Game> {
     tree: Tree<G>,
     play_selection: Selection,
+    hands_over: bool,
     goal: Goal,
     rng: Rng,
     halving: Option<Halving<G>>,
@@ -86,6 +88,7 @@ impl<G: Game> Search<G> {
         Self {
             tree: Tree::default(),
             play_selection,
+            hands_over: false,
             goal: Goal::Play(Budget::default()),
             rng: seeded_rng(&[seed]),
             halving: None,
@@ -231,8 +234,17 @@ impl<G: Game> Search<G> {
             Goal::Explore(gumbel) => self.spent >= gumbel.simulations,
         };
         out_of_budget
-            || self.tree[ROOT].proof.is_some()
+            || self.is_proven()
             || self.tree.is_full()
-            || self.stop.load(Ordering::Relaxed)
+            || self.is_stopped()
+            || self.left_for_proof().is_some()
+    }
+
+    pub(crate) fn is_proven(&self) -> bool {
+        self.tree[ROOT].proof.is_some()
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
     }
 }

@@ -12,6 +12,7 @@ mod random;
 mod random_setup;
 mod searcher;
 mod spec;
+mod winning;
 
 use std::pin::Pin;
 use std::sync::Arc;

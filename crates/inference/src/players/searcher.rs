@@ -7,11 +7,15 @@ use pathozero_weights::Weights;
 use rand::seq::IndexedRandom;
 
 use super::{Choice, MctsSpec, Player, PlayerError, Thinking};
+use super::winning::HeldWins;
+use crate::prover::Prover;
+use pathozero_rules::{MoverValue, Seat};
 use crate::driver::at_once;
 use crate::mcts::{Analysis, Budget, Goal, Search, Selection};
 use crate::{Batcher, Evaluator, Network, Playout};
 
-/// Plays by tree search.
+/// Plays by tree search. With a large budget it tries to prove a position that looks won, and then
+/// follows the proof.
 #[derive(Debug)]
 pub struct MctsPlayer<G: Game, E> {
     search: Search<G>,
@@ -21,18 +25,23 @@ pub struct MctsPlayer<G: Game, E> {
     temperature: f32,
     clock: Option<Duration>,
     rng: Rng,
+    wins: HeldWins<G>,
+    /// The forced win that the last choice follows, if the tree does not show it.
+    winning_line: Option<(Seat, Vec<G::Move>)>,
 }
 
 impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
     /// A player that searches with any evaluator.
     pub fn new(evaluator: E, selection: Selection, goal: Goal) -> Self {
         Self {
-            search: Search::new(selection, 0),
+            search: Search::new(selection, 0).leaving_time_for_proofs(),
             evaluators: vec![evaluator],
             goal,
             temperature: 0.0,
             clock: None,
             rng: seeded_rng(&[]),
+ wins: HeldWins::new(),
+winning_line: None,
         }
     }
 
@@ -62,6 +71,18 @@ impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
             }
             (_, evaluators) => self.search.think(position, goal, &mut evaluators[0], batcher).await,
         };
+        if let Some(limits) = self.search.left_for_proof().filter(|_| self.wins.line(position).is_none()) {
+            let (mover, wanted) = ([position.mover()], || !self.search.is_stopped());
+            let mut prover = Prover::default();
+            let found = prover.think(position, &mover, limits, &mut self.evaluators[0], batcher, &wanted);
+            found.await.win().inspect(|win| self.wins.add(position, win));
+        }
+        // A win that the tree has found is a short one, so it comes first.
+        let line = self.wins.line(position).filter(|_| !self.search.is_proven());
+        self.winning_line = line.map(|line| (position.mover(), line));
+        if let Some((_, line)) = &self.winning_line {
+            choice = Choice { chosen: line[0], policy: vec![(line[0], 1.0)], value: Some(MoverValue(1.0)) };
+        }
         if self.temperature > 0.0 {
             choice.chosen = self.draw_move(&choice);
         }
@@ -99,6 +120,7 @@ impl<G: Game> MctsPlayer<G, Playout> {
 impl<G: Game, E: Evaluator<G> + Send> Player<G> for MctsPlayer<G, E> {
     fn new_game(&mut self, seed: u64) {
         self.search.reset(seed);
+        (self.wins, self.winning_line) = (HeldWins::new(), None);
         self.rng = seeded_rng(&[seed, 0]);
         for (thread, evaluator) in (1..).zip(&mut self.evaluators) {
             evaluator.reseed(derive_seed(&[seed, thread]));
@@ -122,6 +144,10 @@ impl<G: Game, E: Evaluator<G> + Send> Player<G> for MctsPlayer<G, E> {
     }
 
     fn analysis(&self) -> Option<Analysis<G::Move>> {
-        self.search.analysis()
+        let mut analysis = self.search.analysis()?;
+        if let Some((winner, line)) = &self.winning_line {
+            analysis.adopt_win(*winner, line);
+        }
+        Some(analysis)
     }
 }

@@ -128,10 +128,22 @@ impl<G: Game> Prover<G> {
         limits: Limits,
         evaluator: &mut impl Evaluator<G>,
     ) -> Finding<G::Move> {
-        at_once(self.think(position, attackers, limits, evaluator, None, &|| true))
+        self.prove_while(position, attackers, limits, evaluator, &|| true)
     }
 
-    /// The same for as long as it is `wanted`. A network's positions go to the `batcher`, if there is one.
+    /// The same, which gives up as soon as it is not `wanted`.
+    pub fn prove_while(
+        &mut self,
+        position: &G,
+        attackers: &[Seat],
+        limits: Limits,
+        evaluator: &mut impl Evaluator<G>,
+        wanted: &dyn Fn() -> bool,
+    ) -> Finding<G::Move> {
+        at_once(self.think(position, attackers, limits, evaluator, None, wanted))
+    }
+
+    /// The same again. A network's positions go to the `batcher`, if there is one.
     pub async fn think(
         &mut self,
         position: &G,

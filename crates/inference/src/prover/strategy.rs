@@ -87,7 +87,7 @@ impl<M: Copy + Ord> Strategy<M> {
         line
     }
 
-    pub(super) fn is(&self, other: &Self) -> bool {
+    pub(crate) fn is(&self, other: &Self) -> bool {
         std::ptr::eq(self.branches(), other.branches())
     }
 }

@@ -1,7 +1,9 @@
 //! Filling the quotas, game by game.
 
 use std::ops::ControlFlow;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
+use pathozero_weights::Weights;
+use pathozero_inference::Network;
 
 use pathozero_files::FileError;
 use pathozero_inference::PlayerError;
@@ -60,10 +62,11 @@ impl Collection {
     }
 
     /// Mines until there are `count` endgames or `progress` is interrupted. Each game goes to `keep`
-    /// in its turn, with the endgames that were taken from it.
+    /// in its turn, with the endgames that were taken from it. The `guide` steers deep proofs.
     pub fn fill<G: Game>(
         &mut self,
         source: &Source<'_, G>,
+        guide: &Arc<Weights>,
         quotas: &Quotas,
         count: usize,
         progress: &dyn Progress,
@@ -74,7 +77,7 @@ impl Collection {
             // Rounds pass over endgames that a later round could use, which records cannot spare.
             let round_end = (self.census.total() / ROUND + 1) * ROUND;
             let goal = if source.games().is_some() { count } else { count.min(round_end) };
-            self.fill_to(quotas.apportion(goal), source, progress, &mut keep)?;
+            self.fill_to(quotas.apportion(goal), source, guide, progress, &mut keep)?;
         }
         Ok(())
     }
@@ -83,6 +86,7 @@ impl Collection {
         &mut self,
         target: Census,
         source: &Source<'_, G>,
+        guide: &Arc<Weights>,
         progress: &dyn Progress,
         keep: &mut (impl FnMut(Seam<'_, G>) -> Result<(), FileError> + Send),
     ) -> Result<(), EndgameError> {
@@ -111,11 +115,11 @@ impl Collection {
         let flow = in_order(
             numbers,
             progress,
-            |stop| source.player(stop),
-            |player, number, wanted| {
+            |stop| (source.player(stop), Network::new(Arc::clone(guide))),
+            |(player, guide), number, wanted| {
                 let game = source.game(number, player, wanted)?;
                 let kinds = *missing();
-                game.map(|game| Seam::prospect(number, game, &kinds, source.reach(), wanted))
+                game.map(|game| Seam::prospect(number, game, &kinds, source.reach(), guide, wanted))
                     .transpose()
             },
             |seam| match take(seam) {

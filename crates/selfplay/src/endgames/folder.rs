@@ -69,7 +69,7 @@ impl Folder {
     pub fn add(&mut self, seam: Seam<'_, Position>) -> Result<(), FileError> {
         if let Some(records) = &self.records {
             let games = (seam.endgames.iter())
-                .map(|endgame| (endgame.kind.name(), seam.game.truncated(endgame.moves)));
+                .map(|endgame| (endgame.kind.name(), endgame.history(&seam.game)));
             records.add(&mut self.state.records, self.state.endgames, games)?;
         }
         self.state.endgames += seam.endgames.len();

@@ -1,5 +1,7 @@
 //! Pathogen endgames into a folder, as a job that resumes.
 
+use std::sync::Arc;
+use pathozero_weights::Weights;
 use std::path::{Path, PathBuf};
 
 use pathozero_data::GameId;
@@ -32,6 +34,8 @@ pub struct Job {
     pub origin: Origin,
     /// The mix of endgames.
     pub quotas: Quotas,
+    /// The network that steers deep proofs.
+    pub guide: Arc<Weights>,
     /// How many the folder should hold in the end.
     pub count: usize,
     /// Decides the games that are played.
@@ -82,8 +86,11 @@ impl Job {
         }
         let sgf =
             self.sgf.as_ref().map(|folder| CountedRecords::place(folder, &self.out)).transpose()?;
-        let settings =
+        let mut settings =
             json!({"source": source_name, "seed": self.seed, "quotas": self.quotas, "sgf": sgf});
+        if self.quotas.is_deep() {
+            settings["model"] = format!("{:016x}", self.guide.fingerprint()).into();
+        }
         let (mut folder, mut collection) = Folder::open(&self.out, self.sgf.as_deref(), settings)?;
         if source.games().is_some() {
             folder.rewind_for(self.count, &mut collection);
@@ -91,7 +98,7 @@ impl Job {
         progress
             .begin("Mining endgames", self.count.saturating_sub(collection.census.total()) as u64);
         let result =
-            collection.fill(source, &self.quotas, self.count, progress, |seam| folder.add(seam));
+            collection.fill(source, &self.guide, &self.quotas, self.count, progress, |seam| folder.add(seam));
         folder.save()?;
         result.map(|()| collection.census)
     }

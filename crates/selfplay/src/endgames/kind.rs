@@ -7,13 +7,22 @@ use pathozero_data::Proved;
 use pathozero_inference::solver::Proof;
 use pathozero_rules::Seat;
 
-/// The results that can be asked for, by their names in quotas.
-pub(super) const RESULTS: [(&str, Proved); 5] = [
+/// The results that can be asked for, by their names in quotas. The deeper ones are the prover's.
+pub(super) const RESULTS: [(&str, Proved); 14] = [
     ("win1", Proved::Win(1)),
     ("win2", Proved::Win(2)),
     ("win3", Proved::Win(3)),
     ("loss1", Proved::Loss(1)),
     ("loss2", Proved::Loss(2)),
+    ("win4", Proved::WinWithin(4)),
+    ("win5", Proved::WinWithin(5)),
+    ("win6", Proved::WinWithin(6)),
+    ("win7", Proved::WinWithin(7)),
+    ("loss3", Proved::LossWithin(3)),
+    ("loss4", Proved::LossWithin(4)),
+    ("loss5", Proved::LossWithin(5)),
+    ("loss6", Proved::LossWithin(6)),
+    ("loss7", Proved::LossWithin(7)),
 ];
 
 /// A result, with the seat that is to move.
@@ -46,12 +55,10 @@ impl Kind {
         RESULTS[self.result].1
     }
 
-    /// What the solver must confirm.
+    /// Who wins, and in how many turns.
     pub const fn claim(self) -> Proof {
-        match self.proved() {
-            Proved::Win(depth) => Proof { winner: self.mover, depth },
-            Proved::Loss(depth) => Proof { winner: self.mover.opponent(), depth },
-        }
+        let winner = if self.proved().is_win() { self.mover } else { self.mover.opponent() };
+        Proof { winner, depth: self.proved().depth() }
     }
 }
 

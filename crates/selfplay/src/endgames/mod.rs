@@ -3,6 +3,7 @@
 //! What is found depends on the games and the quotas alone, and never on the threads.
 
 mod collection;
+mod deep;
 mod folder;
 mod job;
 mod kind;
@@ -10,6 +11,8 @@ mod quotas;
 mod seam;
 mod source;
 
+use std::sync::Arc;
+use pathozero_weights::Weights;
 use pathozero_data::Sample;
 use pathozero_inference::Player;
 use pathozero_inference::alphabeta::{Hasty, StaticValue};
@@ -26,16 +29,19 @@ pub use quotas::{QuotaError, Quotas};
 use source::Source;
 
 /// `count` endgames from new games that `player` plays against itself, or fewer if interrupted.
+/// The `guide` steers the proofs of deep ones.
 ///
 /// ```
+/// use pathozero_inference::bundled_network;
 /// use pathozero_jobs::Silent;
 /// use pathozero_selfplay::endgames::{Quotas, fresh, hasty_player};
 ///
-/// let samples = fresh(&hasty_player, &Quotas::default(), 20, 1, &Silent).unwrap();
+/// let samples = fresh(&hasty_player, &bundled_network(), &Quotas::default(), 20, 1, &Silent).unwrap();
 /// assert_eq!(samples.len(), 20);
 /// ```
 pub fn fresh<G: Game>(
     player: NewPlayer<'_, G>,
+    guide: &Arc<Weights>,
     quotas: &Quotas,
     count: usize,
     seed: u64,
@@ -44,6 +50,7 @@ pub fn fresh<G: Game>(
     let mut samples = Vec::new();
     Collection::default().fill(
         &Source::Played { player, seed },
+        guide,
         quotas,
         count,
         progress,

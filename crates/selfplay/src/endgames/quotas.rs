@@ -24,14 +24,47 @@ pub struct Quotas {
     pub loss1: f64,
     /// The opponent wins on its second turn.
     pub loss2: f64,
+    /// A proof shows that the mover wins within four of its turns.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub win4: f64,
+    /// A proof shows that the mover wins within five of its turns.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub win5: f64,
+    /// A proof shows that the mover wins within six of its turns.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub win6: f64,
+    /// A proof shows that the mover wins within seven of its turns.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub win7: f64,
+    /// A proof shows that the opponent wins within three of its turns.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub loss3: f64,
+    /// A proof shows that the opponent wins within four of its turns.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub loss4: f64,
+    /// A proof shows that the opponent wins within five of its turns.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub loss5: f64,
+    /// A proof shows that the opponent wins within six of its turns.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub loss6: f64,
+    /// A proof shows that the opponent wins within seven of its turns.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub loss7: f64,
     /// The share of each result in which the first seat is to move, from 0 to 1.
     pub plague_share: f64,
 }
 
 impl Default for Quotas {
     fn default() -> Self {
-        Self { win1: 30.0, win2: 35.0, win3: 0.0, loss1: 35.0, loss2: 0.0, plague_share: 0.5 }
+        Self { win1: 30.0, win2: 35.0, loss1: 35.0, ..Self::of([0.0; _]) }
     }
+}
+
+/// A job's settings leave out the deep results that it does not ask for, as they always have.
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
+fn is_zero(weight: &f64) -> bool {
+    *weight == 0.0
 }
 
 /// Quotas that make no sense.
@@ -39,7 +72,7 @@ impl Default for Quotas {
 pub enum QuotaError {
     /// A result is misspelt, or cannot be asked for.
     #[error(
-        "unknown quota `{given}`; did you mean `{nearest}`? (valid: win1, win2, win3, loss1, loss2)"
+        "unknown quota `{given}`; did you mean `{nearest}`? (valid: win1 to win7, and loss1 to loss7)"
     )]
     Unknown {
         /// The name that was given.
@@ -75,6 +108,11 @@ impl Quotas {
         (0.0..=1.0).contains(&self.plague_share).then_some(()).ok_or(QuotaError::SideShare)
     }
 
+    /// Whether any result needs the prover, and so a network to steer it.
+    pub fn is_deep(&self) -> bool {
+        Kind::all().any(|kind| !kind.proved().is_exact() && self.share(kind) > 0.0)
+    }
+
     /// Divides `count` among the kinds by Sainte-Laguë's method, under which no kind gets fewer of
     /// a larger count. Quotas that are not valid get nothing.
     pub fn apportion(&self, count: usize) -> Census {
@@ -105,7 +143,13 @@ impl Quotas {
     }
 
     const fn weights(&self) -> [f64; RESULTS.len()] {
-        [self.win1, self.win2, self.win3, self.loss1, self.loss2]
+        let Self { win1, win2, win3, loss1, loss2, win4, win5, win6, win7, loss3, loss4, loss5, loss6, loss7, .. } = *self;
+        [win1, win2, win3, loss1, loss2, win4, win5, win6, win7, loss3, loss4, loss5, loss6, loss7]
+    }
+
+    const fn of(weights: [f64; RESULTS.len()]) -> Self {
+        let [win1, win2, win3, loss1, loss2, win4, win5, win6, win7, loss3, loss4, loss5, loss6, loss7] = weights;
+        Self { win1, win2, win3, loss1, loss2, win4, win5, win6, win7, loss3, loss4, loss5, loss6, loss7, plague_share: 0.5 }
     }
 }
 
@@ -129,8 +173,7 @@ impl FromStr for Quotas {
                 return Err(QuotaError::Repeated(names[result]));
             }
         }
-        let [win1, win2, win3, loss1, loss2] = weights.map(Option::unwrap_or_default);
-        let quotas = Self { win1, win2, win3, loss1, loss2, ..Self::default() };
+        let quotas = Self::of(weights.map(Option::unwrap_or_default));
         quotas.validate().map(|()| quotas)
     }
 }

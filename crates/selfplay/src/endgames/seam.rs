@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use pathozero_data::{GameId, Policy, Proved, Sample};
 use pathozero_inference::solver::{OutOfNodes, Proof, Solver};
 use pathozero_jobs::Wanted;
-use pathozero_rules::{Game, History, Outcome};
+use pathozero_rules::{Game, History, Outcome, seeded_rng};
+use pathozero_inference::Network;
 
-use super::{Census, Kind};
+use super::{Census, Kind, deep};
 
 /// A position that takes more nodes than this to prove is passed over.
 const NODES_PER_PROOF: u64 = 2_000_000;
@@ -38,9 +39,20 @@ pub(super) struct Endgame<G: Game> {
     pub kind: Kind,
     /// The key that its symmetric forms share.
     pub key: u64,
-    /// How many moves of its game lead to it.
+    /// How many moves of its game lead towards it.
     pub moves: usize,
+    /// The moves of a proof that go on from there to it, if it is not in the game itself.
+    pub line: Vec<G::Move>,
     pub sample: Sample<G>,
+}
+
+impl<G: Game> Endgame<G> {
+    /// The play that leads to it, where `game` is its source.
+    pub fn history(&self, game: &History<G>) -> History<G> {
+        let mut history = game.truncated(self.moves);
+        self.line.iter().for_each(|&played| history.play_unchecked(played));
+        history
+    }
 }
 
 /// A source game, and the endgames in it.
@@ -54,12 +66,13 @@ pub(super) struct Seam<'a, G: Game> {
 
 impl<'a, G: Game> Seam<'a, G> {
     /// Looks for the kinds of which some are `missing`, unless the game stops being wanted. What it
-    /// finds of one kind does not depend on the others, since each proof has a solver of its own.
+    /// finds of one kind does not depend on the others, since no search shares its memory.
     pub fn prospect(
         number: u64,
         game: Cow<'a, History<G>>,
         missing: &Census,
         reach: Reach,
+        guide: &mut Network,
         wanted: Wanted<'_>,
     ) -> Option<Self> {
         let id = GameId::of(&game);
@@ -74,14 +87,27 @@ impl<'a, G: Game> Seam<'a, G> {
             let moves_left = game.moves().len() - played;
             let is_sought = |&kind: &Kind| {
                 missing[kind] > 0
+ && kind.proved().is_exact()
                     && kind.mover == position.mover()
                     && reach.covers(kind.claim(), moves_left, game.current().outcome())
             };
             let prove = |kind| {
                 let sample = proved_sample(&position, kind, id).ok()??;
-                Some(Endgame { kind, key: position.canonical_key(), moves: played, sample })
+                Some(Endgame { kind, key: position.canonical_key(), moves: played, line: Vec::new(), sample })
             };
             endgames.extend(Kind::all().filter(is_sought).find_map(prove));
+        }
+        if Kind::all().any(|kind| missing[kind] > 0 && !kind.proved().is_exact()) {
+            // One of each kind at most, since the positions of one game are much alike.
+            let mut left = *missing;
+            for found in deep::prospect(&game, guide, &mut seeded_rng(&[id.0]), wanted)? {
+                let kind = found.proved().and_then(|proved| Kind::of(proved, found.position.mover()));
+                if let Some(kind) = kind.filter(|&kind| std::mem::take(&mut left[kind]) > 0) {
+                    let sample = sample(&found.position, kind, id, found.policy(guide));
+                    let key = found.position.canonical_key();
+                    endgames.push(Endgame { kind, key, moves: found.moves, line: found.line, sample });
+                }
+            }
         }
         Some(Self { number, game, endgames })
     }
@@ -99,10 +125,14 @@ fn proved_sample<G: Game>(
     let policy = match kind.proved() {
         Proved::Win(1) => Policy::WinsNow,
         Proved::Win(_) => Policy::AnyOf(solver.winning_moves(position, claim)?),
-        Proved::Loss(_) => Policy::None,
+        _ => Policy::None,
     };
-    let outcome = Outcome::Win(claim.winner);
-    Ok(Some(Sample {
+    Ok(Some(sample(position, kind, game, policy)))
+}
+
+fn sample<G: Game>(position: &G, kind: Kind, game: GameId, policy: Policy<G::Move>) -> Sample<G> {
+    let outcome = Outcome::Win(kind.claim().winner);
+    Sample {
         end: None,
         game,
         position: position.clone(),
@@ -110,5 +140,5 @@ fn proved_sample<G: Game>(
         value: outcome.value().for_mover(kind.mover),
         outcome,
         proved: Some(kind.proved()),
-    }))
+    }
 }

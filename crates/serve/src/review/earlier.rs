@@ -8,7 +8,7 @@ pub(super) type Shapes = &'static [&'static str];
 /// In a game's comment.
 pub(super) const SUMMARY: Shapes = &[
     r#"Reviewed by Pathozero at # nodes(, with the network "*"|)."#,
-    "At the start: Plague #%(, proved|).",
+    "At the start: Plague #%(, proved|, a forced win for the Plague|, a forced win for the Doctor|).",
     "Plague: blunders #, mistakes #.",
     "Doctor: blunders #, mistakes #.",
     "Checksum of the review: #.",
@@ -16,7 +16,7 @@ pub(super) const SUMMARY: Shapes = &[
 
 /// In a turn's comment.
 pub(super) const FINDINGS: Shapes = &[
-    "Pathozero: Plague #%(, proved|).",
+    "Pathozero: Plague #%(, proved|, a forced win for the Plague|, a forced win for the Doctor|).",
     "(Mistake|Blunder): it costs # points.",
     "Best 1(, as played|), (Plague|Doctor) #%: @.",
     "Best 2(, as played|), (Plague|Doctor) #%: @.",

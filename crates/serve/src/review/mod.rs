@@ -23,7 +23,6 @@ use candidate::BEST_MOVES;
 pub use candidate::Candidate;
 pub use comments::SEAL;
 pub(crate) use comments::remove_review;
-pub(crate) use proofs::thrown_away;
 use step::Finding;
 pub use step::Step;
 pub use verdict::{Flaw, Verdict};
@@ -99,7 +98,7 @@ impl Reviewer {
         search.run(&position, Goal::Play(Budget::nodes(self.nodes)), &mut evaluator);
         let analysis = search.analysis().expect("a search that has run has a root");
         step.candidates = analysis.candidates.into_iter().map(Candidate::from).collect();
-        step.proof = proofs::sift(&position, &mut step.candidates);
+        step.proof = proofs::sift(&position, &mut step.candidates).or_else(|| self.prove(&position, &mut step.candidates));
         step.proved = step.proof.is_some() || analysis.proof.is_some();
         step.value = match step.proof {
             Some(proof) => Outcome::Win(proof.winner).value(),

@@ -82,12 +82,13 @@ impl HintRequest {
         let position = game.current();
         let endings = self.line.ways_to_finish(position)?;
         let options: Vec<_> = endings.keys().copied().collect();
-        let advice = self.analyst.reviewer(models, stop)?.advise(position, &options);
+        let reviewer = self.analyst.reviewer(models, stop)?;
+        let advice = reviewer.advise(position, &options);
         // The decisions so far may be what threw the game away.
         let positions: Vec<_> = game.positions().collect();
         Ok(Hint {
             trace: Trace::of(position, &endings[&advice.choice])?,
-            proof: advice.proof.map(|proof| Proof::after(&positions, proof)),
+            proof: advice.proof.map(|proof| Proof::after(&reviewer, &positions, proof)),
         })
     }
 }
@@ -107,7 +108,7 @@ impl ReviewRequest {
         let from = usize::from(self.from);
         let steps = reviewer.review(&game, from..from + STEPS_AT_ONCE, || ());
         let positions: Vec<_> = game.positions().collect();
-        steps.iter().zip(from..).map(|(step, moves)| Step::of(step, &positions[..moves])).collect()
+        steps.iter().zip(from..).map(|(step, moves)| Step::of(&reviewer, step, &positions[..moves])).collect()
     }
 }
 
@@ -137,7 +138,7 @@ struct Candidate {
 }
 
 impl Step {
-    fn of(step: &review::Step, earlier: &[Position]) -> Result<Self, Problem> {
+    fn of(reviewer: &Reviewer, step: &review::Step, earlier: &[Position]) -> Result<Self, Problem> {
         let mut best = Vec::new();
         for (candidate, chance) in step.shortlist() {
             let (mut position, mut line) = (step.position, Vec::new());
@@ -160,7 +161,7 @@ impl Step {
                 *heat.entry(cell).or_default() += candidate.prior;
             }
         }
-        let proof = step.proof.map(|proof| Proof::after(earlier, proof));
+        let proof = step.proof.map(|proof| Proof::after(reviewer, earlier, proof));
         Ok(Self { chance: step.plague_chance(), proof, best, heat, verdict: step.verdict })
     }
 }

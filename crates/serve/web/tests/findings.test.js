@@ -113,20 +113,20 @@ scenario("a flaw leads to the mover's choices, in order", async (visitor, page) 
 
 scenario("Review and Hint give the solver's proof, and the losing turn", async (visitor, page) => {
   await visitor.review(BLUNDER);
-  await visitor.reads("Proved: the Doctor wins in 1.");
+  await visitor.reads("A forced win for the Doctor, within 1.");
   await visitor.press(/^Thrown away on turn 21/);
-  await visitor.reads("Proved: the Plague wins in 1.");
+  await visitor.reads("A forced win for the Plague, within 1.");
 
   await visitor.playOn(BLUNDER);
   await visitor.press("Hint");
-  await visitor.reads(/Proved: the Doctor wins in 1\. Thrown away on turn 21/);
+  await visitor.reads(/A forced win for the Doctor, within 1\. Thrown away on turn 21/);
 
   await visitor.press("Menu");
   await visitor.press(/^Puzzles/);
   await page.getByLabel("Kind").selectOption("Win in 3");
   await visitor.reads("to win in 3");
   await visitor.press("Review");
-  await visitor.reads(/Proved: the \w+ wins in 3\./);
+  await visitor.reads(/A forced win for the \w+, within 3\./);
 });
 
 scenario("a puzzle's last turn is refuted, and a hint clears an error", async (visitor, page) => {

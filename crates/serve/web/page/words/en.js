@@ -111,7 +111,7 @@ export const en = {
   "hint.follow": "Follow the star: {cell}.",
   "hint.none": "From here, no turn wins in time. Undo a click.",
   "hint.thrown": "The clicks so far throw the game away.",
-  "proof.win": "Proved: the {side} wins in {depth}.",
+  "proof.win": "A forced win for the {side}, within {depth}.",
   "proof.thrown": "Thrown away on turn {turn}, as far as the solver sees.",
   pause: "Pause",
   resume: "Resume",
