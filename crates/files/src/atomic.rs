@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-use crate::{AtPath, FileError};
+use crate::{AtPath, FileError, check_in_place};
 
 /// How often to try again to replace a file that is held open, and the pause before each try.
 const TRIES: u32 = 200;
@@ -71,7 +71,7 @@ fn draft(
     path: &Path,
     fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Result<NamedTempFile, FileError> {
-    crate::check_in_place(path)?;
+    check_in_place(path)?;
     let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
     fs::create_dir_all(folder).at(folder)?;

@@ -60,8 +60,11 @@ impl FolderLock {
     }
 }
 
-/// Removes what a killed process left half written in `folder`.
+/// Removes what a killed process left half written in `folder`, if there is such a folder.
 pub fn remove_drafts(folder: &Path) -> Result<(), FileError> {
+    if !folder.exists() {
+        return Ok(());
+    }
     for draft in entries(folder)?.iter().filter(|entry| name_starts_with(entry, DRAFT_PREFIX)) {
         fs::remove_file(draft).at(draft)?;
     }

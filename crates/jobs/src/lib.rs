@@ -6,4 +6,4 @@ mod ordered;
 mod progress;
 
 pub use ordered::{Orders, Stop, Wanted, in_order, share_out};
-pub use progress::{Progress, Silent, relaying};
+pub use progress::{Progress, Silent, pause, relaying};

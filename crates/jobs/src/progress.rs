@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const RELAY_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -29,6 +29,16 @@ pub trait Progress: Sync {
 pub struct Silent;
 
 impl Progress for Silent {}
+
+/// Sleeps, but not for long after an interruption.
+pub fn pause(length: Duration, progress: &dyn Progress) {
+    let started = Instant::now();
+    while let Some(left) = length.checked_sub(started.elapsed())
+        && !progress.interrupted()
+    {
+        thread::sleep(left.min(RELAY_INTERVAL));
+    }
+}
 
 /// Sets `signal` as soon as `progress` is interrupted, for `work` that has only that to look at.
 pub fn relaying<T>(progress: &dyn Progress, signal: &AtomicBool, work: impl FnOnce() -> T) -> T {

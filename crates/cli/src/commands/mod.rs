@@ -13,6 +13,8 @@ mod fairness;
 mod gtp;
 mod play_match;
 mod rate;
+#[cfg(all(test, feature = "train"))]
+mod reference;
 mod report;
 mod review;
 #[cfg(feature = "train")]

@@ -1,48 +1,36 @@
 //! `pathozero run`
 
-use std::path::PathBuf;
-
-use pathozero_device::Device;
 use pathozero_selfplay::endgames::hasty_player;
-use pathozero_training::recipe::{Recipe, RecipeText, RunRecipe};
 use pathozero_training::run::{Executor, Limits, Run, RunSummary};
 
-use crate::options::Training;
+use crate::options::{Job, Training};
 use crate::terminal::{Bar, print, print_json, printable};
 
 const DEFAULT_MINUTES: f64 = 5.0;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A TOML recipe [default: the one in DIR, or else the built-in one for the device]
-    recipe: Option<PathBuf>,
-    /// The run's folder. The same command resumes it, and a larger limit extends it
-    #[arg(long, value_name = "DIR", required_unless_present = "print_recipe")]
-    out: Option<PathBuf>,
-    /// Stop after this much time in all [default: 5, if there is no other limit]
-    #[arg(long, value_name = "M", value_parser = minutes)]
-    minutes: Option<f64>,
-    /// Stop after this much processor time in all, summed over the threads
-    #[arg(long, value_name = "M", value_parser = minutes)]
-    cpu_minutes: Option<f64>,
-    /// Stop after this many generations in all
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    generations: Option<u32>,
-    /// Who makes the games and the endgames
-    #[arg(long, value_enum, default_value_t = ExecutorName::Local)]
-    executor: ExecutorName,
-    /// Print the recipe with every key written out, and do nothing else
-    #[arg(long)]
-    print_recipe: bool,
     #[command(flatten)]
     training: Training,
+    /// Stop once the run has taken this many minutes, over all its resumptions. With no limit at all, it stops after 5
+    #[arg(long, value_name = "M", value_parser = minutes)]
+    minutes: Option<f64>,
+    /// Stop once the run has used this many minutes of processor time, summed over its threads
+    #[arg(long, value_name = "M", value_parser = minutes)]
+    cpu_minutes: Option<f64>,
+    /// Stop once the run has this many generations. A larger limit extends a run
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    generations: Option<u32>,
+    /// Choose where the games and the endgames are made
+    #[arg(long, value_enum, default_value_t = ExecutorName::Local)]
+    executor: ExecutorName,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum ExecutorName {
-    /// This process
+    /// This process makes them
     Local,
-    /// A job array for each generation, as the recipe's `slurm` table describes
+    /// Each generation submits a job array, as the recipe's `slurm` table describes
     Slurm,
 }
 
@@ -53,18 +41,8 @@ fn minutes(text: &str) -> Result<f64, &'static str> {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let given = self.recipe.as_deref().map(RecipeText::read).transpose()?;
-        let device = &if self.print_recipe && given.is_some() {
-            Device::CPU.clone()
-        } else {
-            self.training.device.open()?
-        };
-        let init = self.training.prepare()?;
-        let mut recipe =
-            RunRecipe::resolve(given.as_ref(), init.as_ref(), self.out.as_deref(), device)?;
-        recipe.seed = self.training.seed.unwrap_or(recipe.seed);
-        let Some(out) = self.out.as_deref().filter(|_| !self.print_recipe) else {
-            return Ok(print(recipe.to_toml().trim_end())?);
+        let Some(Job { recipe, init, out, device }) = &self.training.prepare()? else {
+            return Ok(());
         };
         let mut limits = Limits {
             minutes: self.minutes,
@@ -80,7 +58,7 @@ impl Args {
         };
 
         let bar = Bar::new()?;
-        let summary = Run { recipe: &recipe, init: init.as_ref(), limits, executor, out, device }
+        let summary = Run { recipe, init: init.as_ref(), limits, executor, out, device }
             .run(&hasty_player, &bar)?;
         bar.finish()?;
         if self.training.json {

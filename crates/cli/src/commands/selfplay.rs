@@ -11,25 +11,25 @@ use crate::terminal::{Bar, print, print_json};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Who plays both sides. A network with a budget of nodes varies its moves, as in `run`
+    /// Let this player take both sides. A network with a budget of nodes varies its moves, as in `run`
     #[arg(long)]
     player: PlayerSpec,
-    /// How many games the folder is to hold. The same command resumes, and more games extend it
+    /// Play until the folder holds this many games. The same command resumes the job, and a larger number extends it
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
-    /// The folder for the shards
+    /// Write the shards to this folder
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Also write a record of each game to this folder
     #[arg(long, value_name = "DIR")]
     sgf: Option<PathBuf>,
-    /// How much of a value target comes from later in the game; 1 gives the plain outcome
+    /// Take this share of a value target from later in the game. At 1 the target is the outcome
     #[arg(long, default_value_t = DEFAULT_LAMBDA, value_parser = values::share)]
     lambda: f64,
-    /// The share of games in which the player makes set-up choices
+    /// Let the player make the set-up choices in this share of the games
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = values::share)]
     setup_share: f64,
-    /// Decides the set-ups and the player's random choices
+    /// Draw the set-ups and the player's random choices from this seed
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Print the totals as JSON

@@ -11,16 +11,16 @@ use crate::terminal::{Bar, print};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The run's folder, which gives the recipe, the seed and the weights
+    /// Read the recipe, the seed and the network from this run's folder
     #[arg(value_name = "DIR")]
     run: PathBuf,
-    /// The generation that the run is making, or will make next
+    /// Make a shard of this generation, which must be the run's next or within its lag of that
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     generation: u32,
-    /// Which of its shards, from 0: those of games, and then those of endgames
+    /// Make the shard of this number. The numbers start at 0, and shards of games come before those of endgames
     #[arg(long, value_name = "N")]
     index: usize,
-    /// How long to wait for the run's newest files to show on this machine
+    /// Wait this long for the generation to begin, or for the run's files to show on this machine
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = values::wait)]
     wait: Duration,
     #[command(flatten)]

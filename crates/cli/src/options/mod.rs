@@ -17,7 +17,7 @@ pub use rules::RuleOptions;
 pub use threads::Threads;
 pub use timeout::Timeout;
 #[cfg(feature = "train")]
-pub use training::Training;
+pub use training::{Job, Training};
 
 /// Arguments that parse but make no sense together. The exit status is 2.
 #[derive(Debug)]

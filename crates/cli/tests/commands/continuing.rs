@@ -79,12 +79,13 @@ fn a_size_that_the_weights_do_not_have_is_refused_and_their_own_is_recorded() {
         let line = format!("{command} {command}.toml --init tiny --out out{limit}");
         desk.refuses(&line, 1, &format!("{command}.toml: [network] asks for 3 × 8"));
     }
+    desk.refuses("run --init tiny --set network.blocks=3 --out out", 1, "--set: [network] asks");
     assert!(!desk.path("out").exists());
 
     desk.write("train.toml", train);
     desk.run("train train.toml --init tiny --out out", 0);
     desk.run("train train.toml --out out", 0);
-    let recorded = TrainRecipe::read(&desk.path("out/recipe.toml")).unwrap().network;
+    let recorded = TrainRecipe::parse(&desk.read("out/recipe.toml")).unwrap().network;
     assert_eq!(recorded, Architecture { blocks: 1, channels: 8, hidden: 8 });
 }
 

@@ -86,6 +86,40 @@ fn the_printed_recipe_is_the_one_that_would_run() {
     assert_eq!(printed, desk.read("out/recipe.toml"));
 }
 
+#[test]
+fn a_key_that_is_set_is_recorded_and_then_holds_like_any_other() {
+    let desk = desk_with_recipe();
+    let line = "run tiny.toml --out out --generations 1";
+    assert_eq!(desk.json(&format!("{line} --set selfplay.games=5 --set seed=4"))["games"], 5);
+    assert!(desk.read("out/recipe.toml").contains("seed = 4\n"));
+    desk.refuses(line, 1, "selfplay.games was 5, and is now 12");
+
+    let (summary, progress) = desk.run("run --out out --generations 2 --set monitor.pairs=0", 0);
+    assert!(summary.contains("10 games") && !progress.contains("rollout"), "{summary}{progress}");
+    assert!(desk.read("out/recipe.toml").contains("[monitor]\npairs = 0\n"));
+
+    desk.refuses("run --out out --set training.steps=3", 1, "training.steps was 10, and is now 3");
+    desk.refuses("run --out new --set training.step=3", 1, "did you mean `steps`?");
+    desk.refuses("run --out new --set training.steps", 2, "must be KEY=VALUE");
+    assert!(!desk.path("new").exists());
+}
+
+#[test]
+fn a_training_prints_its_recipe_and_needs_no_file_of_one() {
+    let desk = Desk::new();
+    assert!(desk.run("train --print-recipe", 0).0.contains("steps = 10000\n"));
+    desk.refuses("train --out out", 1, "nothing to train on");
+
+    desk.run("selfplay --player random --games 12 --out games", 0);
+    let line = "train --set network={blocks=1,channels=4} --set sources.mine.path=games \
+        --set training.steps=2 --set validation.share=0.5";
+    let (printed, _) = desk.run(&format!("{line} --print-recipe"), 0);
+    assert!(!desk.path("out").exists());
+    assert_eq!(desk.json(&format!("{line} --out out"))["steps"], 2);
+    assert_eq!(printed, desk.read("out/recipe.toml"));
+    assert_eq!(desk.json("train --out out --set training.steps=3")["steps"], 3);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_detached_run_outlives_a_hangup() {

@@ -12,9 +12,10 @@ use std::time::Duration;
 
 use pathozero_inference::alphabeta::{Hasty, PlayoutValue};
 use pathozero_selfplay::endgames::hasty_player;
-use pathozero_training::recipe::{RecipeText, RunRecipe, TrainRecipe};
+use pathozero_training::recipe::{Defaults, RecipeText};
 use pathozero_training::run::{Executor, Limits, Run};
-use pathozero_training::train::{TrainJob, TrainingError};
+use pathozero_training::train::TrainJob;
+use pathozero_training::{Request, TrainingError};
 use pathozero_weights::Weights;
 
 pub use device::Device;
@@ -124,11 +125,7 @@ impl<G: Game> Training<G> {
     /// With no recipe it follows the one in the folder, or else the built-in one for the device.
     pub fn run(&self, limit: Limit) -> Result<Model<G>, Error> {
         let (limits, device) = (limit.limits(), &self.device.open(&self.listener)?);
-        let given = self.recipe.as_ref().map(RecipeSource::read).transpose()?;
-        let mut recipe =
-            RunRecipe::resolve(given.as_ref(), self.init(), Some(&self.folder), device)
-                .map_err(failure)?;
-        recipe.seed = self.seed.unwrap_or(recipe.seed);
+        let recipe = self.resolve(device)?;
         let (init, out, executor) = (self.init(), &self.folder, Executor::Local);
         let run = Run { recipe: &recipe, init, limits, executor, out, device };
         Model::load(run.run::<G>(&quick_player, &self.listener).map_err(failure)?.best)
@@ -144,13 +141,17 @@ impl<G: Game> Training<G> {
     /// # Ok::<(), pathozero::Error>(())
     /// ```
     pub fn train(&self) -> Result<Model<G>, Error> {
-        let given = self.recipe.as_ref().map(RecipeSource::read).transpose()?.unwrap_or_default();
-        let mut recipe =
-            TrainRecipe::resolve(&given, self.init(), &self.folder).map_err(failure)?;
-        recipe.seed = self.seed.unwrap_or(recipe.seed);
-        let (base, device) = (given.base(), &self.device.open(&self.listener)?);
-        let job = TrainJob { recipe: &recipe, base, init: self.init(), out: &self.folder, device };
+        let device = &self.device.open(&self.listener)?;
+        let recipe = &self.resolve(device)?;
+        let job = TrainJob { recipe, init: self.init(), out: &self.folder, device };
         Model::load(job.run::<G>(&self.listener).map_err(failure)?.best)
+    }
+
+    fn resolve<R: Defaults>(&self, device: &pathozero_device::Device) -> Result<R, Error> {
+        let text = self.recipe.as_ref().map(RecipeSource::read).transpose()?;
+        let (text, seed, out) = (text.as_ref(), self.seed, Some(&*self.folder));
+        let request = Request { text, overrides: &[], seed, init: self.init(), out, device };
+        request.resolve().map_err(failure)
     }
 
     fn init(&self) -> Option<&Weights> {

@@ -1,5 +1,3 @@
-use std::ops::AddAssign;
-
 use pathozero_data::Sample;
 use pathozero_rules::{Game, Seat};
 use serde::{Deserialize, Serialize};
@@ -40,14 +38,5 @@ impl Totals {
     /// The first seat's mean score, if there is a game.
     pub fn first_seat_score(&self) -> Option<f32> {
         (self.games > 0).then(|| (self.first_seat_points / self.games as f64) as f32)
-    }
-}
-
-impl AddAssign for Totals {
-    fn add_assign(&mut self, other: Self) {
-        self.games += other.games;
-        self.samples += other.samples;
-        self.turns += other.turns;
-        self.first_seat_points += other.first_seat_points;
     }
 }

@@ -1,147 +1,238 @@
 //! The recipe of `run`. Its defaults are the built-in recipe, which experiments/tuning explains.
 
-use pathozero_device::Device;
+use pathozero_data::Schedule;
+use pathozero_files::JobKind;
+use pathozero_inference::mcts::Gumbel;
 use pathozero_model::OptimiserSettings;
+use pathozero_selfplay::endgames::Quotas;
+use pathozero_selfplay::{DEFAULT_LAMBDA, GAMES_PER_SHARD};
 use pathozero_weights::Architecture;
-use serde::{Deserialize, Serialize};
 
-use super::{
-    EndgameMix, Follow, Invalid, Recipe, SelfPlay, Slurm, Storage, Training, VERSION, Validation,
-    check_range, check_schedule, check_seed, check_table, check_version,
-};
+use super::format::{MAX_SEED, Recipe, VERSION};
+use super::learning::{Follow, SourceRecipe, Sources, Training, Validation};
+use super::slurm::Slurm;
+use super::table::{Invalid, Nested, Rule, Table, table};
+use super::train::TrainRecipe;
 
-/// How to train a player by self-play.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct RunRecipe {
-    /// The version of the recipe's format.
-    pub version: u32,
-    /// Decides everything that is random.
-    pub seed: u64,
-    /// The size of the network.
-    pub network: Architecture,
-    /// How games are made.
-    pub selfplay: SelfPlay,
-    /// How proved endgames are made and mixed in.
-    pub endgames: EndgameMix,
-    /// Which generations' data is trained on.
-    pub replay: Replay,
-    /// Batches and the learning rate.
-    pub training: Training,
-    /// The rest of the optimiser's settings.
-    pub optimiser: OptimiserSettings,
-    /// What is held out, and which checkpoint each generation keeps.
-    pub validation: Validation,
-    /// The match that a network must win to be promoted.
-    pub gate: Gate,
-    /// The match that shows whether the run is learning.
-    pub monitor: Monitor,
-    /// What stays on disk.
-    pub storage: Storage,
-    /// How tasks are submitted, in a run on a cluster.
-    pub slurm: Slurm,
-}
+const MOST: u32 = 10_000_000;
+/// Of each kind, in one generation.
+const MOST_SHARDS: u32 = 100_000;
 
-impl Default for RunRecipe {
-    fn default() -> Self {
-        Self {
-            version: VERSION,
-            seed: 0,
-            network: Architecture::default(),
-            selfplay: SelfPlay::default(),
-            endgames: EndgameMix::default(),
-            replay: Replay::default(),
-            training: Training::default(),
-            optimiser: OptimiserSettings::default(),
-            validation: Validation {
-                follow: Follow(Self::GAMES.to_owned()),
-                ..Validation::default()
-            },
-            gate: Gate::default(),
-            monitor: Monitor::default(),
-            storage: Storage::default(),
-            slurm: Slurm::default(),
-        }
+table! {
+    /// How to train a player by self-play.
+    pub struct RunRecipe {
+        /// This is the version of the recipe's format. If it is left out, a job that resumes keeps
+        /// its own. In version 1, `selfplay.games` and `endgames.count` are multiplied by their
+        /// shares of a batch.
+        version: u32 = VERSION, 1..=VERSION;
+        /// The seed decides everything that is random. `--seed` overrides it.
+        seed: u64 = 0, 0..=MAX_SEED;
+        /// These keys set the size of the network.
+        network: Architecture = Architecture::default(), Architecture::validate;
+        /// In each generation, the best network so far plays games against itself.
+        selfplay: SelfPlay = SelfPlay::default(), Nested;
+        /// Each generation also proves some endgames, and mixes them into its batches.
+        endgames: EndgameMix = EndgameMix::default(), Nested;
+        /// The replay buffer holds the games and endgames of the newest generations.
+        replay: Replay = Replay::default(), Nested;
+        /// These keys set the batches and the learning rate.
+        training: Training = Training::default(), Nested;
+        /// These keys say how a gradient becomes a change of the weights.
+        optimiser: OptimiserSettings = OptimiserSettings::default(), OptimiserSettings::validate;
+        /// Some games are held out, and their loss decides which checkpoint is kept. The sources
+        /// that `run` makes for itself are named `games` and `endgames`.
+        validation: Validation =
+            Validation { follow: Follow::new(Self::GAMES), ..Validation::default() }, Nested;
+        /// The gate is a match against the best network so far, which a new one must pass to be
+        /// promoted.
+        gate: Gate = Gate::default(), Nested;
+        /// After each generation, a short match against `rollout` shows whether the run is learning.
+        /// It decides nothing.
+        monitor: Monitor = Monitor::default(), Nested;
+        /// A long run removes some of its old networks and shards.
+        storage: Storage = Storage::default(), Nested;
+        /// These keys say how `--executor slurm` submits its tasks. None of them changes what the
+        /// run learns, and an empty text leaves the choice to the cluster.
+        slurm: Slurm = Slurm::default(), Nested;
+        /// Each of these tables names shards to train on, such as those that you wrote with your own
+        /// targets. `train` needs at least one. `run` mixes them with its own games and endgames,
+        /// which together have a weight of 1.
+        sources: Sources = Sources::new(), Nested;
+        /// Each of these tables names a fixed set of shards to validate on, in place of the held-out
+        /// games of `sources`. `run` measures its own held-out games too, so name the set in
+        /// `validation.follow` to keep its minimum. A position that training also has is left out.
+        validation_sources: Sources = Sources::new(), Nested;
     }
 }
 
-/// `[replay]`
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Replay {
-    /// The newest share of the generations so far, rounded up.
-    pub window: f64,
-    /// The window's limit in a long run.
-    pub max_generations: u32,
-}
-
-impl Default for Replay {
-    fn default() -> Self {
-        Self { window: 0.3, max_generations: 60 }
+table! {
+    /// `[selfplay]`
+    pub struct SelfPlay {
+        /// Each generation plays this many games, unless it trains on endgames alone.
+        games: u32 = 225, 1..=MOST;
+        /// A shard holds this many games. On a cluster, one task makes one shard.
+        per_shard: u32 = GAMES_PER_SHARD as u32, 1..=10_000;
+        /// The Gumbel search calls the network this many times for each move.
+        simulations: u32 = Gumbel::default().simulations, 1..=MOST;
+        /// The search samples this many moves at the root.
+        candidates: usize = Gumbel::default().candidates, 1..=1024;
+        /// The higher this is, the more the search's values outweigh the prior, both in the move
+        /// and in the policy target.
+        value_scale: f64 = Gumbel::default().value_scale.into(), 0.0..=100.0;
+        /// A value target takes this share from the next turn's target, and the rest from this
+        /// turn's search. At 1 it is the outcome of the game.
+        lambda: f64 = DEFAULT_LAMBDA, 0.0..=1.0;
+        /// In this share of the games the network makes the set-up choices. The rest start from
+        /// random set-ups.
+        setup_share: f64 = 0.1, 0.0..=1.0;
+        /// A game from a random set-up draws this many, and takes the one that the network thinks
+        /// most even.
+        balance: u32 = 8, 1..=MOST;
+        /// Self-play may be this many generations ahead of training, with a network that much older.
+        /// At 0 the two take turns.
+        lag: u32 = 0, 0..=16;
     }
 }
 
-/// `[gate]`
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Gate {
-    /// Pairs of games against the best so far. At 0 there is no gate.
-    pub pairs: u32,
-    /// Each side's budget for a move.
-    pub nodes: u32,
-    /// The score that promotion needs.
-    pub score: f64,
-}
-
-impl Default for Gate {
-    fn default() -> Self {
-        Self { pairs: 0, nodes: 32, score: 0.5 }
+impl SelfPlay {
+    pub(crate) const fn gumbel(&self) -> Gumbel {
+        let Self { simulations, candidates, value_scale, .. } = *self;
+        Gumbel { simulations, candidates, value_scale: value_scale as f32 }
     }
 }
 
-/// `[monitor]`
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Monitor {
-    /// Pairs of games against UCT with random playouts. At 0 there are none.
-    pub pairs: u32,
-    /// The network's budget for a move.
-    pub nodes: u32,
-    /// The opponent's.
-    pub opponent_nodes: u32,
+table! {
+    /// `[endgames]`
+    pub struct EndgameMix {
+        /// Endgames have this share of the run's own samples in a batch, and games have the rest.
+        /// It is a schedule over the generations.
+        // The default is the verdict of experiments/mixing.
+        share: Schedule = Schedule::Constant(0.25), 0.0..=1.0;
+        /// Each generation proves this many fresh endgames, unless their share is 0.
+        count: u32 = 1075, 1..=MOST;
+        /// A shard holds this many endgames. On a cluster, one task makes one shard.
+        per_shard: u32 = 20_000, 1..=1_000_000;
+        /// Endgames are mined from games in which the network is called this many times for each
+        /// move. At 0, a quick player with no network plays those games.
+        simulations: u32 = 0, 0..=MOST;
+        /// These weights say which kinds of endgame are wanted. They need not add up to 100.
+        quotas: Quotas = Quotas::default(), Quotas::validate;
+    }
 }
 
-impl Default for Monitor {
-    fn default() -> Self {
-        Self { pairs: 4, nodes: 48, opponent_nodes: 100 }
+table! {
+    /// `[replay]`
+    pub struct Replay {
+        /// The trainer learns from this newest share of the generations so far, rounded up.
+        window: f64 = 0.3, 0.0..=1.0;
+        /// The window never holds more than this many generations.
+        max_generations: u32 = 60, 1..=MOST;
+    }
+}
+
+table! {
+    /// `[gate]`
+    pub struct Gate {
+        /// The match has this many pairs of games. At 0 there is no gate.
+        pairs: u32 = 0, 0..=MOST;
+        /// Each side searches this many nodes for a move, here and against the weights of `--init`.
+        nodes: u32 = 32, 1..=MOST;
+        /// The new network needs this share of the points.
+        score: f64 = 0.5, 0.0..=1.0;
+    }
+}
+
+table! {
+    /// `[monitor]`
+    pub struct Monitor {
+        /// The match has this many pairs of games. At 0 there is none.
+        pairs: u32 = 4, 0..=MOST;
+        /// The network searches this many nodes for a move.
+        nodes: u32 = 48, 1..=MOST;
+        /// Its opponent searches this many.
+        opponent_nodes: u32 = 100, 1..=MOST;
+    }
+}
+
+table! {
+    /// `[storage]`
+    pub struct Storage {
+        /// This many networks are kept, spread over the run, besides the best and any given weights.
+        /// At 0 all are kept.
+        max_networks: u32 = 100, 0..=u32::MAX;
+        /// The shards of this many of the newest generations are kept, and so are any that the
+        /// replay buffer holds. At 0 all are kept.
+        max_shard_generations: u32 = 100, 0..=u32::MAX;
     }
 }
 
 impl RunRecipe {
     /// The name of the self-play source, in metrics and in `validation.follow`.
-    pub const GAMES: &'static str = "games";
+    pub(crate) const GAMES: &'static str = "games";
     /// The name of the proved source.
-    pub const ENDGAMES: &'static str = "endgames";
-
-    /// The built-in recipe for a device. A real GPU's is that of `recipes/gpu.toml`.
-    pub(crate) fn suiting(device: &Device) -> Self {
-        match device.gpu() {
-            Some(gpu) if !gpu.is_software() => Self::for_a_gpu(),
-            _ => Self::default(),
-        }
-    }
-
-    fn for_a_gpu() -> Self {
-        Self::parse(include_str!("gpu.toml")).expect("a test reads this recipe")
-    }
+    pub(crate) const ENDGAMES: &'static str = "endgames";
 
     /// In version 1, `selfplay.games` and `endgames.count` are multiplied by their shares of a batch.
     pub(crate) const fn scales_amounts(&self) -> bool {
         self.version == 1
     }
+
+    /// The keys that the trainer reads.
+    pub(crate) fn learning(&self) -> TrainRecipe {
+        self.clone().into()
+    }
+}
+
+impl From<RunRecipe> for TrainRecipe {
+    fn from(run: RunRecipe) -> Self {
+        let RunRecipe { version, seed, network, training, optimiser, validation, .. } = run;
+        let (sources, validation_sources) = (run.sources, run.validation_sources);
+        Self {
+            version,
+            seed,
+            network,
+            training,
+            optimiser,
+            validation,
+            sources,
+            validation_sources,
+        }
+    }
 }
 
 impl Recipe for RunRecipe {
+    /// These do not decide what a run learns. Its sources are known by their checksums.
+    const JOB: JobKind = JobKind::new("run", 2).letting_change(|key| {
+        matches!(
+            key,
+            ["monitor" | "storage" | "slurm"] | ["training", "skip_bad_shards"] | [_, _, "path"]
+        )
+    });
+
+    fn validate(&self) -> Result<(), Invalid> {
+        let Self { selfplay, endgames, .. } = self;
+        self.check_keys("")?;
+        self.slurm.check_options()?;
+        for (key, per_shard, amount) in [
+            ("selfplay.per_shard", selfplay.per_shard, selfplay.games),
+            ("endgames.per_shard", endgames.per_shard, endgames.count),
+        ] {
+            let least = amount.div_ceil(MOST_SHARDS);
+            if per_shard < least {
+                return Err(Invalid(format!("`{key}` must be at least {least} for so many")));
+            }
+        }
+        for name in [Self::GAMES, Self::ENDGAMES] {
+            if self.sources.contains_key(name) || self.validation_sources.contains_key(name) {
+                return Err(Invalid(format!("a run's own source is named `{name}`; rename yours")));
+            }
+        }
+        let (learning, mut names) = (self.learning(), vec![Self::GAMES]);
+        names.extend(endgames.share.is_ever_positive().then_some(Self::ENDGAMES));
+        names.extend(learning.validated_on().keys().map(String::as_str));
+        self.validation.follow.check_among(&names)
+    }
+
     fn in_version(mut self, version: u32) -> Self {
         self.version = version;
         if self.scales_amounts() {
@@ -150,62 +241,11 @@ impl Recipe for RunRecipe {
         self
     }
 
-    fn validate(&self) -> Result<(), Invalid> {
-        const MOST: u32 = 10_000_000;
-        const MOST_SHARDS: u32 = 100_000;
-        let Self { selfplay, endgames, replay, gate, monitor, .. } = self;
-        for (key, count, least) in [
-            ("selfplay.games", selfplay.games, 1),
-            ("selfplay.simulations", selfplay.simulations, 1),
-            ("selfplay.balance", selfplay.balance, 1),
-            ("endgames.count", endgames.count, 1),
-            ("endgames.simulations", endgames.simulations, 0),
-            ("replay.max_generations", replay.max_generations, 1),
-            ("gate.pairs", gate.pairs, 0),
-            ("gate.nodes", gate.nodes, 1),
-            ("monitor.pairs", monitor.pairs, 0),
-            ("monitor.nodes", monitor.nodes, 1),
-            ("monitor.opponent_nodes", monitor.opponent_nodes, 1),
-        ] {
-            check_range(key, &count, least..=MOST)?;
-        }
-        for (key, per_shard, amount, most) in [
-            ("selfplay.per_shard", selfplay.per_shard, selfplay.games, 10_000),
-            ("endgames.per_shard", endgames.per_shard, endgames.count, 1_000_000),
-        ] {
-            check_range(key, &per_shard, amount.div_ceil(MOST_SHARDS)..=most)?;
-        }
-        check_version(self.version)?;
-        check_seed(self.seed)?;
-        check_range("selfplay.lag", &selfplay.lag, 0..=16)?;
-        check_range("selfplay.candidates", &selfplay.candidates, 1..=1024)?;
-        check_range("selfplay.value_scale", &selfplay.value_scale, 0.0..=100.0)?;
-        check_range("selfplay.lambda", &selfplay.lambda, 0.0..=1.0)?;
-        check_range("selfplay.setup_share", &selfplay.setup_share, 0.0..=1.0)?;
-        check_range("replay.window", &replay.window, 0.0..=1.0)?;
-        check_range("gate.score", &gate.score, 0.0..=1.0)?;
-        check_schedule("endgames.share", &endgames.share, 1.0)?;
-        check_table("endgames.quotas", endgames.quotas.validate())?;
-        check_table("network", self.network.validate())?;
-        check_table("optimiser", self.optimiser.validate())?;
-        self.training.validate()?;
-        self.slurm.validate()?;
-        let sources = if endgames.share.is_ever_positive() {
-            &[Self::GAMES, Self::ENDGAMES][..]
-        } else {
-            &[Self::GAMES]
-        };
-        self.validation.validate(sources)
+    fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_gpu_s_recipe_is_the_one_that_users_can_read() {
-        let shown = concat!(env!("CARGO_MANIFEST_DIR"), "/../../recipes/gpu.toml");
-        assert_eq!(RunRecipe::read(shown.as_ref()).unwrap(), RunRecipe::for_a_gpu());
+    fn sources_mut(&mut self) -> impl Iterator<Item = &mut SourceRecipe> {
+        self.sources.values_mut().chain(self.validation_sources.values_mut())
     }
 }

@@ -1,8 +1,8 @@
-//! How a run's tasks are submitted to Slurm. None of it changes what the run learns.
+//! How a run's tasks are submitted to Slurm.
 
-use serde::{Deserialize, Serialize};
+use super::table::{Invalid, Rule, Table, table};
 
-use super::{Invalid, check_range};
+const DAY: f64 = 86_400.0;
 
 /// With these a run could not find its tasks, their logs or its way back from `sbatch`.
 const RESERVED: [(&str, char); 6] = [
@@ -14,72 +14,46 @@ const RESERVED: [(&str, char); 6] = [
     ("--wait", 'W'),
 ];
 
-/// `[slurm]`. An empty text leaves the choice to the cluster.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Slurm {
-    /// Where the tasks run.
-    pub partition: String,
-    /// Who is charged for them.
-    pub account: String,
-    /// Each task's time limit, as `sbatch --time` takes it.
-    pub time: String,
-    /// Each task's memory, as `sbatch --mem` takes it.
-    pub memory: String,
-    /// Each task's processors, and so its threads.
-    pub cpus: u32,
-    /// Each task's GPUs. At 0 it plays on the CPU.
-    pub gpus: u32,
-    /// More options for `sbatch`, which override those above.
-    pub sbatch: Vec<String>,
-    /// Lines of Bash that a task runs first.
-    pub setup: Vec<String>,
-    /// `pathozero` on the nodes, if it is not the program that submits.
-    pub program: String,
-    /// The most tasks that run at once. At 0 there is no limit.
-    pub max_tasks: u32,
-    /// How many times a task may be submitted.
-    pub attempts: u32,
-    /// The time between questions to the controller.
-    pub poll_seconds: f64,
-    /// How long a file that one node wrote may take to show on another.
-    pub file_wait_seconds: f64,
-    /// How long the controller may be out of reach.
-    pub outage_seconds: f64,
-}
-
-impl Default for Slurm {
-    fn default() -> Self {
-        Self {
-            partition: String::new(),
-            account: String::new(),
-            time: String::new(),
-            memory: String::new(),
-            cpus: 1,
-            gpus: 0,
-            sbatch: Vec::new(),
-            setup: Vec::new(),
-            program: String::new(),
-            max_tasks: 0,
-            attempts: 3,
-            poll_seconds: 30.0,
-            // NFS may cache a folder's entries for a minute.
-            file_wait_seconds: 90.0,
-            outage_seconds: 600.0,
-        }
+table! {
+    /// `[slurm]`
+    pub struct Slurm {
+        /// The tasks run in this partition.
+        partition: String = String::new();
+        /// This account is charged for them.
+        account: String = String::new();
+        /// Each task has this time limit, written as `sbatch --time` takes it.
+        time: String = String::new();
+        /// Each task has this much memory, written as `sbatch --mem` takes it.
+        memory: String = String::new();
+        /// Each task has this many processors, and as many threads.
+        cpus: u32 = 1, 1..=1024;
+        /// Each task asks for this many GPUs, and plays on one of them. At 0 it plays on the CPU.
+        /// `run --device` is for the trainer alone.
+        gpus: u32 = 0, 0..=64;
+        /// These options of `sbatch`, such as `["--qos=long"]`, override the keys above. They may not
+        /// set the job's name, array, output or cluster, nor `--wait`.
+        sbatch: Vec<String> = Vec::new();
+        /// Each task first runs these lines of Bash, such as `["module load cuda"]`.
+        setup: Vec<String> = Vec::new();
+        /// This is the path of `pathozero` on the nodes, which must be of the same release. If it is
+        /// empty, they use the file that is running.
+        program: String = String::new();
+        /// At most this many tasks run at once. At 0 there is no limit.
+        max_tasks: u32 = 0, 0..=1_000_000;
+        /// A task is submitted this many times before the run gives up. Raise it where jobs are
+        /// preempted.
+        attempts: u32 = 3, 1..=1000;
+        /// The run asks `squeue` for lost tasks this often. It notices finished shards within a second.
+        poll_seconds: f64 = 30.0, 0.01..=DAY;
+        /// A file that one node wrote may take this long to show on another. NFS can take a minute.
+        file_wait_seconds: f64 = 90.0, 0.0..=DAY;
+        /// Slurm's commands may keep failing for this long before the run gives up.
+        outage_seconds: f64 = 600.0, 0.0..=DAY;
     }
 }
 
 impl Slurm {
-    pub(super) fn validate(&self) -> Result<(), Invalid> {
-        const DAY: f64 = 86_400.0;
-        check_range("slurm.cpus", &self.cpus, 1..=1024)?;
-        check_range("slurm.gpus", &self.gpus, 0..=64)?;
-        check_range("slurm.max_tasks", &self.max_tasks, 0..=1_000_000)?;
-        check_range("slurm.attempts", &self.attempts, 1..=1000)?;
-        check_range("slurm.poll_seconds", &self.poll_seconds, 0.01..=DAY)?;
-        check_range("slurm.file_wait_seconds", &self.file_wait_seconds, 0.0..=DAY)?;
-        check_range("slurm.outage_seconds", &self.outage_seconds, 0.0..=DAY)?;
+    pub(super) fn check_options(&self) -> Result<(), Invalid> {
         self.sbatch.iter().try_for_each(|option| check_option(option))
     }
 }

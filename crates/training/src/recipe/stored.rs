@@ -8,13 +8,19 @@ use pathozero_files::{FileError, write_atomically};
 use toml::de::DeTable;
 use toml::{Table, Value};
 
-use super::{Recipe, RecipeText};
+use super::format::Recipe;
+use super::text::RecipeText;
 
-/// Its name in the folder.
-pub(crate) const FILE_NAME: &str = "recipe.toml";
+const FILE_NAME: &str = "recipe.toml";
+
+/// The recipe in a folder, if it is that of a job of this kind.
+pub(crate) fn read<R: Recipe>(folder: &Path) -> Result<Option<RecipeText>, FileError> {
+    let path = folder.join(FILE_NAME);
+    (R::JOB.owns(folder) && path.exists()).then(|| RecipeText::read(&path)).transpose()
+}
 
 /// Makes the folder's recipe mean `recipe`, and changes as little of its text as it can.
-pub(crate) fn store<R: Recipe>(recipe: &R, folder: &Path) -> Result<(), FileError> {
+pub(crate) fn write<R: Recipe>(recipe: &R, folder: &Path) -> Result<(), FileError> {
     let path = folder.join(FILE_NAME);
     if !path.exists() {
         return write_atomically(&path, recipe.to_toml());

@@ -1,6 +1,7 @@
 //! When a run stops. The clock decides nothing else.
 
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use cpu_time::ProcessTime;
 use pathozero_jobs::Progress;
@@ -23,27 +24,29 @@ pub(super) struct Spent {
     pub cpu_seconds: f64,
 }
 
-/// Sleeps, but not for long after an interruption.
-pub(super) fn pause(length: Duration, progress: &dyn Progress) {
-    let started = Instant::now();
-    while let Some(left) = length.checked_sub(started.elapsed())
-        && !progress.interrupted()
-    {
-        std::thread::sleep(left.min(Duration::from_millis(50)));
-    }
-}
-
 /// Passes progress on, and interrupts once the time is up.
 pub(super) struct Clock<'a> {
     earlier: Spent,
     started: (Instant, ProcessTime),
     limits: Limits,
     listener: &'a dyn Progress,
+    is_stopped: AtomicBool,
 }
 
 impl<'a> Clock<'a> {
     pub fn start(earlier: Spent, limits: Limits, listener: &'a dyn Progress) -> Self {
-        Self { earlier, started: (Instant::now(), ProcessTime::now()), limits, listener }
+        let started = (Instant::now(), ProcessTime::now());
+        Self { earlier, started, limits, listener, is_stopped: false.into() }
+    }
+
+    /// Interrupts all that listens to it, from now on.
+    pub fn stop(&self) {
+        self.is_stopped.store(true, Ordering::Relaxed);
+    }
+
+    /// Begins a stage of a generation.
+    pub fn stage(&self, generation: u32, name: &str, total: u64) {
+        self.begin(&format!("generation {generation}: {name}"), total);
     }
 
     pub fn spent(&self) -> Spent {
@@ -69,7 +72,8 @@ impl Progress for Clock<'_> {
 
     fn interrupted(&self) -> bool {
         let Limits { minutes, cpu_minutes, .. } = self.limits;
-        self.listener.interrupted()
+        self.is_stopped.load(Ordering::Relaxed)
+            || self.listener.interrupted()
             || minutes.is_some_and(|minutes| self.spent().seconds >= 60.0 * minutes)
             || cpu_minutes.is_some_and(|minutes| self.spent().cpu_seconds >= 60.0 * minutes)
     }

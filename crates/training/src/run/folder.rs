@@ -4,64 +4,24 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use pathozero_arena::layout::{BEST, NETWORKS, network_path};
-use pathozero_arena::matches::Strength;
-use pathozero_files::{AtPath, FileError, JobFolder, JobKind, OwnedFolder, remove_drafts};
+use pathozero_arena::layout::{BEST, NETWORKS, network_path, spread, stored_generations};
+use pathozero_files::{AtPath, FileError, remove_drafts};
 use pathozero_jobs::Progress;
 use pathozero_model::Learner;
-use pathozero_report::metrics::{self, Event};
+use pathozero_report::metrics::{Event, GenerationSummary};
 use pathozero_rules::Game;
 use pathozero_weights::Weights;
 use serde::{Deserialize, Serialize};
 
 use super::clock::Spent;
-use super::generation::Finished;
-use super::pruning::prune;
-use super::replay::{Stock, Stocks};
-use super::unfinished;
-use crate::recipe::{Monitor, Recipe, RecipeText, RunRecipe, Slurm, Storage, stored};
-use crate::train::{Checkpoints, Origin};
+use super::replay::{Kind, ReplayBuffer};
+use super::snapshot::Snapshot;
+use crate::dataset::Checksums;
+use crate::folder::Folder;
+use crate::recipe::RunRecipe;
 
-const JOB: JobKind = JobKind::new("run", 2);
-/// Where tasks write their shards before they publish them, by generation. Resuming a run leaves it alone.
+/// Where tasks write their shards before they publish them, by generation. Resuming leaves it alone.
 pub(super) const TASK_DRAFTS: &str = ".tasks";
-
-/// The recipe file of the run in a folder, if there is one.
-pub(super) fn stored_text(folder: &Path) -> Result<Option<RecipeText>, FileError> {
-    let is_a_run = OwnedFolder::belongs_to(folder, JOB.name);
-    let path = folder.join(stored::FILE_NAME);
-    (is_a_run && path.exists()).then(|| RecipeText::read(&path)).transpose()
-}
-
-/// How the run in a folder began, if there is one.
-pub(super) fn begun_with(folder: &Path) -> Result<Option<(RunRecipe, Origin)>, FileError> {
-    Ok(peek(folder)?.map(|(Settings(recipe), state)| (recipe, state.origin)))
-}
-
-/// What the run in a folder committed last, for a process that does not own the folder.
-pub(super) fn committed(folder: &Path) -> Result<(RunRecipe, State), FileError> {
-    let (Settings(recipe), state) =
-        peek(folder)?.ok_or_else(|| FileError::new(folder, "is not the folder of a run"))?;
-    recipe.validate().at(folder)?;
-    Ok((recipe, state))
-}
-
-fn peek(folder: &Path) -> Result<Option<(Settings, State)>, FileError> {
-    if OwnedFolder::belongs_to(folder, JOB.name) { JobFolder::peek(folder, JOB) } else { Ok(None) }
-}
-
-/// A recipe less the keys that may change when a run resumes, since they do not decide what it learns.
-#[derive(Serialize, Deserialize)]
-#[serde(from = "RunRecipe")]
-struct Settings(RunRecipe);
-
-impl From<RunRecipe> for Settings {
-    fn from(mut recipe: RunRecipe) -> Self {
-        recipe.training.skip_bad_shards = false;
-        let (monitor, storage, slurm) = (Monitor::default(), Storage::default(), Slurm::default());
-        Self(RunRecipe { monitor, storage, slurm, ..recipe })
-    }
-}
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct State {
@@ -71,18 +31,13 @@ pub(super) struct State {
     /// What that was after each of the last few generations before, oldest first. Self-play lags
     /// behind by as many.
     #[serde(default)]
-    pub earlier_best: Vec<u32>,
+    earlier_best: Vec<u32>,
     pub step: u64,
     pub games: u64,
     pub spent: Spent,
-    origin: Origin,
-    events: usize,
     /// Whether a network must hold its own against generation 0 to be promoted.
     #[serde(default)]
-    pub guards_start: bool,
-    /// The steps of checkpoints that are yet to be removed.
-    #[serde(default)]
-    superseded: Vec<u64>,
+    guards_start: bool,
 }
 
 impl State {
@@ -94,16 +49,20 @@ impl State {
             [&self.best_generation].into_iter().chain(self.earlier_best.iter().rev());
         newest_first.take(1 + age as usize).last().copied()
     }
+
+    fn needs_network(&self, generation: u32) -> bool {
+        generation == self.best_generation
+            || self.earlier_best.contains(&generation)
+            || generation == 0 && self.guards_start
+    }
 }
 
 pub(super) struct RunFolder<'a> {
     recipe: &'a RunRecipe,
-    job: JobFolder<Settings>,
-    checkpoints: Checkpoints,
-    events: Vec<Event>,
+    folder: Folder<RunRecipe>,
     pub state: State,
-    /// The checkpoint that the last generation kept, which the next one trains.
-    pub learner: Learner,
+    /// The one that the last generation kept, which the next trains.
+    pub checkpoint: Learner,
     /// The network that was promoted last.
     pub best: Arc<Weights>,
     /// The given weights, which no promoted network may be weaker than.
@@ -114,27 +73,25 @@ impl<'a> RunFolder<'a> {
     pub fn open<G: Game>(
         path: &Path,
         recipe: &'a RunRecipe,
+        data: Checksums,
         init: Option<&Weights>,
         progress: &dyn Progress,
     ) -> Result<Self, FileError> {
-        let (job, state) = JobFolder::claim::<State>(path, JOB, recipe.clone().into())?;
+        let (mut folder, state) = Folder::claim(path, recipe, data, init, progress)?;
         // Not every folder within: `rate` may be at work in one of its own.
-        for name in Stock::ALL.map(Stock::folder).into_iter().chain([NETWORKS]) {
-            let written = job.join(name);
-            written.exists().then(|| remove_drafts(&written)).transpose()?;
+        for name in Kind::ALL.map(Kind::folder).into_iter().chain([NETWORKS]) {
+            remove_drafts(&path.join(name))?;
         }
-        let checkpoints = Checkpoints::within(path);
-        let mut state = if let Some(state) = state {
+        let state = if let Some(state) = state {
             state
         } else {
             let first =
                 init.cloned().unwrap_or_else(|| Weights::random::<G>(recipe.network, recipe.seed));
             first.save(&network_path(path, 0))?;
-            checkpoints.save(0, &Learner::new(&first))?;
-            State { origin: Origin::of(init), guards_start: init.is_some(), ..State::default() }
+            folder.checkpoints.save(0, &Learner::new(&first))?;
+            State { guards_start: init.is_some(), ..State::default() }
         };
-        state.origin.check(init, path)?;
-        let learner = checkpoints.load::<G>(state.step)?;
+        let checkpoint = folder.checkpoints.load::<G>(state.step)?;
         let best = Arc::new(load_best::<G>(path, state.best_generation)?);
         let start = match network_path(path, 0) {
             _ if !state.guards_start => None,
@@ -142,85 +99,83 @@ impl<'a> RunFolder<'a> {
             // The best so far has held its own against it, and so stands in for it.
             _ => Some(Arc::clone(&best)),
         };
-        let events = metrics::recall(path, state.events, progress)?;
-        state.events = events.len();
-        stored::store(recipe, path)?;
-        job.commit(&state)?;
-        metrics::write(path, &events)?;
-        let mut folder = Self { recipe, job, checkpoints, events, state, learner, best, start };
-        folder.follow_up()?;
-        Ok(folder)
+        let mut this = Self { recipe, folder, state, checkpoint, best, start };
+        this.save()?;
+        Ok(this)
     }
 
-    /// The newest generations' matches against the fixed opponent, newest first.
-    pub fn strengths(&self) -> impl Iterator<Item = &Strength> {
-        self.events.iter().rev().filter_map(|event| match event {
-            Event::Generation(summary) => summary.strength.as_ref(),
-            _ => None,
-        })
+    /// The metrics of the generations so far.
+    pub fn events(&self) -> &[Event] {
+        &self.folder.events
     }
 
     /// The network that plays the games of a generation, which is within the lag of the next.
     pub fn selfplay_network<G: Game>(&self, generation: u32) -> Result<Arc<Weights>, FileError> {
         match self.state.plays_for(generation, self.recipe.selfplay.lag) {
             Some(earlier) if earlier != self.state.best_generation => {
-                Weights::load::<G>(&network_path(self.path(), earlier)).map(Arc::new)
+                Weights::load::<G>(&network_path(self.folder.path(), earlier)).map(Arc::new)
             }
             _ => Ok(Arc::clone(&self.best)),
         }
     }
 
-    pub fn path(&self) -> &Path {
-        self.job.path()
-    }
+    /// Adds a finished generation.
+    pub fn commit(
+        &mut self,
+        checkpoint: Learner,
+        network: Arc<Weights>,
+        events: impl Iterator<Item = Event>,
+        summary: GenerationSummary,
+    ) -> Result<(), FileError> {
+        let Self { folder, state, .. } = self;
+        network.save(&network_path(folder.path(), summary.generation))?;
+        folder.checkpoints.save(summary.step, &checkpoint)?;
+        self.checkpoint = checkpoint;
 
-    pub fn commit(&mut self, finished: Finished) -> Result<(), FileError> {
-        let Finished { learner, network, points, kept, summary } = finished;
-        network.save(&network_path(self.path(), summary.generation))?;
-        self.checkpoints.save(summary.step, &learner)?;
-        self.learner = learner;
-        let (earlier, lag) = (&mut self.state.earlier_best, self.recipe.selfplay.lag as usize);
-        earlier.push(self.state.best_generation);
-        earlier.drain(..earlier.len().saturating_sub(lag));
+        let lag = self.recipe.selfplay.lag as usize;
+        state.earlier_best.push(state.best_generation);
+        state.earlier_best.drain(..state.earlier_best.len().saturating_sub(lag));
         if summary.promoted {
-            (self.best, self.state.best_generation) = (network, summary.generation);
+            (self.best, state.best_generation) = (network, summary.generation);
         }
-        self.state.superseded.extend(Some(self.state.step).filter(|&old| old != summary.step));
-        (self.state.generation, self.state.step) = (summary.generation, summary.step);
-        self.state.games += summary.games;
-        self.state.spent = Spent { seconds: summary.seconds, cpu_seconds: summary.cpu_seconds };
-        self.events.extend(points.into_iter().map(Event::Validation).chain(kept.map(Event::Kept)));
-        self.events.push(Event::Generation(summary));
-        self.state.events = self.events.len();
-        metrics::write(self.path(), &self.events)?;
+        (state.generation, state.step) = (summary.generation, summary.step);
+        state.games += summary.games;
+        state.spent = Spent { seconds: summary.seconds, cpu_seconds: summary.cpu_seconds };
+        folder.events.extend(events.chain([Event::Generation(summary)]));
+
+        Snapshot::discard(folder.path())?;
         // This generation has all its shards, and without a lag the next cannot have begun. A draft
         // that a late task holds open does no harm.
-        let all = self.job.join(TASK_DRAFTS);
-        let _ = fs::remove_dir_all(if lag == 0 {
-            all
-        } else {
-            all.join(self.state.generation.to_string())
-        });
-        unfinished::discard(self.path())?;
-
-        self.job.commit(&self.state)?;
-
-        self.follow_up()
-    }
-
-    /// What comes after a commit, and is done again on resuming in case it was cut short.
-    fn follow_up(&mut self) -> Result<(), FileError> {
-        self.best.save(&self.job.join(BEST))?;
-        if self.checkpoints.remove(&mut self.state.superseded)? {
-            self.job.commit(&self.state)?;
-        }
-        prune(Stocks { recipe: self.recipe, folder: self.path() }, &self.state)
+        let all = folder.path().join(TASK_DRAFTS);
+        let stale = if lag == 0 { all } else { all.join(state.generation.to_string()) };
+        let _ = fs::remove_dir_all(stale);
+        self.save()
     }
 
     /// Counts the time of a generation that was cut short.
     pub fn record_time(&mut self, spent: Spent) -> Result<(), FileError> {
         self.state.spent = spent;
-        self.job.commit(&self.state)
+        self.folder.commit(&self.state, &[self.state.step])
+    }
+
+    /// What follows the commit is done again on resuming, in case it was cut short.
+    fn save(&mut self) -> Result<(), FileError> {
+        self.folder.commit(&self.state, &[self.state.step])?;
+        let run = self.folder.path();
+        self.best.save(&run.join(BEST))?;
+        self.thin_networks()?;
+        ReplayBuffer { recipe: self.recipe, run }.evict(self.state.generation + 1)
+    }
+
+    fn thin_networks(&self) -> Result<(), FileError> {
+        let (run, most) = (self.folder.path(), self.recipe.storage.max_networks as usize);
+        let mut generations = stored_generations(run)?;
+        // A kill may have left the next one's, which must not pass for the newest.
+        generations.retain(|&generation| generation <= self.state.generation);
+        let kept = spread(generations.clone(), most);
+        generations.retain(|&it| most > 0 && !kept.contains(&it) && !self.state.needs_network(it));
+        let mut files = generations.into_iter().map(|generation| network_path(run, generation));
+        files.try_for_each(|file| fs::remove_file(&file).at(&file))
     }
 }
 

@@ -1,16 +1,16 @@
 //! A generation in one line, from which a user can see whether the run is learning.
 
 use pathozero_arena::matches::Strength;
-use pathozero_report::metrics::{GenerationSummary, Kept};
+use pathozero_report::metrics::{Event, GenerationSummary, Kept};
 
 /// One generation's match is too short to show a trend, so this many are also pooled.
 const POOLED_MATCHES: usize = 5;
 
-/// `earlier` gives the matches of the generations before, newest first.
-pub(super) fn describe<'a>(
-    summary: &'a GenerationSummary,
+/// `earlier` are the metrics of the generations before.
+pub(super) fn describe(
+    summary: &GenerationSummary,
     kept: Option<&Kept>,
-    earlier: impl Iterator<Item = &'a Strength>,
+    earlier: &[Event],
 ) -> String {
     let GenerationSummary { generation, games, endgames, .. } = summary;
     let (minutes, seconds) = (summary.seconds as u64 / 60, summary.seconds as u64 % 60);
@@ -19,6 +19,10 @@ pub(super) fn describe<'a>(
     parts.extend((*endgames > 0).then(|| format!("{endgames} endgames")));
     parts.extend(kept.map(|kept| format!("loss {:.3}", kept.loss)));
     if let Some(latest) = &summary.strength {
+        let earlier = earlier.iter().rev().filter_map(|event| match event {
+            Event::Generation(summary) => summary.strength.as_ref(),
+            _ => None,
+        });
         let alike = earlier.take_while(|played| {
             played.opponent == latest.opponent && played.nodes == latest.nodes
         });

@@ -10,16 +10,16 @@ use pathozero_data::{Sample, read_shard, write_shard};
 use pathozero_device::Device;
 use pathozero_files::{AtPath, FileError};
 use pathozero_inference::NewPlayer;
-use pathozero_jobs::Progress;
+use pathozero_jobs::{Progress, pause};
 use pathozero_rules::Game;
 use pathozero_weights::Weights;
 
-use super::clock::pause;
-use super::folder::{TASK_DRAFTS, committed};
-use super::replay::{Lot, Stocks};
-use super::supplier::Supplier;
-use crate::recipe::RunRecipe;
-use crate::train::TrainingError;
+use super::folder::{State, TASK_DRAFTS};
+use super::replay::{ReplayBuffer, Shard};
+use super::worker::Worker;
+use crate::error::TrainingError;
+use crate::folder::Folder;
+use crate::recipe::{Recipe, RunRecipe};
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -38,12 +38,8 @@ pub struct Task<'a> {
     pub device: &'a Device,
 }
 
-/// What the run's folder tells a task.
-struct Orders {
-    recipe: RunRecipe,
-    /// The network to play with, unless the generation is over.
-    best: Option<Arc<Weights>>,
-}
+/// The run's recipe, and the network to play with, unless the generation is over.
+type Assignment = (RunRecipe, Option<Arc<Weights>>);
 
 impl Task<'_> {
     /// Makes the shard, unless it is there or `progress` is interrupted, and says where it belongs.
@@ -52,93 +48,78 @@ impl Task<'_> {
         quick_player: NewPlayer<'_, G>,
         progress: &dyn Progress,
     ) -> Result<PathBuf, TrainingError> {
-        let Self { run, generation, device, .. } = *self;
-        let orders = self.await_orders::<G>(progress)?;
-        let lot = self.lot(&orders.recipe)?;
-        if lot.made::<G>(|bad| progress.note(bad)).is_some() {
-            return Ok(lot.path);
-        }
-        let Some(best) = &orders.best else {
-            return Err(FileError::new(run, format!("generation {generation} is over")).into());
-        };
-
-        progress.note(&format!("making {}", lot.path.display()));
-        progress.begin(lot.stock.folder(), lot.indices.end - lot.indices.start);
-        let supplier = Supplier {
-            recipe: &orders.recipe,
-            generation,
-            network: best,
-            quick_player,
-            backend: device.backend(),
-        };
-        let is_made = || read_shard::<G>(&lot.path).is_ok();
-        if let Some(samples) = supplier.make(&lot, progress)?
-            && !is_made()
-        {
-            let published = self.confirm::<G>(&orders).and_then(|()| self.publish(&lot, &samples));
-            // Another copy may have won the race, and the run moved on.
-            published.or_else(|error| if is_made() { Ok(()) } else { Err(error) })?;
-        }
-        Ok(lot.path)
-    }
-
-    fn await_orders<G: Game>(&self, progress: &dyn Progress) -> Result<Orders, FileError> {
+        let Self { run, generation, index, wait, device } = *self;
         let started = Instant::now();
-        loop {
-            match self.orders::<G>() {
-                Err(_) if started.elapsed() < self.wait && !progress.interrupted() => {
+        let (recipe, network) = &loop {
+            match self.assignment::<G>() {
+                Err(_) if started.elapsed() < wait && !progress.interrupted() => {
                     pause(RETRY_INTERVAL, progress);
                 }
-                orders => return orders,
+                assignment => break assignment?,
             }
-        }
-    }
-
-    fn orders<G: Game>(&self) -> Result<Orders, FileError> {
-        let (recipe, state) = committed(self.run)?;
-        let (wanted, lag) = (self.generation, recipe.selfplay.lag);
-        let Some(player) = state.plays_for(wanted, lag) else {
-            let awaited = wanted - 1 - lag;
-            let cause =
-                format!("generation {wanted} cannot begin before generation {awaited} is over");
-            return Err(FileError::new(self.run, cause));
         };
-        let network = network_path(self.run, player);
-        let best = (wanted > state.generation).then(|| Weights::load::<G>(&network)).transpose()?;
-        Ok(Orders { recipe, best: best.map(Arc::new) })
+        let refusal = |cause: &str| FileError::new(run, format!("generation {generation} {cause}"));
+        let shards = ReplayBuffer { recipe, run }.tasks(generation);
+        let last = shards.len().saturating_sub(1);
+        let shard = shards.get(index);
+        let shard = shard.ok_or_else(|| refusal(&format!("has tasks 0 to {last}, not {index}")))?;
+        if shard.find::<G>(progress).is_some() {
+            return Ok(shard.path.clone());
+        }
+        let network = network.as_ref().ok_or_else(|| refusal("is over"))?;
+
+        progress.note(&format!("making {}", shard.path.display()));
+        progress.begin(shard.kind.folder(), shard.size());
+        let is_made = || read_shard::<G>(&shard.path).is_ok();
+        match Worker::new(recipe, quick_player, device.backend()).make(shard, network, progress) {
+            Ok(samples) if !is_made() => {
+                let confirmed = self.confirm::<G>(recipe, network);
+                let published = confirmed.and_then(|()| self.publish(shard, &samples));
+                // Another copy may have won the race, and the run moved on.
+                published.or_else(|error| if is_made() { Ok(()) } else { Err(error) })?;
+            }
+            Ok(_) | Err(TrainingError::Interrupted) => {}
+            Err(error) => return Err(error),
+        }
+        Ok(shard.path.clone())
     }
 
-    fn lot(&self, recipe: &RunRecipe) -> Result<Lot, FileError> {
-        let Self { run, generation, index, .. } = *self;
-        let lots = Stocks { recipe, folder: run }.tasks(generation);
-        let last = lots.len().saturating_sub(1);
-        lots.into_iter().nth(index).ok_or_else(|| {
-            FileError::new(
-                run,
-                format!("generation {generation} has tasks 0 to {last}, not {index}"),
-            )
-        })
+    fn assignment<G: Game>(&self) -> Result<Assignment, FileError> {
+        let Self { run, generation, .. } = *self;
+        let (recipe, commit) = Folder::<RunRecipe>::peek::<State>(run)?
+            .ok_or_else(|| FileError::new(run, "is not the folder of a run"))?;
+        recipe.validate().at(run)?;
+        let (state, lag) = (commit.state, recipe.selfplay.lag);
+        let Some(player) = state.plays_for(generation, lag) else {
+            let awaited = generation - 1 - lag;
+            let cause =
+                format!("generation {generation} cannot begin before generation {awaited} is over");
+            return Err(FileError::new(run, cause));
+        };
+        let load = || Weights::load::<G>(&network_path(run, player)).map(Arc::new);
+        Ok((recipe, (generation > state.generation).then(load).transpose()?))
     }
 
     /// A task can outlive its run, and must not leave a shard in a new one at the same path.
-    fn confirm<G: Game>(&self, orders: &Orders) -> Result<(), FileError> {
-        let now = self.orders::<G>()?;
-        let network = |orders: &Orders| orders.best.as_deref().map(Weights::fingerprint);
-        if now.recipe == orders.recipe && network(&now) == network(orders) {
+    fn confirm<G: Game>(&self, recipe: &RunRecipe, network: &Weights) -> Result<(), FileError> {
+        let (recipe_now, network_now) = self.assignment::<G>()?;
+        if RunRecipe::JOB.check_unchanged(self.run, recipe, &recipe_now).is_ok()
+            && network_now.is_some_and(|now| now.fingerprint() == network.fingerprint())
+        {
             return Ok(());
         }
         Err(FileError::new(self.run, "no longer holds the run that this task began in"))
     }
 
     /// Drafts beside the shard would be swept away by a run that resumes meanwhile.
-    fn publish<G: Game>(&self, lot: &Lot, samples: &[Sample<G>]) -> Result<(), FileError> {
+    fn publish<G: Game>(&self, shard: &Shard, samples: &[Sample<G>]) -> Result<(), FileError> {
         let drafts = self.run.join(TASK_DRAFTS).join(self.generation.to_string());
-        for folder in [&drafts, &self.run.join(lot.stock.folder())] {
+        for folder in [&drafts, &self.run.join(shard.kind.folder())] {
             fs::create_dir_all(folder).at(folder)?;
         }
         let own = tempfile::tempdir_in(&drafts).at(&drafts)?;
         let draft = own.path().join("draft");
         write_shard(&draft, samples)?;
-        fs::rename(&draft, &lot.path).at(&lot.path)
+        fs::rename(&draft, &shard.path).at(&shard.path)
     }
 }

@@ -14,12 +14,12 @@ use pathozero_report::metrics;
 use pathozero_rules::toys::TicTacToe;
 use pathozero_selfplay::SelfPlayJob;
 use pathozero_selfplay::endgames::{self, Origin};
-use pathozero_training::recipe::{Recipe, RecipeText, RunRecipe, TrainRecipe};
+use pathozero_training::recipe::{Recipe, RunRecipe, TrainRecipe};
 use pathozero_training::train::TrainJob;
 use tempfile::TempDir;
 
 use super::run::run;
-use super::{StopAfter, Witness};
+use super::{StopAfter, Witness, read, resolve, written_in};
 
 const LEARNING: &str = "
 seed = 3
@@ -61,7 +61,7 @@ fn a_run_goes_on_from_the_middle_of_a_generation() {
         let stop = StopAfter::new((8 + 4) + (8 + 3));
         run::<TicTacToe>(&format!("{LEARNING}{rest}"), 2, out, &stop).unwrap();
     });
-    let recipe = RunRecipe::resolve(None, None, Some(out.path()), Device::CPU).unwrap();
+    let recipe = resolve::<RunRecipe>(None, &[], Some(out.path())).unwrap();
     assert_eq!((recipe.version, recipe.seed, recipe.selfplay.games), (1, 3, 8));
     let (events, witness) = (metrics::read(out.path()).unwrap(), Witness::default());
 
@@ -80,7 +80,7 @@ fn a_run_goes_on_with_self_play_ahead_of_it() {
         let stop = StopAfter::new(2 * (8 + 4) + (8 + 3));
         run::<TicTacToe>(&format!("{LEARNING}{rest}"), 4, out, &stop).unwrap();
     });
-    let recipe = RunRecipe::resolve(None, None, Some(out.path()), Device::CPU).unwrap();
+    let recipe = resolve::<RunRecipe>(None, &[], Some(out.path())).unwrap();
     let witness = Witness::default();
 
     let summary = run::<TicTacToe>(&recipe.to_toml(), 5, out.path(), &witness).unwrap();
@@ -91,26 +91,27 @@ fn a_run_goes_on_with_self_play_ahead_of_it() {
 
 #[test]
 fn a_recipe_that_names_no_version_keeps_that_of_its_folder() {
-    let given = |rest| RecipeText { text: format!("{LEARNING}{rest}"), file: None };
+    let given = |folder: &Path, rest| written_in(folder, &format!("{LEARNING}{rest}"));
     let out = golden("v1/run", |_| unreachable!("another test makes it"));
     let rest = "selfplay = { games = 8, simulations = 2 }\nendgames.share = 0\nmonitor.pairs = 0";
-    let recipe =
-        RunRecipe::resolve(Some(&given(rest)), None, Some(out.path()), Device::CPU).unwrap();
-    assert_eq!(recipe, RunRecipe::read(&out.path().join("recipe.toml")).unwrap());
+    let recipe: RunRecipe = resolve(Some(&given(out.path(), rest)), &[], Some(out.path())).unwrap();
+    assert_eq!(recipe, read(&out.path().join("recipe.toml")).unwrap());
 
     let base = golden("v1/train", |_| unreachable!("another test makes it"));
-    let mut given = given("sources.games.path = 'games'");
+    let out = base.path().join("out");
+    let mut given = given(&out, "sources.games.path = 'games'");
     // Nor does it take a default that has changed since.
     given.text = given.text.replace("share = 0.5, ", "");
-    let recipe = TrainRecipe::resolve(&given, None, &base.path().join("out")).unwrap();
-    assert_eq!(recipe, TrainRecipe::read(&base.path().join("out/recipe.toml")).unwrap());
+    let recipe: TrainRecipe = resolve(Some(&given), &[], Some(&out)).unwrap();
+    assert_eq!(recipe, read(&out.join("recipe.toml")).unwrap());
 }
 
 #[test]
 fn a_training_goes_on_from_between_two_validations() {
-    let train = |recipe: &TrainRecipe, base: &Path, progress: &dyn Progress| {
-        let job =
-            TrainJob { recipe, base, init: None, out: &base.join("out"), device: Device::CPU };
+    let train = |base: &Path, progress: &dyn Progress| {
+        let (text, out) = (format!("{LEARNING}sources.games.path = 'games'"), &base.join("out"));
+        let recipe = &resolve(Some(&written_in(base, &text)), &[], Some(out)).unwrap();
+        let job = TrainJob { recipe, init: None, out, device: Device::CPU };
         job.run::<TicTacToe>(progress).unwrap().steps
     };
     let base = golden("v1/train", |base| {
@@ -118,12 +119,10 @@ fn a_training_goes_on_from_between_two_validations() {
         let rest = "selfplay = { games = 8, simulations = 2 }\nendgames.share = 0";
         run::<TicTacToe>(&format!("{LEARNING}{rest}"), 1, played.path(), &Silent).unwrap();
         copy(&played.path().join("games"), &base.join("games"));
-        let recipe = TrainRecipe::parse(&format!("{LEARNING}sources.games.path = 'games'"));
-        train(&recipe.unwrap(), base, &StopAfter::new(3));
+        train(base, &StopAfter::new(3));
     });
-    let recipe = TrainRecipe::read(&base.path().join("out/recipe.toml")).unwrap();
     let witness = Witness::default();
-    assert_eq!(train(&recipe, base.path(), &witness), 4);
+    assert_eq!(train(base.path(), &witness), 4);
     assert_eq!(witness.head_starts(), [3]);
 }
 

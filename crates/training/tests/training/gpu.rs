@@ -20,9 +20,9 @@ use pathozero_report::metrics::{self, Event};
 use pathozero_rules::toys::TicTacToe;
 use pathozero_rules::{Game, Position, seeded_rng};
 use pathozero_selfplay::{SelfPlayError, Series};
+use pathozero_training::TrainingError;
 use pathozero_training::recipe::{Recipe, RunRecipe};
 use pathozero_training::run::{Executor, Limits, Run};
-use pathozero_training::train::TrainingError;
 use pathozero_weights::{Architecture, Outputs, Weights};
 
 use super::on_threads;

@@ -3,13 +3,38 @@
 mod golden;
 mod gpu;
 mod recipes;
+mod reference;
 mod run;
+mod sources;
 mod train;
 
+use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use pathozero_device::Device;
 use pathozero_jobs::Progress;
+use pathozero_training::recipe::{Defaults, RecipeText};
+use pathozero_training::{Request, TrainingError};
+
+/// The recipe of a job in `out`, given this text and these keys of `--set`.
+fn resolve<R: Defaults>(
+    text: Option<&RecipeText>,
+    overrides: &[&str],
+    out: Option<&Path>,
+) -> Result<R, TrainingError> {
+    let overrides: &Vec<_> = &overrides.iter().map(|line| line.parse().unwrap()).collect();
+    Request { text, overrides, seed: None, init: None, out, device: Device::CPU }.resolve()
+}
+
+/// A recipe as if it were in a file in `folder`.
+fn written_in(folder: &Path, text: &str) -> RecipeText {
+    RecipeText { text: text.to_owned(), file: Some(folder.join("given.toml")) }
+}
+
+fn read<R: Defaults>(file: &Path) -> Result<R, TrainingError> {
+    resolve(Some(&RecipeText::read(file)?), &[], None)
+}
 
 /// Interrupts a job once it has done this many units of work.
 struct StopAfter(AtomicU64);

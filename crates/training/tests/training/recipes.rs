@@ -2,6 +2,8 @@ use std::path::Path;
 
 use pathozero_training::recipe::{Recipe, RunRecipe, TrainRecipe};
 
+use super::{read, resolve, written_in};
+
 #[test]
 fn missing_keys_keep_the_defaults_of_their_own_kind_of_recipe() {
     assert_eq!(RunRecipe::parse("").unwrap(), RunRecipe::default());
@@ -35,18 +37,69 @@ fn a_mistake_is_named() {
         ("slurm.sbatch = ['--err=mine.log']", "the run must decide"),
         ("slurm.sbatch = ['-HMother']", "the run must decide"),
         ("slurm.sbatch = ['--qos', 'long']", "has `long`, which is not one option"),
+        (
+            "selfplay = { games = 200_001, per_shard = 2 }",
+            "`selfplay.per_shard` must be at least 3",
+        ),
+        ("sources.games.path = 'a'", "own source is named `games`"),
+        ("validation_sources.a.whole = true", "in [validation_sources.a], `path` is missing"),
+        ("sources.a = { path = 'a', weight = -1 }", "`sources.a.weight` must be from 0"),
         ("network.blocks = 99", "in [network], `blocks`"),
     ] {
         let message = RunRecipe::parse(text).unwrap_err().to_string();
         assert!(message.contains(hint), "{text}: {message}");
     }
-    assert!(TrainRecipe::parse("").unwrap_err().to_string().contains("nothing to train on"));
     RunRecipe::parse("slurm.sbatch = ['--wait-all-nodes=1', '--cluster-constraint=a', '-pMain']")
         .unwrap();
     let in_a_source = TrainRecipe::parse("sources.a = { pth = 'a' }");
     assert!(in_a_source.unwrap_err().to_string().contains("did you mean `path`?"));
     let fades_out = TrainRecipe::parse("sources.a = { path = 'a', weight = [[0, 1], [15, 0]] }");
     assert!(fades_out.unwrap_err().to_string().contains("`weight` at step 15"));
+}
+
+#[test]
+fn an_override_is_toml_or_a_bare_word_and_changes_only_its_own_key() {
+    let text = "endgames.quotas = { win1 = 1, win2 = 2 }\ngate.pairs = 1
+        sources.a = { path = 'a', policy = false }";
+    let overrides = [
+        "gate.pairs=2",
+        "gate.pairs = 3",
+        "endgames.quotas.win2=5",
+        "validation.keep=last",
+        "validation.follow=a.value",
+        "training.learning_rate=[[0, 1e-3], [9, 0]]",
+        "slurm.time=01:30:00",
+        "slurm.account='7'",
+        r"slurm.program=C:\a=b",
+        "slurm.partition=",
+        "sources.a.weight=0.5",
+        "sources.b.path=b",
+    ];
+    let expected = r"
+        endgames.quotas = { win1 = 1, win2 = 5 }
+        gate.pairs = 3
+        validation = { keep = 'last', follow = 'a.value' }
+        training.learning_rate = [[0, 1e-3], [9, 0]]
+        slurm = { time = '01:30:00', account = '7', program = 'C:\a=b' }
+        sources.a = { path = 'project/a', policy = false, weight = 0.5 }
+        sources.b.path = 'b'";
+    let recipe =
+        resolve::<RunRecipe>(Some(&written_in("project".as_ref(), text)), &overrides, None);
+    assert_eq!(recipe.unwrap(), RunRecipe::parse(expected).unwrap());
+}
+
+#[test]
+fn a_mistake_is_blamed_on_the_file_or_on_the_override_that_made_it() {
+    let outcome = |text, line| {
+        let recipe = resolve::<RunRecipe>(Some(&written_in("".as_ref(), text)), &[line], None);
+        recipe.map(drop).map_err(|error| error.to_string())
+    };
+    for line in ["gate.pars = 1", "pairs = 1", "gate.score = 2", "gate.pairs = [1", "seed = 'x'"] {
+        let mistake = RunRecipe::parse(line).unwrap_err();
+        assert_eq!(outcome("", line), Err(format!("--set: {mistake}")));
+        assert_eq!(outcome(line, "seed=1"), Err(format!("given.toml: {mistake}")));
+    }
+    assert_eq!(outcome("gate.score = 2", "gate.score=1"), Ok(()));
 }
 
 #[test]
@@ -57,7 +110,7 @@ fn a_recipe_loads_as_any_editor_saves_it() {
     for bytes in [text.as_bytes(), &utf16, b"# caf\xe9\nseed = 7"] {
         let path = folder.path().join("recipe.toml");
         std::fs::write(&path, bytes).unwrap();
-        assert_eq!(RunRecipe::read(&path).unwrap().seed, 7);
+        assert_eq!(read::<RunRecipe>(&path).unwrap().seed, 7);
     }
 }
 
@@ -65,7 +118,7 @@ fn a_recipe_loads_as_any_editor_saves_it() {
 fn a_path_in_another_character_set_is_refused_and_not_garbled() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, b"sources.a.path = 'caf\xe9'").unwrap();
-    assert!(TrainRecipe::read(file.path()).unwrap_err().cause.contains("save it as UTF-8"));
+    assert!(read::<TrainRecipe>(file.path()).unwrap_err().to_string().contains("save it as UTF-8"));
 }
 
 /// Each key with its dotted name and its value.
@@ -109,6 +162,6 @@ fn the_experiment_s_recipes_load() {
     let recipes = pathozero_files::files_in(&folder).unwrap();
     assert!(recipes.len() >= 8);
     for path in recipes {
-        RunRecipe::read(&path).unwrap();
+        read::<RunRecipe>(&path).unwrap();
     }
 }

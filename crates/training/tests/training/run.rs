@@ -11,14 +11,14 @@ use pathozero_report::metrics::{self, Event, GenerationSummary};
 use pathozero_rules::toys::TicTacToe;
 use pathozero_rules::{Game, History, Outcome, Position, Seat};
 use pathozero_selfplay::endgames::hasty_player;
+use pathozero_training::TrainingError;
 use pathozero_training::recipe::{Recipe, RunRecipe};
 use pathozero_training::run::{Executor, Limits, Run, RunSummary, Task};
-use pathozero_training::train::TrainingError;
 use pathozero_weights::Weights;
 
 use super::{StopAfter, Witness, on_threads};
 
-const TINY: &str = "
+pub(super) const TINY: &str = "
 network = { blocks = 1, channels = 8, hidden = 8 }
 selfplay = { games = 12, simulations = 4, candidates = 2 }
 endgames = { share = 0 }

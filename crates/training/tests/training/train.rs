@@ -10,12 +10,13 @@ use pathozero_jobs::{Progress, Silent};
 use pathozero_report::metrics::{self, Event, ValidationPoint};
 use pathozero_rules::Position;
 use pathozero_selfplay::SelfPlayJob;
+use pathozero_training::TrainingError;
 use pathozero_training::recipe::{Recipe, TrainRecipe};
-use pathozero_training::train::{TrainJob, TrainSummary, TrainingError};
+use pathozero_training::train::{TrainJob, TrainSummary};
 use pathozero_weights::Weights;
 use tempfile::TempDir;
 
-use super::{StopAfter, Witness};
+use super::{StopAfter, Witness, resolve, written_in};
 
 /// So few games that a network learns them by heart.
 const OVERFITS: &str = "
@@ -26,7 +27,7 @@ sources.few.path = 'few'
 ";
 
 /// A folder that holds the data sets `few` and `random`.
-fn data() -> TempDir {
+pub(super) fn data() -> TempDir {
     let base = tempfile::tempdir().unwrap();
     for (name, player) in [("few", "rollout:nodes=100"), ("random", "random")] {
         let spec: PlayerSpec = player.parse().unwrap();
@@ -55,12 +56,11 @@ fn train(
     init: Option<&Weights>,
     progress: &dyn Progress,
 ) -> Result<TrainSummary, TrainingError> {
-    let recipe = &TrainRecipe::parse(recipe).unwrap();
-    TrainJob { recipe, base, init, out: &base.join(out), device: Device::CPU }
-        .run::<Position>(progress)
+    let recipe = &resolve(Some(&written_in(base, recipe)), &[], None).unwrap();
+    TrainJob { recipe, init, out: &base.join(out), device: Device::CPU }.run::<Position>(progress)
 }
 
-fn points(out: &Path) -> Vec<ValidationPoint> {
+pub(super) fn points(out: &Path) -> Vec<ValidationPoint> {
     let point = |event| if let Event::Validation(point) = event { Some(point) } else { None };
     metrics::read(out).unwrap().into_iter().filter_map(point).collect()
 }

@@ -1,46 +1,52 @@
-//! The defaults of a job that starts from given weights. The built-in ones suit a new network,
-//! and would undo a trained one with their shallow searches and high learning rate.
+//! What a recipe's missing keys mean, which depends on the device and on where the job starts from.
 
 use pathozero_data::Schedule;
+use pathozero_device::Device;
 use pathozero_inference::bundled_network;
-use pathozero_model::{Keep, OptimiserSettings};
-use pathozero_weights::{Architecture, Weights};
-use serde::Deserialize;
+use pathozero_model::Keep;
+use pathozero_weights::Weights;
 
-use super::{
-    EndgameMix, Invalid, Recipe, Replay, RunRecipe, SelfPlay, TrainRecipe, Training, Validation,
-};
+use super::format::Recipe;
+use super::learning::{Training, Validation};
+use super::run::{EndgameMix, Replay, RunRecipe, SelfPlay};
+use super::train::TrainRecipe;
 
+const FOR_A_GPU: &str = include_str!("gpu.toml");
 /// The optimiser has no history yet, and the first generations have few games.
 const WARM_UP_STEPS: f64 = 500.0;
 /// A trained network needs many games to learn from, and they go stale slowly.
 const WINDOW: f64 = 0.9;
 
-/// What matters here of the recipe that weights carry, which may be of `run` or of `train`.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Upbringing {
-    selfplay: SelfPlay,
-    endgames: EndgameMix,
-    training: Training,
-    optimiser: OptimiserSettings,
-    validation: Option<Validation>,
-}
-
-impl Upbringing {
-    fn of(weights: &Weights) -> Self {
-        toml::from_str(&weights.provenance.recipe).unwrap_or_default()
+/// The defaults of one kind of recipe.
+pub trait Defaults: Recipe + Into<TrainRecipe> {
+    /// The recipe of a job that is given none.
+    fn built_in(_device: &Device) -> Self {
+        Self::default()
     }
+
+    /// These defaults, changed to take up the training of `weights` where it was left. They suit a
+    /// new network, and would undo a trained one.
+    fn continuing(self, weights: &Weights) -> Self;
+
+    /// The defaults of a job that has `begun` with a recipe, and perhaps from given weights.
+    fn resuming(begun: Self, from_weights: bool) -> Self;
 }
 
-impl RunRecipe {
-    /// These defaults, changed to take up the training of `weights` where it was left.
-    pub(crate) fn continuing(self, weights: &Weights) -> Self {
+impl Defaults for RunRecipe {
+    fn built_in(device: &Device) -> Self {
+        match device.gpu() {
+            Some(gpu) if !gpu.is_software() => Self::parse(FOR_A_GPU).expect("a test reads it"),
+            _ => Self::default(),
+        }
+    }
+
+    fn continuing(self, weights: &Weights) -> Self {
         let mut start = Self { network: weights.architecture(), ..self.clone() };
         if weights.provenance.steps == 0 {
             return start;
         }
-        let Upbringing { selfplay, endgames, training, optimiser, .. } = Upbringing::of(weights);
+        let Self { selfplay, endgames, training, optimiser, .. } =
+            recipe_of(weights).unwrap_or_default();
         let earlier = Self { selfplay, endgames, training, optimiser, ..start.clone() };
         if earlier.validate().is_ok() {
             start = earlier;
@@ -56,8 +62,15 @@ impl RunRecipe {
         self.starting_as(start)
     }
 
+    fn resuming(begun: Self, from_weights: bool) -> Self {
+        let defaults = Self::default().in_version(begun.version);
+        if from_weights { defaults.starting_as(begun) } else { defaults }
+    }
+}
+
+impl RunRecipe {
     /// These keys, but for those whose defaults follow from the starting weights.
-    pub(crate) fn starting_as(self, start: Self) -> Self {
+    fn starting_as(self, start: Self) -> Self {
         let SelfPlay { games, per_shard, lag, .. } = self.selfplay;
         Self {
             network: start.network,
@@ -72,35 +85,38 @@ impl RunRecipe {
     }
 }
 
-impl TrainRecipe {
-    /// The defaults that hold out the games which `weights` have not learnt from.
-    pub(crate) fn continuing(weights: &Weights) -> Self {
-        let mut recipe = Self { network: weights.architecture(), ..Self::default() };
+impl Defaults for TrainRecipe {
+    /// It holds out the games that `weights` have not learnt from.
+    fn continuing(mut self, weights: &Weights) -> Self {
+        self.network = weights.architecture();
         // Nobody has the games of the bundled network.
         if weights.fingerprint() != bundled_network().fingerprint()
             && let Some(share) = held_out_from(weights).filter(|&share| share > 0.0)
         {
-            recipe.validation.share = share;
+            self.validation.share = share;
         }
-        recipe
+        self
     }
+
+    fn resuming(begun: Self, from_weights: bool) -> Self {
+        let mut defaults = Self::default().in_version(begun.version);
+        defaults.validation.share = begun.validation.share;
+        if from_weights {
+            defaults.network = begun.network;
+        }
+        defaults
+    }
+}
+
+/// The recipe that weights carry, if any. That of `run` has every key that `train`'s has.
+fn recipe_of(weights: &Weights) -> Option<RunRecipe> {
+    let text = &weights.provenance.recipe;
+    toml::from_str(text).ok().filter(|_| !text.is_empty())
 }
 
 /// The share of games that was held out when `weights` were trained, if they say.
 pub(crate) fn held_out_from(weights: &Weights) -> Option<f64> {
-    Some(Upbringing::of(weights).validation?.share)
-}
-
-/// Refuses a `[network]` that the starting weights do not have.
-pub(crate) fn check_size(asked: Architecture, weights: &Weights) -> Result<(), Invalid> {
-    let size = weights.architecture();
-    if asked == size {
-        return Ok(());
-    }
-    Err(Invalid(format!(
-        "[network] asks for {asked}, but the starting weights have {size}; leave out [network] \
-         to keep their size, or `train` a new network on their games"
-    )))
+    Some(recipe_of(weights)?.validation.share)
 }
 
 /// The rest of a schedule after `steps`, from its highest point on, behind a warm-up.
@@ -119,6 +135,13 @@ fn resumed_rate(schedule: &Schedule, steps: f64) -> Schedule {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_gpu_s_recipe_is_the_one_that_users_can_read() {
+        let shown = concat!(env!("CARGO_MANIFEST_DIR"), "/../../recipes/gpu.toml");
+        let shown = RunRecipe::parse(&std::fs::read_to_string(shown).unwrap()).unwrap();
+        assert_eq!(shown, RunRecipe::parse(FOR_A_GPU).unwrap());
+    }
 
     #[test]
     fn a_rate_goes_on_from_where_it_was_or_from_its_coming_peak() {

@@ -1,29 +1,13 @@
-//! Training on existing shards: the whole of `train`, and one stage of each generation of `run`.
-
-mod checkpoints;
-mod course;
-mod folder;
-mod job;
-mod origin;
-mod resolve;
-mod session;
-
 use pathozero_data::MixError;
 use pathozero_files::FileError;
-use pathozero_model::BatchError;
-
-pub(crate) use checkpoints::Checkpoints;
-pub(crate) use course::{Course, Plan};
-pub use job::{TrainJob, TrainSummary};
-pub(crate) use origin::Origin;
-pub(crate) use session::{Bookmark, Session};
-
-use crate::recipe::{Invalid, RecipeText};
-use crate::run::SlurmError;
 use pathozero_inference::DeviceError;
 use pathozero_jobs::Progress;
+use pathozero_model::BatchError;
 use pathozero_selfplay::SelfPlayError;
 use pathozero_selfplay::endgames::EndgameError;
+
+use crate::recipe::Invalid;
+use crate::slurm::SlurmError;
 
 /// Why `run` or `train` failed. Whatever it had saved before is intact.
 #[derive(Debug, thiserror::Error)]
@@ -57,19 +41,9 @@ pub enum TrainingError {
         "no held-out sample measures the followed loss, `{0}`: give more games, raise `validation.share`, or add a validation source"
     )]
     NothingToValidate(String),
-    /// It was told to stop. Only a `train` that was still reading its data fails with this.
+    /// It was told to stop. Only a job that was still reading its sources fails with this.
     #[error("interrupted")]
     Interrupted,
-}
-
-impl TrainingError {
-    /// Names the recipe's file, if it has one.
-    pub(crate) fn in_recipe(recipe: &RecipeText, mistake: Invalid) -> Self {
-        match &recipe.file {
-            Some(file) => FileError::new(file, mistake).into(),
-            None => mistake.into(),
-        }
-    }
 }
 
 pub(crate) fn stop_if_asked(progress: &dyn Progress) -> Result<(), TrainingError> {

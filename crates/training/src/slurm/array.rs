@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use pathozero_files::{AtPath, FileError, write_atomically};
 
-use super::FOLDER;
 use super::queue::JobId;
 use crate::recipe::Slurm;
 
+/// The run's folder for the tasks' script and logs.
+pub(super) const FOLDER: &str = "slurm";
 const SCRIPT: &str = "task.sh";
 
 /// What all of a run's arrays have in common.

@@ -1,34 +1,22 @@
-//! A generation's shards as a job array. Slurm does the scheduling, and the run only watches.
-
-mod array;
-mod call;
-mod error;
-mod queue;
-mod roster;
-mod watch;
+//! A run's use of Slurm, from the first of its jobs to the last.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use pathozero_files::{AtPath, FileError, write_atomically};
-
-pub use error::SlurmError;
-
-use super::replay::Lot;
-use crate::recipe::Slurm;
-use array::Arrays;
+use pathozero_files::{AtPath, FileError, check_in_place, write_atomically};
 use pathozero_jobs::Progress;
-use queue::{PROGRAMS, Queue};
-use watch::Watch;
 
-/// The run's folder for the tasks' script and logs.
-const FOLDER: &str = "slurm";
-/// A file in it that holds the jobs' name, for as long as any of them may be in the queue.
+use super::array::{Arrays, FOLDER};
+use super::error::SlurmError;
+use super::queue::{PROGRAMS, Queue};
+use crate::recipe::Slurm;
+
+/// The file that holds the jobs' name, for as long as any of them may be in the queue.
 const JOB_NAME: &str = "job-name";
 
 /// Fails unless Slurm's commands are installed.
-pub(super) fn check_installed() -> Result<(), SlurmError> {
+pub(crate) fn check_installed() -> Result<(), SlurmError> {
     let path = env::var_os("PATH").unwrap_or_default();
     let is_missing =
         |name: &&str| env::split_paths(&path).all(|folder| !folder.join(name).is_file());
@@ -36,7 +24,7 @@ pub(super) fn check_installed() -> Result<(), SlurmError> {
 }
 
 /// Cancels the jobs that a killed process left, for a run that goes on without the cluster.
-pub(super) fn leave(run: &Path, progress: &dyn Progress) -> Result<(), FileError> {
+pub(crate) fn leave(run: &Path, progress: &dyn Progress) -> Result<(), FileError> {
     let marker = run.join(FOLDER).join(JOB_NAME);
     if marker.exists() {
         cancel_jobs(&Queue::of(&run.canonicalize().at(run)?), progress);
@@ -45,16 +33,15 @@ pub(super) fn leave(run: &Path, progress: &dyn Progress) -> Result<(), FileError
     Ok(())
 }
 
-/// A run's use of Slurm. Dropping it cancels the run's jobs, so it must not outlive the folder's lock.
-pub(super) struct Cluster<'a> {
-    settings: &'a Slurm,
-    progress: &'a dyn Progress,
-    queue: Queue,
-    arrays: Arrays<'a>,
+/// Dropping it cancels the run's jobs, so it must not outlive the folder's lock.
+pub(crate) struct Cluster<'a> {
+    pub(super) settings: &'a Slurm,
+    pub(super) progress: &'a dyn Progress,
+    pub(super) queue: Queue,
+    pub(super) arrays: Arrays<'a>,
     /// The logs of the newest generation's tasks that succeeded.
-    good_logs: Vec<PathBuf>,
-    /// The reasons for a wait that the user has been told.
-    obstacles: HashSet<String>,
+    pub(super) good_logs: Vec<PathBuf>,
+    told: HashSet<String>,
 }
 
 impl<'a> Cluster<'a> {
@@ -70,28 +57,14 @@ impl<'a> Cluster<'a> {
         write_atomically(&arrays.folder().join(JOB_NAME), format!("{}\n", queue.job_name))?;
         progress.note(&format!("this run's Slurm jobs are named {}", queue.job_name));
         cancel_jobs(&queue, progress);
-        Ok(Self {
-            settings,
-            progress,
-            queue,
-            arrays,
-            good_logs: Vec::new(),
-            obstacles: HashSet::new(),
-        })
+        Ok(Self { settings, progress, queue, arrays, good_logs: Vec::new(), told: HashSet::new() })
     }
 
-    /// Runs tasks until `accept` has found each lot's shard whole, or the run is interrupted.
-    pub fn make(
-        &mut self,
-        generation: u32,
-        lots: &[Lot],
-        accept: impl FnMut(&Lot) -> bool,
-    ) -> Result<(), SlurmError> {
-        for log in self.good_logs.drain(..) {
-            // A log that stays does no harm.
-            let _ = fs::remove_file(log);
+    /// For what is seen again at every look.
+    pub(super) fn note_once(&mut self, line: &str) {
+        if self.told.insert(line.to_owned()) {
+            self.progress.note(line);
         }
-        Watch::new(self, generation, lots).run(accept)
     }
 }
 
@@ -99,7 +72,7 @@ impl Drop for Cluster<'_> {
     fn drop(&mut self) {
         // A run that has taken this one's path has its jobs' name too, and has cancelled ours.
         let marker = self.arrays.folder().join(JOB_NAME);
-        if marker.exists() && pathozero_files::check_in_place(&marker).is_err() {
+        if marker.exists() && check_in_place(&marker).is_err() {
             return;
         }
         if cancel_jobs(&self.queue, self.progress) {
