@@ -10,7 +10,7 @@ use toml::{Table, Value};
 const INTRODUCTION: &str = "# Recipes
 
 This page lists every key of a recipe for `run` or `train`. It is made from the code, so do not edit it: run
-`UPDATE_EXPECT=1 cargo test --release reference`.
+`UPDATE_REFERENCE=1 cargo test --release reference`.
 
 A recipe is a TOML file, and `--set KEY=VALUE` changes one key of it. A missing key has its default. An unknown key or a value out of
 range is an error before any work starts.
@@ -112,5 +112,10 @@ fn the_reference_of_recipes_is_current() {
 
     let mut page = format!("{INTRODUCTION}\n## At the top\n");
     describe(&mut page, &code, ["", "RunRecipe"], &run, Some(&train));
-    expect_test::expect_file![crates.join("../docs/reference/recipes.md")].assert_eq(&page);
+    let file = &crates.join("../docs/reference/recipes.md");
+    if std::env::var_os("UPDATE_REFERENCE").is_some() {
+        fs::write(file, &page).unwrap();
+    }
+    let is_current = fs::read_to_string(file).unwrap().lines().eq(page.lines());
+    assert!(is_current, "run `UPDATE_REFERENCE=1 cargo test --release reference`");
 }
