@@ -85,7 +85,7 @@ impl TrainJob<'_> {
         let trainer = Trainer { recipe, data, generation: 1, steps, device, progress };
         match self.train(trainer, &mut state, &mut folder) {
             Err(TrainingError::Interrupted) => self.commit(&mut folder, &state)?,
-            trained => trained?,
+            ended => ended?,
         }
         let Standing { step, kept_step, kept_loss, .. } = state.model.standing;
         Ok(TrainSummary { steps: step, kept_step, kept_loss, best: out.join(BEST) })

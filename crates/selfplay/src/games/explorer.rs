@@ -7,7 +7,7 @@ use pathozero_inference::{Batcher, MctsPlayer, Network};
 use pathozero_rules::Game;
 use pathozero_weights::{Outputs, Weights};
 
-use super::{Played, SelfPlayError, Series};
+use super::series::{Played, SelfPlayError, Series};
 
 /// How a network plays itself.
 #[derive(Clone, Copy, Debug, PartialEq)]

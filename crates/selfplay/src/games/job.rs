@@ -10,8 +10,12 @@ use pathozero_jobs::Progress;
 use pathozero_rules::{History, Position};
 use serde::{Deserialize, Serialize};
 
-use super::{GAMES_PER_SHARD, SelfPlayError, Series, Totals};
+use super::series::{SelfPlayError, Series};
+use super::totals::Totals;
 use crate::records::{CountedRecords, Ledger};
+
+/// The games in a shard: few enough that little is lost to a crash, and enough to compress well.
+pub const GAMES_PER_SHARD: u64 = 500;
 
 const JOB: JobKind = JobKind::new("selfplay", 2);
 

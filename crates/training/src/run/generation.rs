@@ -218,7 +218,7 @@ impl<G: Game> TrainingLoop<'_, '_, G> {
     fn network_of(&self, checkpoint: &Learner, games: &Played) -> Arc<Weights> {
         // Weights are passed around, and a site's accounts, paths and limits should not go with them.
         let (slurm, storage) = (Slurm::default(), Storage::default());
-        let recipe = RunRecipe { slurm, storage, ..self.replay.recipe.without_paths() };
+        let recipe = RunRecipe { storage, slurm, ..self.replay.recipe.without_paths() };
         let mut weights = checkpoint.playing_weights();
         weights.provenance = Provenance {
             seed: recipe.seed,

@@ -87,12 +87,11 @@ fn describe(
 
     let source = &Table::try_from(SourceRecipe::default()).unwrap();
     for &Key { name, kind, ref comment } in tables {
-        let (name, kind, run, train) = match kind {
-            "Sources" => (format!("{name}.NAME"), "SourceRecipe", source, Some(source)),
-            _ => {
-                let train = train.and_then(|train| train.get(name)?.as_table());
-                (format!("{prefix}{name}"), kind, run[name].as_table().unwrap(), train)
-            }
+        let (name, kind, run, train) = if kind == "Sources" {
+            (format!("{name}.NAME"), "SourceRecipe", source, Some(source))
+        } else {
+            let train = train.and_then(|train| train.get(name)?.as_table());
+            (format!("{prefix}{name}"), kind, run[name].as_table().unwrap(), train)
         };
         let takers = if train.is_none() { " Only `run` takes this table." } else { "" };
         writeln!(page, "\n## `[{name}]`\n\n{comment}{takers}").unwrap();
