@@ -7,7 +7,7 @@ use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use pathozero_files::{
-    AtPath, FileError, ParseError, Version, check_same_settings, write_atomically,
+    AtPath, FileError, ParseError, Version, JobKind, write_atomically,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -62,7 +62,7 @@ impl Journal {
         // Windows cannot cut back a file that is open for appending.
         let file = File::options().read(true).write(true).open(path).at(path)?;
         let mut journal = Self { path: path.to_owned(), file: BufReader::new(file), lines_read: 0 };
-        check_same_settings(path, &journal.read_settings()?.named(), &settings.named())?;
+        JobKind::new("match", VERSION.0).check_unchanged(path, &journal.read_settings()?.named(), &settings.named())?;
         Ok(journal)
     }
 
