@@ -41,7 +41,8 @@ impl<G: Game> Sample<G> {
             return Err(Flaw::NoAnswer);
         }
         let mover = self.position.mover();
-        let winner = self.proved.map(|proved| if proved.is_win() { mover } else { mover.opponent() });
+        let winner =
+            self.proved.map(|proved| if proved.is_win() { mover } else { mover.opponent() });
         if winner.is_some_and(|winner| self.outcome != Outcome::Win(winner)) {
             return Err(Flaw::WrongOutcome);
         }

@@ -87,7 +87,10 @@ impl Proved {
 
     /// The winner's turns.
     pub const fn depth(self) -> u8 {
-        let (Self::Win(depth) | Self::Loss(depth) | Self::WinWithin(depth) | Self::LossWithin(depth)) = self;
+        let (Self::Win(depth)
+        | Self::Loss(depth)
+        | Self::WinWithin(depth)
+        | Self::LossWithin(depth)) = self;
         depth
     }
 }

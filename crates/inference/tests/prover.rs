@@ -6,11 +6,15 @@ use std::sync::Arc;
 use pathozero_inference::mcts::{Budget, Goal};
 use pathozero_inference::prover::{Finding, Limits, Prover, Strategy, Win};
 use pathozero_inference::solver::{Solver, solve};
-use pathozero_inference::{Driver, Evaluation, Evaluator, MctsPlayer, Network, Player, bundled_network};
+use pathozero_inference::{
+    Driver, Evaluation, Evaluator, MctsPlayer, Network, Player, bundled_network,
+};
 use pathozero_jobs::Silent;
 use pathozero_rules::certificate::{Certificate, Invalid};
 use pathozero_rules::toys::{DotsAndBoxes, Minimax, TicTacToe, random_game};
-use pathozero_rules::{Diagram, Game, History, MoverValue, Outcome, Position, Rng, Seat, Side, seeded_rng};
+use pathozero_rules::{
+    Diagram, Game, History, MoverValue, Outcome, Position, Rng, Seat, Side, seeded_rng,
+};
 use pathozero_weights::{Architecture, Weights};
 use rand::seq::IndexedRandom;
 
@@ -27,7 +31,10 @@ impl<G: Game> Evaluator<G> for Hostile {
 }
 
 fn untrained<G: Game>() -> Network {
-    Network::new(Arc::new(Weights::random::<G>(Architecture { blocks: 1, channels: 8, hidden: 8 }, 1)))
+    Network::new(Arc::new(Weights::random::<G>(
+        Architecture { blocks: 1, channels: 8, hidden: 8 },
+        1,
+    )))
 }
 
 fn bundled() -> Network {
@@ -51,8 +58,15 @@ fn played_out<G: Game>(position: &G, winner: Seat, strategy: &Strategy<G::Move>)
 
 fn agrees_with_minimax<G: Game>(evaluator: &mut impl Evaluator<G>) {
     let mut minimax = Minimax::default();
-    for position in (0..12).flat_map(|seed| random_game::<G>(seed).positions().skip(2).collect::<Vec<_>>()) {
-        let outcome = match Prover::default().prove(&position, &Seat::BOTH, Limits::nodes(u64::MAX), evaluator) {
+    for position in
+        (0..12).flat_map(|seed| random_game::<G>(seed).positions().skip(2).collect::<Vec<_>>())
+    {
+        let outcome = match Prover::default().prove(
+            &position,
+            &Seat::BOTH,
+            Limits::nodes(u64::MAX),
+            evaluator,
+        ) {
             Finding::Win(Win { winner, strategy }) => {
                 assert!(played_out(&position, winner, &strategy) <= strategy.depth());
                 Outcome::Win(winner)
@@ -74,7 +88,15 @@ fn its_values_for_the_toy_games_are_those_of_minimax() {
 
 /// Late positions of random games, each with so many turns left before the limit.
 fn near_the_limit(games: u64, turns_left: u16) -> impl Iterator<Item = Position> {
-    let late = |seed| random_game::<Position>(seed).positions().collect::<Vec<_>>().into_iter().rev().skip(2).take(6);
+    let late = |seed| {
+        random_game::<Position>(seed)
+            .positions()
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+            .skip(2)
+            .take(6)
+    };
     (0..games).flat_map(late).map(move |position| {
         let diagram = Diagram::from(&position);
         let rules = diagram.rules.with_turn_limit(diagram.turns + turns_left);
@@ -112,8 +134,11 @@ fn it_never_disagrees_with_the_exact_solver() {
 fn deep_wins() -> impl Iterator<Item = (Position, Win<pathozero_rules::Move>)> {
     (0..200).filter_map(|seed| {
         let start = Position::start(&mut seeded_rng(&[seed]));
-        let win = Prover::default().prove(&start, &Seat::BOTH, Limits::nodes(700), &mut bundled()).win()?;
-        (Solver::new(u64::MAX).wins_within(&start, win.winner, 3) == Ok(false)).then_some((start, win))
+        let win = Prover::default()
+            .prove(&start, &Seat::BOTH, Limits::nodes(700), &mut bundled())
+            .win()?;
+        (Solver::new(u64::MAX).wins_within(&start, win.winner, 3) == Ok(false))
+            .then_some((start, win))
     })
 }
 
@@ -127,16 +152,24 @@ fn a_win_that_the_turn_limit_cuts_off_is_not_remembered_from_an_earlier_turn() {
 }
 
 #[test]
-fn it_ends_when_its_memory_is_full_and_proves_the_same_when_it_has_to_forget() {
-    let unlimited = |memory| Limits { nodes: None, time: None, memory };
-    let hard = Position::start(&mut seeded_rng(&[7, 0]));
-    let mut prover = Prover::default();
-    assert!(matches!(prover.prove(&hard, &Seat::BOTH, unlimited(1 << 17), &mut bundled()), Finding::Open));
-    assert!(prover.nodes() > 100);
-
-    let (won, guide) = (TicTacToe::default().after(0).after(1), &mut untrained::<TicTacToe>());
-    let win = Prover::default().prove(&won, &Seat::BOTH, unlimited(12_000), guide).win().unwrap();
-    assert!(played_out(&won, Seat::First, &win.strategy) >= 3);
+fn it_ends_when_its_memory_is_full_and_what_it_proves_in_little_memory_holds() {
+    let (hard, (won, _)) = (Position::start(&mut seeded_rng(&[7, 0])), deep_wins().next().unwrap());
+    let mut proofs = 0;
+    for memory in (10..21).map(|power| 1 << power) {
+        let prove = |position| {
+            let mut prover = Prover::default();
+            let limits = Limits { memory, ..Limits::nodes(100_000) };
+            let found = prover.prove(position, &[Seat::First], limits, &mut bundled());
+            assert!(prover.nodes() < 100_000);
+            found
+        };
+        assert!(matches!(prove(&hard), Finding::Open));
+        if let Some(Win { winner, strategy }) = prove(&won).win() {
+            assert_eq!(played_out(&won, winner, &strategy), strategy.depth());
+            proofs += 1;
+        }
+    }
+    assert!(proofs > 0);
 }
 
 #[test]
@@ -148,7 +181,8 @@ fn a_proof_through_the_driver_is_the_same_and_a_teammate_shares_it() {
         |_| Prover::default(),
         async |prover, _, batcher| {
             let (limits, guide) = (Limits::nodes(700), &mut bundled());
-            let found = prover.think(&start, &Seat::BOTH, limits, guide, Some(batcher), &|| true).await;
+            let found =
+                prover.think(&start, &Seat::BOTH, limits, guide, Some(batcher), &|| true).await;
             Some((found.win().unwrap(), prover.teammate(1)))
         },
         ControlFlow::Break,
@@ -181,12 +215,19 @@ fn a_certificate_is_verified_and_a_damaged_one_is_not() {
     });
     assert!(matches!(illegal_turn, Invalid::IllegalTurn(0, ..)));
     for back in [0, replies, certificate.nodes.len()] {
-        let cycle = damaged(&|it| it.nodes[replies].values_mut().for_each(|next| *next = Some(back)));
+        let cycle =
+            damaged(&|it| it.nodes[replies].values_mut().for_each(|next| *next = Some(back)));
         assert!(matches!(cycle, Invalid::NotLater(_, next) if next == back));
     }
-    assert!(matches!(damaged(&|it| it.winner = Side::Doctor), Invalid::Unanswered(..) | Invalid::IllegalTurn(..)));
+    assert!(matches!(
+        damaged(&|it| it.winner = Side::Doctor),
+        Invalid::Unanswered(..) | Invalid::IllegalTurn(..)
+    ));
     assert!(matches!(damaged(&|it| it.nodes.clear()), Invalid::Unanswered(..)));
-    assert!(matches!(damaged(&|it| it.rules.turn_limit = 5), Invalid::Unanswered(..) | Invalid::IllegalTurn(..)));
+    assert!(matches!(
+        damaged(&|it| it.rules.turn_limit = 5),
+        Invalid::Unanswered(..) | Invalid::IllegalTurn(..)
+    ));
     assert!(matches!(damaged(&|it| it.record.clear()), Invalid::Record(_)));
 }
 
@@ -223,7 +264,9 @@ fn a_player_that_holds_a_proof_wins_even_with_no_time_to_search() {
             let win = analysis.proof.filter(|proof| proof.outcome == Outcome::Win(Seat::First));
             assert!(promised.is_none() || win.is_some());
             assert_eq!(analysis.candidates[0].choice, chosen);
-            if promised.is_none() && let Some(win) = win {
+            if promised.is_none()
+                && let Some(win) = win
+            {
                 promised = Some(game.moves().len() + usize::from(win.plies));
                 // A tree of this size cannot see so far.
                 held += usize::from(win.plies >= 7);

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use rand::RngExt;
-
+use crate::board::random_bit;
 use crate::{Cell, Cells, PanelCell, Rng};
 
 /// A named cell, of the board or the panel.
@@ -117,18 +116,6 @@ impl Actions {
         self.0 ^= 1 << number;
         Some(action)
     }
-}
-
-/// The place of a uniform choice among the set bits, or 64 if there is none.
-#[inline]
-pub(crate) fn random_bit(mut bits: u64, rng: &mut Rng) -> u32 {
-    if bits & bits.wrapping_sub(1) != 0 {
-        let skipped = rng.random_range(0..bits.count_ones());
-        // Most sets are small, and a loop of random length would be mispredicted.
-        (0..4).for_each(|turn| bits &= bits - u64::from(turn < skipped));
-        (4..skipped).for_each(|_| bits &= bits - 1);
-    }
-    bits.trailing_zeros()
 }
 
 impl Iterator for Actions {

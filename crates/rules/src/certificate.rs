@@ -58,7 +58,8 @@ impl Certificate {
 
     /// Reads the JSON objects of a certificate file, as far as they can be told apart.
     pub fn parse_all(text: &str) -> impl Iterator<Item = Result<Self, Invalid>> {
-        let (mut objects, mut start) = (serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>(), 0);
+        let (mut objects, mut start) =
+            (serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>(), 0);
         std::iter::from_fn(move || {
             let read = objects.next()?.map_err(ParseError::from).and_then(|_| {
                 VERSION.parse(&text[std::mem::replace(&mut start, objects.byte_offset())..start])
@@ -83,15 +84,24 @@ impl Certificate {
             let listed = node.map(|node| self.branches(&position, node)).transpose()?;
             let (listed, last) = (listed.unwrap_or_default(), node.unwrap_or(last));
             let is_winners_turn = position.side_to_move() == self.winner;
-            let moves = if is_winners_turn { listed.keys().copied().collect() } else { position.legal_moves() };
+            let moves = if is_winners_turn {
+                listed.keys().copied().collect()
+            } else {
+                position.legal_moves()
+            };
             if moves.is_empty() && !self.is_won(&position) {
                 return Err(Invalid::Unanswered(last, "the position as it stands".to_owned()));
             }
             for played in moves {
                 let (next, node) = (position.after(played), listed.get(&played).copied().flatten());
-                if node.is_none() && (next.outcome().is_some() || next.side_to_move() == self.winner) {
+                if node.is_none()
+                    && (next.outcome().is_some() || next.side_to_move() == self.winner)
+                {
                     if !self.is_won(&next) {
-                        return Err(Invalid::Unanswered(last, position.move_text(played).unwrap_or_default()));
+                        return Err(Invalid::Unanswered(
+                            last,
+                            position.move_text(played).unwrap_or_default(),
+                        ));
                     }
                 } else if seen.insert((next, node)) {
                     claims.push((next, node, last));
@@ -108,7 +118,11 @@ impl Certificate {
     }
 
     /// A node's turns, which must be legal here and lead to later nodes.
-    fn branches(&self, position: &Position, node: usize) -> Result<HashMap<Move, Option<usize>>, Invalid> {
+    fn branches(
+        &self,
+        position: &Position,
+        node: usize,
+    ) -> Result<HashMap<Move, Option<usize>>, Invalid> {
         let branch = |(text, &next): (&String, &Option<usize>)| {
             if let Some(next) = next.filter(|&next| next <= node || next >= self.nodes.len()) {
                 return Err(Invalid::NotLater(node, next));

@@ -38,8 +38,8 @@ pub use game::{
     PolicyIndices, Rng, Seat, derive_seed, seeded_rng,
 };
 pub use moves::{Move, WholeTurn};
-pub use position::{Position, Rules};
-pub use setup::{SetupGenerator, SetupStep, finish_setup};
+pub use position::{Position, Rules, SetupStep};
+pub use setup::{SetupGenerator, finish_setup};
 pub use side::Side;
 pub use status::{Accepted, Refusal};
 pub use symmetry::Symmetry;

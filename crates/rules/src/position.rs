@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cells, Outcome, PanelCell, SetupStep, Side, Stacks, Terrain, WholeTurn};
+use crate::{Cells, Outcome, PanelCell, Side, Stacks, Terrain, WholeTurn};
 
 /// The rule options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -33,6 +33,28 @@ impl Rules {
 impl Default for Rules {
     fn default() -> Self {
         Self { turn_limit: 99, voluntary_pass: false }
+    }
+}
+
+/// A kind of set-up choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SetupStep {
+    /// The Plague puts down one of its four markers.
+    Marker,
+    /// This side puts down a piece.
+    Piece(Side),
+    /// The Doctor puts both tokens on an inner cell.
+    Token,
+}
+
+impl SetupStep {
+    /// Who makes the choice.
+    pub(crate) const fn chooser(self) -> Side {
+        match self {
+            Self::Marker => Side::Plague,
+            Self::Piece(side) => side,
+            Self::Token => Side::Doctor,
+        }
     }
 }
 

@@ -1,13 +1,13 @@
 //! Mining endgames, and the quotas for it.
 
-use pathozero_inference::bundled_network;
 use std::collections::HashSet;
 use std::path::Path;
 
-use pathozero_data::{GameId, Policy, Proved, Sample, read_shard};
-use pathozero_inference::Player;
+use pathozero_data::{GameId, Heads, Policy, Proved, Sample, read_shard};
 use pathozero_inference::players::{Patience, RandomPlayer};
+use pathozero_inference::prover::{Limits, Prover};
 use pathozero_inference::solver::solve;
+use pathozero_inference::{Network, Player, bundled_network};
 use pathozero_jobs::Silent;
 use pathozero_rules::toys::TicTacToe;
 use pathozero_rules::{Game, History, Outcome, Position, Rules, Seat, seeded_rng, sgf};
@@ -32,7 +32,8 @@ fn hasty_game(seed: u64) -> History<Position> {
 
 #[test]
 fn the_default_quotas_are_met_exactly() {
-    let samples = fresh(&hasty_player, &bundled_network(), &Quotas::default(), 200, 1, &Silent).unwrap();
+    let samples =
+        fresh(&hasty_player, &bundled_network(), &Quotas::default(), 200, 1, &Silent).unwrap();
     for mover in Seat::BOTH {
         let kinds = [Proved::Win(1), Proved::Win(2), Proved::Loss(1)];
         assert_eq!(kinds.map(|proved| count(&samples, proved, mover)), [30, 35, 35]);
@@ -59,7 +60,10 @@ fn depths_are_exact_and_every_fastest_win_is_an_answer() {
 fn the_seed_decides_the_endgames_and_the_threads_do_not() {
     let make = |threads, seed| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| fresh(&hasty_player, &bundled_network(), &Quotas::default(), 150, seed, &Silent).unwrap())
+        pool.install(|| {
+            fresh(&hasty_player, &bundled_network(), &Quotas::default(), 150, seed, &Silent)
+                .unwrap()
+        })
     };
     assert_eq!(make(1, 3), make(5, 3));
     assert_ne!(make(1, 3), make(1, 4));
@@ -72,7 +76,7 @@ fn mine(games: &[History<Position>], &quotas: &Quotas, count: usize) -> Vec<Samp
     let text: String = games.iter().map(|game| sgf::write(game).unwrap()).collect();
     std::fs::write(&records, text).unwrap();
     let origin = Origin::Records(records, Rules::default());
-    let job = Job { origin, quotas, count, seed: 0, out, sgf: None };
+    let job = Job { origin, quotas, guide: bundled_network(), count, seed: 0, out, sgf: None };
     let result = job.run(&Patience::default(), &Silent);
     assert!(matches!(result, Ok(_) | Err(EndgameError::Exhausted(_))), "{result:?}");
     read_shard(&job.out.join("000000.shard")).unwrap()
@@ -116,10 +120,76 @@ fn the_puzzle_suite_is_balanced_and_its_proofs_hold() {
     }
     for puzzle in suite.iter().step_by(100) {
         let proof = solve(&puzzle.position, 3).unwrap().proof;
-        let (Proved::Win(depth) | Proved::Loss(depth)) = puzzle.proved.unwrap();
+        let depth = puzzle.proved.unwrap().depth();
         assert_eq!((Outcome::Win(proof.winner), proof.depth), (puzzle.outcome, depth));
         assert_eq!(puzzle.verify(), Ok(()));
     }
+}
+
+#[test]
+fn deep_endgames_are_true_and_label_only_the_moves_that_are_proved() {
+    let quotas = "win4=1,loss3=1".parse().unwrap();
+    let make = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| fresh(&hasty_player, &bundled_network(), &quotas, 8, 1, &Silent).unwrap())
+    };
+    let (samples, mut unlabelled) = (make(1), 0);
+    assert_eq!(samples, make(3));
+    for mover in Seat::BOTH {
+        assert_eq!(
+            [Proved::WinWithin(4), Proved::LossWithin(3)].map(|it| count(&samples, it, mover)),
+            [2, 2]
+        );
+    }
+    for sample @ Sample { position, policy, outcome, .. } in &samples {
+        assert_eq!(sample.verify(), Ok(()));
+        let winner =
+            |position, depth| solve(position, depth).map(|it| Outcome::Win(it.proof.winner));
+        let Policy::Partial { winners, losers } = policy else {
+            assert_eq!(winner(position, 3), Some(*outcome));
+            continue;
+        };
+        let after: Vec<_> =
+            winners.iter().chain(losers).map(|&played| position.after(played)).collect();
+        for (place, next) in after.iter().enumerate() {
+            assert!(
+                winner(next, 2).is_none_or(|found| (found == *outcome) == (place < winners.len()))
+            );
+        }
+        let example = sample.example(0, Heads::BOTH);
+        assert_eq!(example.policy.is_some(), !losers.is_empty());
+        assert!(losers.is_empty() || example.moves.moves().len() == after.len());
+        unlabelled += position.legal_moves().len() - after.len();
+    }
+    assert!(unlabelled > 0);
+}
+
+#[test]
+fn the_ground_truth_suite_is_balanced_and_its_proofs_hold() {
+    let (mut keys, guide) = (HashSet::new(), &mut Network::new(bundled_network()));
+    for depth in 3..=7 {
+        let path = format!("../../datasets/proved/depth-{depth}.shard");
+        let suite = read_shard::<Position>(Path::new(&path)).unwrap();
+        for (seat, mover) in Seat::BOTH.into_iter().flat_map(|seat| Seat::BOTH.map(|it| (seat, it)))
+        {
+            let is_such = |it: &&Sample<Position>| {
+                it.outcome == Outcome::Win(seat) && it.position.mover() == mover
+            };
+            assert_eq!(suite.iter().filter(is_such).count(), 100);
+        }
+        for sample in &suite {
+            assert_eq!((sample.verify(), sample.proved.map(Proved::depth)), (Ok(()), Some(depth)));
+            keys.insert(sample.position.canonical_key());
+        }
+        let proved = suite.iter().step_by(50).filter_map(|sample| {
+            let found =
+                Prover::default().prove(&sample.position, &Seat::BOTH, Limits::nodes(5000), guide);
+            Some(Outcome::Win(found.win()?.winner) == sample.outcome)
+        });
+        let agreements: Vec<_> = proved.collect();
+        assert!(agreements.len() >= 4 && !agreements.contains(&false));
+    }
+    assert!(keys.len() >= 1990);
 }
 
 #[test]
@@ -129,7 +199,8 @@ fn a_quota_that_cannot_be_filled_is_an_error() {
     let keys: HashSet<u64> = some.iter().map(|sample| sample.position.canonical_key()).collect();
     assert_eq!(keys.len(), 20);
 
-    let error = fresh(&random, &bundled_network(), &Quotas::default(), 100_000, 1, &Silent).unwrap_err();
+    let error =
+        fresh(&random, &bundled_network(), &Quotas::default(), 100_000, 1, &Silent).unwrap_err();
     assert!(matches!(error, EndgameError::OutOfReach(_)), "{error}");
 }
 

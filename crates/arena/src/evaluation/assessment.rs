@@ -1,22 +1,21 @@
 //! Networks measured on a whole data set, group by group.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use pathozero_data::dataset::{Dataset, DatasetError, Grouping, Stage, stop_if_asked};
 use pathozero_data::{Proved, Sample};
 use pathozero_files::AtPath;
 use pathozero_inference::{Backend, DeviceError};
 use pathozero_jobs::{Progress, Silent};
-use pathozero_rules::Game;
+use pathozero_rules::{Game, History};
+use pathozero_weights::Weights;
 use serde::Serialize;
 
+use super::depths::{DepthScore, DepthTally, keeps_the_win};
 use super::judgement::judge_all;
 use super::measurement::Tally;
 use super::puzzles::{attempt_all, solves};
-use super::depths::{DepthScore, DepthTally, keeps_the_win};
-use std::sync::Arc;
-use pathozero_weights::Weights;
-use pathozero_rules::History;
 use super::{Measurement, Model, PuzzleScore, PuzzleSearch};
 
 /// Enough to fill a GPU, and few enough that an interruption is noticed soon, even with search.
@@ -93,12 +92,12 @@ impl<'a> Assessor<'a> {
     fn new(model: &'a Model, referee: &'a Arc<Weights>) -> Self {
         Self {
             model,
-referee,
+            referee,
             overall: Tally::default(),
             by_side: BTreeMap::new(),
             by_stage: BTreeMap::new(),
             puzzles: BTreeMap::new(),
-by_depth: BTreeMap::new(),
+            by_depth: BTreeMap::new(),
         }
     }
 
@@ -118,10 +117,11 @@ by_depth: BTreeMap::new(),
                 self.by_depth.entry(proved.depth()).or_default().add_value(judgement);
             }
         }
-        let attempts = attempt_all(&self.model.weights, samples, search, Proved::is_win, |player, sample| {
-            let chosen = player.choose(&History::new(sample.position.clone()))?.chosen;
-            Ok(keeps_the_win(sample, chosen, self.referee))
-        });
+        let attempts =
+            attempt_all(&self.model.weights, samples, search, Proved::is_win, |player, sample| {
+                let chosen = player.choose(&History::new(sample.position.clone()))?.chosen;
+                Ok(keeps_the_win(sample, chosen, self.referee))
+            });
         for (proved, kept) in attempts.at(&self.model.path).map_err(DatasetError::File)? {
             self.by_depth.entry(proved.depth()).or_default().add_win(kept.alone, kept.by_search);
         }
@@ -142,7 +142,11 @@ by_depth: BTreeMap::new(),
             by_side: measurements(self.by_side),
             by_stage: measurements(self.by_stage),
             puzzles: self.puzzles.into_values().collect(),
-by_depth: self.by_depth.iter().filter_map(|(&depth, tally)| tally.score(depth)).collect(),
+            by_depth: self
+                .by_depth
+                .iter()
+                .filter_map(|(&depth, tally)| tally.score(depth))
+                .collect(),
         }
     }
 }

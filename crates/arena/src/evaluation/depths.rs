@@ -69,7 +69,11 @@ impl DepthTally {
 
 /// Whether a move in a won position is proved to win, by the sample or by a search that the
 /// `referee` steers. One that is not may still win, so this errs against the network.
-pub(super) fn keeps_the_win<G: Game>(sample: &Sample<G>, chosen: G::Move, referee: &Arc<Weights>) -> bool {
+pub(super) fn keeps_the_win<G: Game>(
+    sample: &Sample<G>,
+    chosen: G::Move,
+    referee: &Arc<Weights>,
+) -> bool {
     let Sample { position, policy, .. } = sample;
     if let Policy::AnyOf(winners) | Policy::Partial { winners, .. } = policy
         && winners.contains(&chosen)
@@ -77,5 +81,8 @@ pub(super) fn keeps_the_win<G: Game>(sample: &Sample<G>, chosen: G::Move, refere
         return true;
     }
     let (limits, referee) = (Limits::nodes(REFEREE_NODES), &mut Network::new(Arc::clone(referee)));
-    Prover::default().prove(&position.after(chosen), &[position.mover()], limits, referee).win().is_some()
+    Prover::default()
+        .prove(&position.after(chosen), &[position.mover()], limits, referee)
+        .win()
+        .is_some()
 }

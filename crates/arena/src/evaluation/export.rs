@@ -38,9 +38,9 @@ pub fn export<G: Game>(
         let path = output.draft().join(format!("{:06}.npz", exported.parts));
         exported.parts += 1;
         exported.samples += part.len() as u64;
-        let predictions: Option<Vec<_>> = evaluator.as_ref().map(|evaluator| {
-            part.par_iter().map_with(evaluator.clone(), predict).collect()
-        });
+        let predictions: Option<Vec<_>> = evaluator
+            .as_ref()
+            .map(|evaluator| part.par_iter().map_with(evaluator.clone(), predict).collect());
         write_npz(&path, encoder, part, predictions.as_deref())
     };
     let mut pending = Vec::new();

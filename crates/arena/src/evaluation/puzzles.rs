@@ -72,7 +72,9 @@ pub(super) fn attempt_all<G: Game>(
         });
         (Greedy(Network::new(Arc::clone(weights))), searcher)
     };
-    let puzzles = samples.par_iter().filter_map(|sample| Some((sample, sample.proved.filter(|&it| meant(it))?)));
+    let puzzles = samples
+        .par_iter()
+        .filter_map(|sample| Some((sample, sample.proved.filter(|&it| meant(it))?)));
     let attempts = puzzles.map_init(solvers, |(greedy, searcher), (sample, proved)| {
         let by_search = searcher.as_mut().map(|(searcher, seed)| {
             searcher.new_game(derive_seed(&[*seed, sample.position.key()]));

@@ -6,9 +6,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use pathozero_files::{
-    AtPath, FileError, ParseError, Version, JobKind, write_atomically,
-};
+use pathozero_files::{AtPath, FileError, JobKind, ParseError, Version, write_atomically};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -62,7 +60,11 @@ impl Journal {
         // Windows cannot cut back a file that is open for appending.
         let file = File::options().read(true).write(true).open(path).at(path)?;
         let mut journal = Self { path: path.to_owned(), file: BufReader::new(file), lines_read: 0 };
-        JobKind::new("match", VERSION.0).check_unchanged(path, &journal.read_settings()?.named(), &settings.named())?;
+        JobKind::new("match", VERSION.0).check_unchanged(
+            path,
+            &journal.read_settings()?.named(),
+            &settings.named(),
+        )?;
         Ok(journal)
     }
 

@@ -11,7 +11,8 @@ const MOST_BYTES: usize = 1 << 31;
 
 /// `path` itself if it is a certificate file, or else those under it that are named as such.
 pub fn certificates_in(path: &Path) -> Vec<PathBuf> {
-    let is_named_as_one = |file: &Path| file.extension().is_some_and(|it| it == Certificate::EXTENSION);
+    let is_named_as_one =
+        |file: &Path| file.extension().is_some_and(|it| it == Certificate::EXTENSION);
     let mut files = files_in(path).unwrap_or_default();
     files.retain(|file| is_named_as_one(file) || file == path && begins_as_one(file));
     files
@@ -19,8 +20,13 @@ pub fn certificates_in(path: &Path) -> Vec<PathBuf> {
 
 /// The text of one.
 pub fn read_certificates(path: &Path) -> Result<String, FileError> {
-    let bytes = read_at_most(path, MOST_BYTES)?.ok_or_else(|| FileError::new(path, "is over the limit of 2 GiB"))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    let bytes = read_at_most(path, MOST_BYTES)?
+        .ok_or_else(|| FileError::new(path, "is over the limit of 2 GiB"))?;
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    if text.trim().is_empty() {
+        return Err(FileError::new(path, "holds no certificate"));
+    }
+    Ok(text.into_owned())
 }
 
 /// A pipe can be read only once, so it is left to be a record.

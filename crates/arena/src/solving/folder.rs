@@ -26,7 +26,8 @@ impl Solving<'_> {
         let (job, earlier) = JobFolder::claim::<Vec<Verdict>>(folder, JOB, self.settings(games))?;
         let mut verdicts = earlier.unwrap_or_default();
         verdicts.iter().take(games.len()).for_each(&mut take);
-        let (rest, mut saved, mut kept) = (games.get(verdicts.len()..).unwrap_or_default(), Instant::now(), Ok(()));
+        let (rest, mut saved, mut kept) =
+            (games.get(verdicts.len()..).unwrap_or_default(), Instant::now(), Ok(()));
         let mut keep = |Solved { verdict, certificate }| {
             if let Some(certificate) = certificate {
                 let name = format!("{:06}.{}", verdicts.len() + 1, Certificate::EXTENSION);

@@ -85,22 +85,30 @@ impl Solving<'_> {
         progress: &dyn Progress,
         mut take: impl FnMut(Solved) -> ControlFlow<()> + Send,
     ) -> Result<(), SolveError> {
-        let (threads, backend) = (rayon::current_num_threads(), self.proving.map_or(&Cpu as _, |it| it.backend));
+        let (threads, backend) =
+            (rayon::current_num_threads(), self.proving.map_or(&Cpu as _, |it| it.backend));
         let (mut team, mut at_once) = (1, threads);
         if let Some(Proving { limits, .. }) = &mut self.proving {
             team = (threads / games.len().max(1)).max(1);
             if backend.batch_size() > 1 {
                 // The driver keeps two batches for each thread.
                 let sets = 2 * threads;
-                at_once = sets * (limits.memory / LEAST_MEMORY / sets).clamp(1, backend.batch_size());
+                at_once =
+                    sets * (limits.memory / LEAST_MEMORY / sets).clamp(1, backend.batch_size());
             }
             limits.memory /= at_once.min(games.len()).max(1);
         }
         let orders = games.iter().flat_map(|game| {
             let (leader, is_done) = (Prover::default(), Arc::new(AtomicBool::new(false)));
-            let teammates: Vec<_> = (1..team as u64).map(|number| leader.teammate(number)).collect();
+            let teammates: Vec<_> =
+                (1..team as u64).map(|number| leader.teammate(number)).collect();
             let provers = std::iter::once(leader).chain(teammates).enumerate();
-            provers.map(move |(place, prover)| Order { game, prover, is_leader: place == 0, is_done: Arc::clone(&is_done) })
+            provers.map(move |(place, prover)| Order {
+                game,
+                prover,
+                is_leader: place == 0,
+                is_done: Arc::clone(&is_done),
+            })
         });
         progress.begin("Solving", games.len() as u64);
         let flow = Driver::new(backend).at_most(at_once).in_order(
@@ -114,7 +122,8 @@ impl Solving<'_> {
                 }
                 order.is_done.store(true, Ordering::Relaxed);
                 batcher.is_wanted().then(|| {
-                    let certificate = win.filter(|_| self.certifies).map(|win| win.certificate(order.game));
+                    let certificate =
+                        win.filter(|_| self.certifies).map(|win| win.certificate(order.game));
                     Some(certificate.transpose().map(|certificate| Solved { verdict, certificate }))
                 })
             },
@@ -130,23 +139,33 @@ impl Solving<'_> {
         Ok(flow.break_value().unwrap_or(Ok(()))?)
     }
 
-    async fn solve(&self, order: &mut Order<'_>, batcher: &Batcher<'_>) -> (Verdict, Option<Win<Move>>) {
+    async fn solve(
+        &self,
+        order: &mut Order<'_>,
+        batcher: &Batcher<'_>,
+    ) -> (Verdict, Option<Win<Move>>) {
         let position = order.game.current();
         // A depth must not count set-up choices.
         if order.is_leader && position.setup_step().is_none() {
             let mut solver = Solver::new(u64::MAX);
             if let Ok(Some(solution)) = solver.solve(position, self.depth) {
-                let strategy = self.certifies.then(|| solver.strategy(position, solution.proof).ok()).flatten();
+                let strategy = self
+                    .certifies
+                    .then(|| solver.strategy(position, solution.proof).ok())
+                    .flatten();
                 let win = strategy.map(|strategy| Win { winner: solution.proof.winner, strategy });
                 return (Verdict::solved(position, &solution), win);
             }
         }
-        let Some(Proving { network, limits, .. }) = self.proving.filter(|_| position.outcome().is_none()) else {
+        let Some(Proving { network, limits, .. }) =
+            self.proving.filter(|_| position.outcome().is_none())
+        else {
             return (Verdict::unsearched(position), None);
         };
         let wanted = || batcher.is_wanted() && !order.is_done.load(Ordering::Relaxed);
         let (prover, network) = (&mut order.prover, &mut Network::new(Arc::clone(network)));
-        let finding = prover.think(position, &Seat::BOTH, limits, network, Some(batcher), &wanted).await;
+        let finding =
+            prover.think(position, &Seat::BOTH, limits, network, Some(batcher), &wanted).await;
         (Verdict::proved(position, &finding, prover.nodes()), finding.win())
     }
 }

@@ -71,16 +71,24 @@ impl Verdict {
             nodes: 0,
         };
         match position.outcome() {
-            Some(Outcome::Win(winner)) => Self { depth: Some(0), ..open.won(position, winner, 0, &[]) },
+            Some(Outcome::Win(winner)) => {
+                Self { depth: Some(0), ..open.won(position, winner, 0, &[]) }
+            }
             _ => open,
         }
     }
 
     /// What the exact solver found.
-    pub fn solved(position: &Position, Solution { proof, winning_moves, main_line }: &Solution<Move>) -> Self {
+    pub fn solved(
+        position: &Position,
+        Solution { proof, winning_moves, main_line }: &Solution<Move>,
+    ) -> Self {
         Self {
             depth: Some(proof.depth),
-            winning_turns: winning_moves.iter().filter_map(|&turn| position.move_text(turn)).collect(),
+            winning_turns: winning_moves
+                .iter()
+                .filter_map(|&turn| position.move_text(turn))
+                .collect(),
             ..Self::unsearched(position).won(position, proof.winner, proof.depth.into(), main_line)
         }
     }
@@ -98,7 +106,8 @@ impl Verdict {
     }
 
     fn won(self, position: &Position, winner: Seat, within: u16, line: &[Move]) -> Self {
-        let (main_line, wins) = (position.line_text(line).unwrap_or_default(), winner == position.mover());
+        let (main_line, wins) =
+            (position.line_text(line).unwrap_or_default(), winner == position.mover());
         Self {
             proof: if wins { Claim::Win } else { Claim::Loss },
             winning_turn: main_line.first().filter(|_| wins).cloned(),
@@ -116,7 +125,9 @@ impl fmt::Display for Verdict {
         match (self.stage, self.within) {
             (Stage::Over, None) => return write!(f, "the game is over: a draw"),
             (Stage::Over, Some(_)) => return write!(f, "the game is over: a {proof} for {mover}"),
-            (Stage::Setup, _) => write!(f, "the set-up is unfinished; {mover} has {successors} choices")?,
+            (Stage::Setup, _) => {
+                write!(f, "the set-up is unfinished; {mover} has {successors} choices")?;
+            }
             (Stage::Playing, _) => write!(f, "{mover} to move, {successors} successors")?,
         }
         match (self.depth, self.within) {
@@ -127,7 +138,8 @@ impl fmt::Display for Verdict {
             _ => return write!(f, ": open"),
         }
         write!(f, "\n  main line     {}", self.main_line.join(" "))?;
-        let turns = if self.depth.is_some() { &self.winning_turns } else { self.winning_turn.as_slice() };
+        let turns =
+            if self.depth.is_some() { &self.winning_turns } else { self.winning_turn.as_slice() };
         turns.iter().try_for_each(|turn| write!(f, "\n  winning turn  {turn}"))
     }
 }

@@ -98,7 +98,9 @@ fn an_assessment_groups_the_samples_and_scores_the_puzzles() {
         Grouping::<TicTacToe> { sides: ["x", "o"], in_setup: |at| *at == TicTacToe::default() };
     let search = PuzzleSearch { nodes: 50, seed: 0 };
 
-    let assessed = &assess(&models, &data, &grouping, Some(search), &models[0].weights, &Cpu, &Silent).unwrap()[0];
+    let assessed =
+        &assess(&models, &data, &grouping, Some(search), &models[0].weights, &Cpu, &Silent)
+            .unwrap()[0];
 
     let weights = &models[0].weights;
     assert_eq!(assessed.overall, measure_all(weights, &samples));
@@ -109,6 +111,13 @@ fn an_assessment_groups_the_samples_and_scores_the_puzzles() {
     });
     let expected = [("win in 1".to_owned(), 2, 1, 2), ("loss in 1".to_owned(), 1, 0, 1)];
     assert_eq!(scores.collect::<Vec<_>>(), expected);
+    // A value of 0 names no winner. The first free cell misses one win at once, and lets it go.
+    let [depth] = assessed.by_depth[..] else { panic!("{:?}", assessed.by_depth) };
+    assert_eq!(
+        (depth.depth, depth.samples, depth.wins, depth.kept, depth.kept_by_search),
+        (1, 3, 2, 1, Some(2))
+    );
+    assert!(depth.value_accuracy == 0.0 && (depth.log_loss - std::f32::consts::LN_2).abs() < 1e-6);
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use pathozero_arena::solving::{certificates_in, read_certificates};
+use pathozero_rules::certificate::Certificate;
 use pathozero_rules::sgf::{self, Concession, Fault, ReadError, Record};
 use pathozero_rules::{Game, Outcome, Position, Rules, Side};
-use pathozero_rules::certificate::Certificate;
-use pathozero_arena::solving::{certificates_in, read_certificates};
 
 use crate::options::RuleOptions;
 use crate::terminal;
@@ -69,7 +69,9 @@ impl Args {
                 };
                 for (certificate, number) in Certificate::parse_all(&text).zip(1..) {
                     let line = certificate.and_then(|it| Ok(Line::proved(&it, &it.verify()?)));
-                    let failed = |cause| Line::failed(&format_args!("{}: game {number}: {cause}", file.display()));
+                    let failed = |cause| {
+                        Line::failed(&format_args!("{}: game {number}: {cause}", file.display()))
+                    };
                     report(file, number, line.unwrap_or_else(failed))?;
                 }
             }
@@ -77,7 +79,7 @@ impl Args {
                 if !certificates.is_empty() {
                     return Ok(vec![]);
                 }
-report(path, 1, Line::failed(&error)).map(|()| vec![])
+                report(path, 1, Line::failed(&error)).map(|()| vec![])
             })?;
             for file in files.into_iter().filter(|file| !certificates.contains(file)) {
                 for (game, number) in sgf::read_file(&file, self.rules.rules()).zip(1..) {
@@ -99,7 +101,11 @@ impl Line {
     }
 
     fn proved(&Certificate { winner, rules, .. }: &Certificate, position: &Position) -> Self {
-        Self { turns: position.turns_played(), certified: Some(Certified { winner, rules }), ..Self::default() }
+        Self {
+            turns: position.turns_played(),
+            certified: Some(Certified { winner, rules }),
+            ..Self::default()
+        }
     }
 
     fn new(game: &Result<Record, ReadError>) -> Self {
@@ -118,7 +124,7 @@ impl Line {
                 turns: error.turns,
                 error: (error.fault != Fault::NoTerrain)
                     .then(|| Error { code: error.code(), message: error.to_string() }),
-..Self::default()
+                ..Self::default()
             },
         }
     }
@@ -129,7 +135,8 @@ impl Line {
             let (side, limit) = (winner.name(), rules.turn_limit);
             let passes = if rules.voluntary_pass { ", with voluntary passes" } else { "" };
             return Ok(terminal::print(format_args!(
-                "{file}: game {game}: verified, {side} forces a win from turn {} by turn {limit}{passes}", turns + 1
+                "{file}: game {game}: verified, {side} forces a win from turn {} by turn {limit}{passes}",
+                turns + 1
             ))?);
         }
         let how = match self.conceded_by {

@@ -61,7 +61,8 @@ impl Args {
             (None, player) => player.map_or(Origin::Hasty, Origin::Player),
         };
         let (count, guide) = (self.count as usize, load_network(&self.model)?);
-        let job = Job { origin, quotas, guide, count, seed: self.seed, out: self.out, sgf: self.sgf };
+        let job =
+            Job { origin, quotas, guide, count, seed: self.seed, out: self.out, sgf: self.sgf };
 
         self.threads.install()?;
         let bar = Bar::new()?;

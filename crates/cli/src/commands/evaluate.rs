@@ -8,8 +8,8 @@ use pathozero_arena::evaluation::{
     Assessment, DepthScore, Measurement, Model, ProperScores, PuzzleScore, PuzzleSearch, assess,
 };
 use pathozero_data::dataset::{Dataset, Grouping};
-use pathozero_weights::Head;
 use pathozero_inference::bundled_network;
+use pathozero_weights::Head;
 
 use crate::options::{Device, Threads, values};
 use crate::terminal::{Bar, print, print_json};
@@ -47,8 +47,15 @@ impl Args {
         let models = models.collect::<Result<Vec<_>, _>>()?.concat();
         let data = Dataset::open(&self.data)?;
         let search = self.nodes.map(|nodes| PuzzleSearch { nodes, seed: self.seed });
-        let assessments =
-            assess(&models, &data, &Grouping::PATHOGEN, search, &bundled_network(), device.backend(), &bar)?;
+        let assessments = assess(
+            &models,
+            &data,
+            &Grouping::PATHOGEN,
+            search,
+            &bundled_network(),
+            device.backend(),
+            &bar,
+        )?;
         bar.finish()?;
         match &assessments[..] {
             _ if self.json => assessments.iter().try_for_each(print_json),
@@ -89,7 +96,8 @@ fn comparison(assessments: &[Assessment]) -> String {
 
 /// One model, group by group.
 fn details(assessment: &Assessment) -> String {
-    let Assessment { model, generation, steps, overall, by_side, by_stage, puzzles, by_depth } = assessment;
+    let Assessment { model, generation, steps, overall, by_side, by_stage, puzzles, by_depth } =
+        assessment;
     let mut groups = vec![("all".to_owned(), overall)];
     groups.extend(by_side.iter().map(|(&side, measured)| (side.to_owned(), measured)));
     groups.extend(by_stage.iter().map(|(stage, measured)| (stage.to_string(), measured)));
@@ -121,12 +129,21 @@ fn details(assessment: &Assessment) -> String {
         ]
     });
     let title = format!("{model} (generation {generation}, {steps} steps)");
-    let parts = [title, table(targets), table(outcomes), table(calibration), table(puzzles), table(by_depth.iter().map(depth_row))];
+    let parts = [
+        title,
+        table(targets),
+        table(outcomes),
+        table(calibration),
+        table(puzzles),
+        table(by_depth.iter().map(depth_row)),
+    ];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
 fn depth_row(score: &DepthScore) -> Vec<Cell> {
-    let share = |kept: Option<u64>| percent(kept.filter(|_| score.wins > 0).map(|kept| kept as f32 / score.wins as f32));
+    let share = |kept: Option<u64>| {
+        percent(kept.filter(|_| score.wins > 0).map(|kept| kept as f32 / score.wins as f32))
+    };
     vec![
         cell("proved", format_args!("depth {}", score.depth)),
         cell("samples", score.samples),

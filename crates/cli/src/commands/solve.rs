@@ -58,14 +58,18 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        self.certificate.iter().try_for_each(|path| check_replaceable(path, Certificate::SIGNATURE))?;
+        self.certificate
+            .iter()
+            .try_for_each(|path| check_replaceable(path, Certificate::SIGNATURE))?;
         self.threads.install()?;
         let (games, mut printer) = self.read();
         let proves = self.ms.is_some() || self.nodes.is_some();
-        let (network, device) = (load_network(&self.model)?, proves.then(|| self.device.open()).transpose()?);
+        let (network, device) =
+            (load_network(&self.model)?, proves.then(|| self.device.open()).transpose()?);
         let memory = (self.memory as usize).saturating_mul(1 << 20);
         let limits = Limits { nodes: self.nodes, time: self.ms.map(Duration::from_millis), memory };
-        let proving = device.as_ref().map(|it| Proving { network: &network, backend: it.backend(), limits });
+        let proving =
+            device.as_ref().map(|it| Proving { network: &network, backend: it.backend(), limits });
         let solving = Solving { depth: self.depth, proving, certifies: self.certificate.is_some() };
 
         // The exact solver cannot be interrupted, so with nothing to save a signal just ends it.
@@ -86,7 +90,9 @@ impl Args {
             }),
         };
         match &self.certificate {
-            Some(_) if certificates.is_empty() => progress.note("nothing was proved, so no certificate is written"),
+            Some(_) if certificates.is_empty() => {
+                progress.note("nothing was proved, so no certificate is written");
+            }
             Some(path) => write_atomically(path, certificates)?,
             None => {}
         }
@@ -135,7 +141,8 @@ impl Printer {
                 self.printed = if self.json {
                     terminal::print_json_for_game(&file, game, verdict)
                 } else {
-                    terminal::print(format_args!("{}: game {game}: {verdict}", file.display())).map_err(Into::into)
+                    terminal::print(format_args!("{}: game {game}: {verdict}", file.display()))
+                        .map_err(Into::into)
                 };
                 return;
             }

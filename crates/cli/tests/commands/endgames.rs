@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use pathozero_data::{Proved, read_shard};
+use pathozero_data::dataset::Proof;
+use pathozero_data::read_shard;
 use pathozero_rules::{Action, Game, History, Outcome, Position, Rules, Terrain, seeded_rng, sgf};
 use serde_json::{Value, json};
 
@@ -22,10 +23,7 @@ fn each_record_stops_at_its_sample_and_solve_confirms_it() {
     for ((sample, record), verdict) in samples.iter().zip(records.values()).zip(verdicts) {
         let mut position = *sgf::read(record, Rules::default())[0].as_ref().unwrap().game.current();
         assert_eq!(position, sample.position);
-        let (proof, depth) = match sample.proved.unwrap() {
-            Proved::Win(depth) => ("win", depth),
-            Proved::Loss(depth) => ("loss", depth),
-        };
+        let Proof { proof, depth, .. } = sample.proved.unwrap().into();
         assert_eq!((&verdict["proof"], &verdict["depth"]), (&json!(proof), &json!(depth)));
         assert_eq!(verdict["successors"], position.legal_moves().len());
         assert_eq!(verdict["winning_turns"] == json!([]), proof == "loss");

@@ -22,6 +22,7 @@ mod interface;
 #[cfg(target_os = "linux")]
 mod limits;
 mod matches;
+mod proofs;
 mod rate;
 mod records;
 mod report;

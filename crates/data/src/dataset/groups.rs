@@ -87,6 +87,11 @@ impl From<Proved> for Proof {
 
 impl fmt::Display for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{} {} {}", self.proof, if self.at_most { "within" } else { "in" }, self.depth))
+        f.pad(&format!(
+            "{} {} {}",
+            self.proof,
+            if self.at_most { "within" } else { "in" },
+            self.depth
+        ))
     }
 }

@@ -90,7 +90,7 @@ impl Statistics {
             Policy::Weighted(_) => "weighted",
             Policy::AnyOf(_) => "any_of",
             Policy::WinsNow => "wins_now",
- Policy::Partial { .. } => "partial",
+            Policy::Partial { .. } => "partial",
         };
         self.samples += 1;
         *self.by_side.entry(grouping.side(sample.position.mover())).or_default() += 1;

@@ -3,8 +3,8 @@
 use pathozero_rules::{Game, MoverValue, Outcome};
 use serde::{Deserialize, Serialize};
 
-use super::header::{MAX_MOVES, MAX_SAMPLE_BYTES};
-use super::{ShardError, room_for};
+use super::ShardError;
+use super::limits::{MAX_MOVES, MAX_SAMPLE_BYTES};
 use crate::{GameId, Policy, Proved, Sample};
 
 const MAX_WEIGHTED_MOVES: usize = 24;
@@ -41,7 +41,8 @@ enum StoredPolicy<M> {
 
 /// The oldest version of the format that holds the sample, so that older programs read what they can.
 pub(super) fn version_for<G: Game>(sample: &Sample<G>) -> u32 {
-    let is_deep = matches!(sample.policy, Policy::Partial { .. }) || sample.proved.is_some_and(|it| !it.is_exact());
+    let is_deep = matches!(sample.policy, Policy::Partial { .. })
+        || sample.proved.is_some_and(|it| !it.is_exact());
     if is_deep { 2 } else { 1 }
 }
 
@@ -80,6 +81,13 @@ pub(super) fn decode<G: Game>(mut body: &[u8], due: usize) -> Result<Vec<Sample<
         return Err(ShardError::Malformed("it holds more than its header counts".to_owned()));
     }
     Ok(samples)
+}
+
+/// A size comes from the file, so too little memory for it is an error and no crash.
+pub(super) fn room_for<T>(items: usize) -> std::io::Result<Vec<T>> {
+    let mut room = Vec::new();
+    room.try_reserve_exact(items)?;
+    Ok(room)
 }
 
 fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, ShardError> {
@@ -130,7 +138,9 @@ impl<G: Game> From<&Sample<G>> for Stored<G> {
                 Policy::Weighted(weighted) => StoredPolicy::Weighted(quantised(weighted)),
                 Policy::AnyOf(answers) => StoredPolicy::AnyOf(answers.clone()),
                 Policy::WinsNow => StoredPolicy::WinsNow,
- Policy::Partial { winners, losers } => StoredPolicy::Partial { winners: winners.clone(), losers: losers.clone() },
+                Policy::Partial { winners, losers } => {
+                    StoredPolicy::Partial { winners: winners.clone(), losers: losers.clone() }
+                }
             },
         }
     }
@@ -150,7 +160,7 @@ impl<G: Game> Stored<G> {
                 StoredPolicy::Weighted(levels) => Policy::Weighted(probabilities(&levels)),
                 StoredPolicy::AnyOf(answers) => Policy::AnyOf(answers),
                 StoredPolicy::WinsNow => Policy::WinsNow,
-StoredPolicy::Partial { winners, losers } => Policy::Partial { winners, losers },
+                StoredPolicy::Partial { winners, losers } => Policy::Partial { winners, losers },
             },
         }
     }

@@ -1,4 +1,4 @@
-use super::header::{MAX_BODY_BYTES, MAX_MOVES, MAX_SAMPLE_BYTES, MAX_SAMPLES, VERSION};
+use super::limits::{MAX_BODY_BYTES, MAX_MOVES, MAX_SAMPLE_BYTES, MAX_SAMPLES, VERSION};
 
 /// What is wrong with a shard.
 #[derive(Debug, thiserror::Error)]

@@ -7,13 +7,7 @@ use crc32c::crc32c;
 use pathozero_files::{AtPath, FileError};
 
 use super::ShardError;
-
-pub(super) const VERSION: u32 = 2;
-pub(super) const MAX_SAMPLES: usize = 1 << 21;
-pub(super) const MAX_BODY_BYTES: usize = 1 << 28;
-pub(super) const MAX_SAMPLE_BYTES: usize = 1 << 16;
-/// Over all policies. A move can take far more memory than it takes of the body.
-pub(super) const MAX_MOVES: usize = 1 << 24;
+use super::limits::{MAX_BODY_BYTES, MAX_SAMPLES, VERSION};
 
 const MAGIC: &[u8; 8] = b"PZSHARD\n";
 const NAME_BYTES: usize = 32;

@@ -3,6 +3,7 @@
 mod body;
 mod error;
 mod header;
+mod limits;
 mod writer;
 
 use std::fs::File;
@@ -28,7 +29,8 @@ pub fn write_shard<G: Game>(path: &Path, samples: &[Sample<G>]) -> Result<(), Fi
     let body = body::encode(samples).at(path)?;
     let frame = zstd::bulk::compress(&body, ZSTD_LEVEL).at(path)?;
     let version = samples.iter().map(body::version_for).fold(1, u32::max);
-    let header = ShardHeader::describing(version, G::NAME, samples.len(), &body, &frame).at(path)?;
+    let header =
+        ShardHeader::describing(version, G::NAME, samples.len(), &body, &frame).at(path)?;
     write_atomically_with(path, |file| {
         file.write_all(&header.to_bytes())?;
         file.write_all(&frame)
@@ -62,18 +64,11 @@ fn read_body(file: impl Read, header: &ShardHeader) -> Result<Vec<u8>, ShardErro
     file.take(u64::from(header.frame_bytes) + 1).read_to_end(&mut frame)?;
     header.check_frame(&frame)?;
     // The frame cannot grow beyond this room.
-    let mut body = room_for(header.body_bytes as usize)?;
+    let mut body = body::room_for(header.body_bytes as usize)?;
     zstd::bulk::Decompressor::new()?
         .decompress_to_buffer(&frame, &mut body)
         .map_err(|cause| ShardError::Malformed(cause.to_string()))?;
     Ok(body)
-}
-
-/// A size comes from the file, so too little memory for it is an error and no crash.
-fn room_for<T>(items: usize) -> std::io::Result<Vec<T>> {
-    let mut room = Vec::new();
-    room.try_reserve_exact(items)?;
-    Ok(room)
 }
 
 /// The `*.shard` files under a folder, in the order of their names, or the one file that is given.

@@ -65,12 +65,14 @@ impl<M: Copy> Analysis<M> {
     where
         M: PartialEq,
     {
-        let proof = |plies: usize| Some(Proof { outcome: Outcome::Win(winner), plies: plies as u16 });
+        let proof =
+            |plies: usize| Some(Proof { outcome: Outcome::Win(winner), plies: plies as u16 });
         (self.value, self.proof) = (MoverValue(1.0), proof(line.len()));
         if let Some(place) = self.candidates.iter().position(|it| it.choice == line[0]) {
             self.candidates[..=place].rotate_right(1);
             let best = &mut self.candidates[0];
-            (best.value, best.proof, best.line) = (Some(self.value), proof(line.len() - 1), line.to_vec());
+            (best.value, best.proof, best.line) =
+                (Some(self.value), proof(line.len() - 1), line.to_vec());
         }
     }
 }

@@ -2,16 +2,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use pathozero_rules::{Game, History, Rng, derive_seed, seeded_rng};
+use pathozero_rules::{Game, History, MoverValue, Rng, Seat, derive_seed, seeded_rng};
 use pathozero_weights::Weights;
 use rand::seq::IndexedRandom;
 
-use super::{Choice, MctsSpec, Player, PlayerError, Thinking};
 use super::winning::HeldWins;
-use crate::prover::Prover;
-use pathozero_rules::{MoverValue, Seat};
+use super::{Choice, MctsSpec, Player, PlayerError, Thinking};
 use crate::driver::at_once;
 use crate::mcts::{Analysis, Budget, Goal, Search, Selection};
+use crate::prover::Prover;
 use crate::{Batcher, Evaluator, Network, Playout};
 
 /// Plays by tree search. With a large budget it tries to prove a position that looks won, and then
@@ -40,8 +39,8 @@ impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
             temperature: 0.0,
             clock: None,
             rng: seeded_rng(&[]),
- wins: HeldWins::new(),
-winning_line: None,
+            wins: HeldWins::new(),
+            winning_line: None,
         }
     }
 
@@ -71,17 +70,24 @@ winning_line: None,
             }
             (_, evaluators) => self.search.think(position, goal, &mut evaluators[0], batcher).await,
         };
-        if let Some(limits) = self.search.left_for_proof().filter(|_| self.wins.line(position).is_none()) {
+        if let Some(limits) =
+            self.search.left_for_proof().filter(|_| self.wins.line(position).is_none())
+        {
             let (mover, wanted) = ([position.mover()], || !self.search.is_stopped());
             let mut prover = Prover::default();
-            let found = prover.think(position, &mover, limits, &mut self.evaluators[0], batcher, &wanted);
+            let found =
+                prover.think(position, &mover, limits, &mut self.evaluators[0], batcher, &wanted);
             found.await.win().inspect(|win| self.wins.add(position, win));
         }
         // A win that the tree has found is a short one, so it comes first.
         let line = self.wins.line(position).filter(|_| !self.search.is_proven());
         self.winning_line = line.map(|line| (position.mover(), line));
         if let Some((_, line)) = &self.winning_line {
-            choice = Choice { chosen: line[0], policy: vec![(line[0], 1.0)], value: Some(MoverValue(1.0)) };
+            choice = Choice {
+                chosen: line[0],
+                policy: vec![(line[0], 1.0)],
+                value: Some(MoverValue(1.0)),
+            };
         }
         if self.temperature > 0.0 {
             choice.chosen = self.draw_move(&choice);

@@ -26,7 +26,9 @@ impl<G: Game> HeldWins<G> {
     }
 
     fn add_below(&mut self, position: &G, winner: Seat, strategy: &Strategy<G::Move>) {
-        if position.mover() == winner && self.0.insert(position.clone(), strategy.clone()).is_some_and(|old| old.is(strategy)) {
+        if position.mover() == winner
+            && self.0.insert(position.clone(), strategy.clone()).is_some_and(|old| old.is(strategy))
+        {
             return;
         }
         for (played, then) in strategy.branches() {

@@ -15,7 +15,11 @@ impl Win<Move> {
         let (mut nodes, rules) = (writer.nodes, game.current().rules());
         nodes.reverse();
         let count = nodes.len();
-        nodes.iter_mut().flat_map(Node::values_mut).flatten().for_each(|next| *next = count - 1 - *next);
+        nodes
+            .iter_mut()
+            .flat_map(Node::values_mut)
+            .flatten()
+            .for_each(|next| *next = count - 1 - *next);
         Ok(Certificate { winner: self.winner.into(), rules, record: sgf::write(game)?, nodes })
     }
 }

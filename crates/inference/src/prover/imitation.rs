@@ -4,8 +4,7 @@
 
 use pathozero_rules::Game;
 
-use super::search::Attack;
-use super::{Strategy, settled};
+use super::{Attack, Strategy, settled};
 
 /// Guessing a defence is far cheaper than listing the replies, and most moves allow many.
 const GUESSED_DEFENCES: usize = 12;
@@ -44,7 +43,9 @@ impl<G: Game> Attack<'_, G> {
         let attacker = self.attacker;
         let choice = moves.iter().find(|&&choice| {
             let next = position.after(choice);
-            let mut guess_loses = |_| settled(&next.after(next.random_move(&mut self.prover.rng)), attacker) == Some(true);
+            let mut guess_loses = |_| {
+                settled(&next.after(next.random_move(&mut self.prover.rng)), attacker) == Some(true)
+            };
             next.outcome().is_none()
                 && next.mover() != attacker
                 && (0..GUESSED_DEFENCES).all(&mut guess_loses)
@@ -67,22 +68,38 @@ impl<G: Game> Attack<'_, G> {
     }
 
     /// A win that goes as the position's [best model](Self::best_model) does.
-    pub fn imitate(&mut self, position: &G, model: &Strategy<G::Move>) -> Option<Strategy<G::Move>> {
+    pub fn imitate(
+        &mut self,
+        position: &G,
+        model: &Strategy<G::Move>,
+    ) -> Option<Strategy<G::Move>> {
         let last_node = self.prover.nodes + 3 * u64::from(model.size()) + 5;
         self.follow(position, model, last_node)
     }
 
-    fn follow(&mut self, position: &G, model: &Strategy<G::Move>, last_node: u64) -> Option<Strategy<G::Move>> {
+    fn follow(
+        &mut self,
+        position: &G,
+        model: &Strategy<G::Move>,
+        last_node: u64,
+    ) -> Option<Strategy<G::Move>> {
         let (choice, then) = model.branches().first()?;
         let next = position.after(*choice);
-        if next.outcome().is_some() || next.mover() == self.attacker || self.prover.nodes > last_node {
+        if next.outcome().is_some()
+            || next.mover() == self.attacker
+            || self.prover.nodes > last_node
+        {
             return None;
         }
         let (models, mut answers) = (then.branches(), Vec::<(_, Strategy<_>)>::new());
         let most_defences = if models.is_empty() { 0 } else { 3 * models.len() + 10 };
         for reply in self.defences(&next, most_defences)? {
             let latest = answers.last().map(|(_, answer)| answer);
-            let answer = self.answer(&next.after(reply), neighbours(models, reply).chain(latest), last_node)?;
+            let answer = self.answer(
+                &next.after(reply),
+                neighbours(models, reply).chain(latest),
+                last_node,
+            )?;
             answers.push((reply, answer));
         }
         let then = Strategy::answering(answers);

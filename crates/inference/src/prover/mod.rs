@@ -25,7 +25,6 @@ pub use strategy::Strategy;
 use crate::driver::at_once;
 use crate::{Batcher, Evaluation, Evaluator};
 use node::{Node, Status};
-use search::Attack;
 use table::Table;
 
 /// When a prover gives up.
@@ -102,6 +101,12 @@ pub struct Prover<G: Game> {
     evaluation: Evaluation,
 }
 
+/// A prover that looks for one seat's win.
+struct Attack<'a, G: Game> {
+    prover: &'a mut Prover<G>,
+    attacker: Seat,
+}
+
 impl<G: Game> Default for Prover<G> {
     fn default() -> Self {
         Self::with(Arc::default(), 0)
@@ -153,11 +158,13 @@ impl<G: Game> Prover<G> {
         batcher: Option<&Batcher<'_>>,
         wanted: &dyn Fn() -> bool,
     ) -> Finding<G::Move> {
-        let (started, earlier_nodes) = (Instant::now(), self.nodes);
-        let mut roots: Vec<_> = attackers.iter().map(|&it| (it, Node::new(position.clone()))).collect();
+        let (started, earlier_nodes, mut last_forgot) = (Instant::now(), self.nodes, None);
+        let mut roots: Vec<_> =
+            attackers.iter().map(|&it| (it, Node::new(position.clone()))).collect();
         loop {
             let outlook = |&root: &usize| roots[root].1.outlook();
-            let Some(next) = (0..roots.len()).min_by(|a, b| outlook(a).total_cmp(&outlook(b))) else {
+            let Some(next) = (0..roots.len()).min_by(|a, b| outlook(a).total_cmp(&outlook(b)))
+            else {
                 return Finding::NoWin;
             };
             let (attacker, ref mut root) = roots[next];
@@ -173,7 +180,13 @@ impl<G: Game> Prover<G> {
                 }
                 Status::Unjudged | Status::Open => {
                     let trees = attackers.len() * Arc::strong_count(&self.table);
-                    root.keep_within(limits.memory / 2 / trees);
+                    let proved = self.table.bytes();
+                    // With nothing proved since the last time, it would go round for ever.
+                    if root.keep_within(limits.memory / 2 / trees)
+                        && last_forgot.replace(proved) == Some(proved)
+                    {
+                        return Finding::Open;
+                    }
                 }
             }
             if limits.nodes.is_some_and(|most| self.nodes - earlier_nodes >= most)
@@ -188,7 +201,14 @@ impl<G: Game> Prover<G> {
 
     fn with(table: Arc<Table<G>>, number: u64) -> Self {
         let (nodes, moves, evaluation) = Default::default();
-        Self { table, rng: seeded_rng(&[number]), is_teammate: number > 0, nodes, moves, evaluation }
+        Self {
+            table,
+            rng: seeded_rng(&[number]),
+            is_teammate: number > 0,
+            nodes,
+            moves,
+            evaluation,
+        }
     }
 }
 

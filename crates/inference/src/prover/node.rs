@@ -122,8 +122,12 @@ impl<G: Game> Node<G> {
     pub fn update_attack(&mut self, place: usize) {
         let Child { choice, node: Self { status, .. }, .. } = &self.open[place];
         match status {
-            Status::Proved(then) => self.status = Status::Proved(Strategy::playing(*choice, then.clone())),
-            Status::Refuted if self.open.len() == 1 && self.untried.is_empty() => self.status = Status::Refuted,
+            Status::Proved(then) => {
+                self.status = Status::Proved(Strategy::playing(*choice, then.clone()));
+            }
+            Status::Refuted if self.open.len() == 1 && self.untried.is_empty() => {
+                self.status = Status::Refuted;
+            }
             Status::Refuted => drop(self.open.swap_remove(place)),
             Status::Unjudged | Status::Open => {}
         }
@@ -141,7 +145,8 @@ impl<G: Game> Node<G> {
                 self.answered.insert(sorted, (*choice, then.clone()));
                 self.open.swap_remove(place);
                 if self.open.is_empty() && self.untried.is_empty() {
-                    self.status = Status::Proved(Strategy::answering(std::mem::take(&mut self.answered)));
+                    self.status =
+                        Status::Proved(Strategy::answering(std::mem::take(&mut self.answered)));
                     return;
                 }
             }
@@ -150,25 +155,29 @@ impl<G: Game> Node<G> {
         }
         let open = || self.open.iter().map(|child| child.node.cost);
         let known = open().chain(self.answered.iter().map(|(_, then)| then.size() as f32));
-        let mean_log = known.map(f32::ln).sum::<f32>() / (self.open.len() + self.answered.len()) as f32;
+        let mean_log =
+            known.map(f32::ln).sum::<f32>() / (self.open.len() + self.answered.len()) as f32;
         let untried = self.untried.len() as f32 * (UNTRIED_SHARE * mean_log.exp()).max(1.0);
         self.cost = (0.5 + open().sum::<f32>() + untried).min(MOST_COST);
         self.count_bytes();
     }
 
-    /// If it has outgrown `bytes`, forgets the lines that have had least work, down to half of that.
-    pub fn keep_within(&mut self, bytes: usize) {
-        let (mut least_work, target) = (2.0, if self.bytes > bytes { bytes / 2 } else { bytes });
-        while self.bytes > target && least_work < 2.0 * self.work {
+    /// Whether it has outgrown `bytes`. If so, it forgets the lines that have had least work, down
+    /// to half of that.
+    pub fn keep_within(&mut self, bytes: usize) -> bool {
+        let (has_outgrown, mut least_work) = (self.bytes > bytes, 2.0);
+        while has_outgrown && self.bytes > bytes / 2 && least_work < 2.0 * self.work {
             self.forget_below(least_work);
             least_work *= 2.0;
         }
+        has_outgrown
     }
 
     fn forget_below(&mut self, least_work: f32) {
         for Child { node, .. } in &mut self.open {
             if node.work < least_work {
-                *node = Self { cost: node.cost, work: node.work, ..Self::new(node.position.clone()) };
+                *node =
+                    Self { cost: node.cost, work: node.work, ..Self::new(node.position.clone()) };
             } else {
                 node.forget_below(least_work);
             }
@@ -182,7 +191,11 @@ impl<G: Game> Node<G> {
 
     fn try_next(&mut self) -> usize {
         let (choice, odds) = self.untried.pop().expect("an open node has a move left");
-        self.open.push(Child { choice, toll: odds.sqrt(), node: Self::new(self.position.after(choice)) });
+        self.open.push(Child {
+            choice,
+            toll: odds.sqrt(),
+            node: Self::new(self.position.after(choice)),
+        });
         self.open.len() - 1
     }
 

@@ -1,21 +1,15 @@
 //! One step of a proof: down the most telling line to a new position, and back.
 
-use pathozero_rules::{Game, Seat};
+use pathozero_rules::Game;
 use rand::RngExt;
 
 use super::imitation::neighbours;
 use super::node::{Node, Status};
-use super::{Prover, Strategy, Win, settled};
+use super::{Attack, Prover, Strategy, Win, settled};
 use crate::{Batcher, Evaluator};
 
 /// A sibling's strategy is tried if it is at most this many times the expected cost of a search.
 const IMITATION_FACTOR: f32 = 4.0;
-
-/// A prover that looks for one seat's win.
-pub(super) struct Attack<'a, G: Game> {
-    pub prover: &'a mut Prover<G>,
-    pub attacker: Seat,
-}
 
 impl<G: Game> Attack<'_, G> {
     /// Takes a step below a node that is neither proved nor refuted.
@@ -27,7 +21,8 @@ impl<G: Game> Attack<'_, G> {
     ) {
         let earlier_nodes = self.prover.nodes;
         if let Some(Win { winner, strategy }) = self.prover.table.get(&node.position) {
-            node.status = if winner == self.attacker { Status::Proved(strategy) } else { Status::Refuted };
+            node.status =
+                if winner == self.attacker { Status::Proved(strategy) } else { Status::Refuted };
         } else if matches!(node.status, Status::Unjudged) {
             match self.moves_to_search(&node.position) {
                 Ok(moves) => self.judge(node, &moves, evaluator, batcher).await,
@@ -90,7 +85,9 @@ impl<G: Game> Attack<'_, G> {
         let (reply, node) = (parent.open[place].choice, &mut parent.open[place].node);
         let largest = IMITATION_FACTOR * node.cost;
         let models = neighbours(&parent.answered, reply).filter(|it| it.size() as f32 <= largest);
-        let Some(model) = self.best_model(&node.position, models).filter(|it| !it.is(&node.failed_model)) else {
+        let Some(model) =
+            self.best_model(&node.position, models).filter(|it| !it.is(&node.failed_model))
+        else {
             return false;
         };
         let Some(strategy) = self.imitate(&node.position, model) else {

@@ -78,7 +78,8 @@ impl<M: Copy + Ord> Strategy<M> {
     pub fn main_line<G: Game<Move = M>>(&self, position: &G) -> Vec<M> {
         let (mut position, mut strategy, mut line) = (position.clone(), self.clone(), Vec::new());
         while position.outcome().is_none() {
-            let longest = strategy.branches().iter().max_by_key(|(_, then)| (then.depth(), then.size()));
+            let longest =
+                strategy.branches().iter().max_by_key(|(_, then)| (then.depth(), then.size()));
             let played = longest.map(|&(played, _)| played).or_else(|| position.winning_move());
             let played = played.unwrap_or_else(|| position.legal_moves()[0]);
             (position, strategy) = (position.after(played), strategy.after(played));

@@ -85,7 +85,11 @@ impl<G: Game> Solver<G> {
     }
 
     /// The whole strategy for a `proof` that holds.
-    pub fn strategy(&mut self, position: &G, proof: Proof) -> Result<Strategy<G::Move>, OutOfNodes> {
+    pub fn strategy(
+        &mut self,
+        position: &G,
+        proof: Proof,
+    ) -> Result<Strategy<G::Move>, OutOfNodes> {
         let is_settled = |position: &G| position.outcome().is_some() || position.has_winning_move();
         if is_settled(position) {
             return Ok(Strategy::AT_ONCE);
@@ -93,11 +97,14 @@ impl<G: Game> Solver<G> {
         if position.mover() == proof.winner {
             let proof = self.prove(position, proof.depth)?.unwrap_or(proof);
             let choice = self.best_move(position, proof)?.ok_or(OutOfNodes)?;
-            let then = self.strategy(&position.after(choice), Proof { depth: proof.depth - 1, ..proof })?;
+            let then =
+                self.strategy(&position.after(choice), Proof { depth: proof.depth - 1, ..proof })?;
             return Ok(Strategy::playing(choice, then));
         }
-        let replies = position.legal_moves().into_iter().filter(|&reply| !is_settled(&position.after(reply)));
-        let answers = replies.map(|reply| Ok((reply, self.strategy(&position.after(reply), proof)?)));
+        let replies =
+            position.legal_moves().into_iter().filter(|&reply| !is_settled(&position.after(reply)));
+        let answers =
+            replies.map(|reply| Ok((reply, self.strategy(&position.after(reply), proof)?)));
         answers.collect::<Result<_, _>>().map(Strategy::answering)
     }
 

@@ -1,9 +1,10 @@
 use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub};
 
+use rand::RngExt;
+
 use super::Cell;
 use crate::Rng;
-use crate::action::random_bit;
 
 /// A set of board cells, as a bitboard.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -236,6 +237,18 @@ impl fmt::Debug for Cells {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(*self).finish()
     }
+}
+
+/// The place of a uniform choice among the set bits, or 64 if there is none.
+#[inline]
+pub(crate) fn random_bit(mut bits: u64, rng: &mut Rng) -> u32 {
+    if bits & bits.wrapping_sub(1) != 0 {
+        let skipped = rng.random_range(0..bits.count_ones());
+        // Most sets are small, and a loop of random length would be mispredicted.
+        (0..4).for_each(|turn| bits &= bits - u64::from(turn < skipped));
+        (4..skipped).for_each(|_| bits &= bits - 1);
+    }
+    bits.trailing_zeros()
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ mod terrain;
 mod vector;
 
 pub use cell::Cell;
+pub(crate) use cells::random_bit;
 pub use cells::{Axis, Cells, CellsIter};
 pub(crate) use crossing::CrossingLanes;
 pub(crate) use lanes::Lanes;

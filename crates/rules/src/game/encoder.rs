@@ -13,10 +13,10 @@ type AppendLogits<G> = fn(&G, &[<G as Game>::Move], &[f32], &mut Vec<f32>);
 /// [`Game::ENCODERS`]. So a game can change its inputs and keep its stored networks.
 pub struct Encoder<G: Game> {
     encoding: Encoding,
-    pub(super) encode: Encode<G>,
+    encode: Encode<G>,
     index_moves: IndexMoves<G>,
     forecasts: AppendForecasts<G>,
-    pub(super) shortcuts: Option<Shortcuts<G>>,
+    shortcuts: Option<Shortcuts<G>>,
 }
 
 /// Faster ways to the same numbers.
@@ -97,6 +97,27 @@ impl<G: Game> Encoder<G> {
     /// places in the policy vector that no move uses, each with whether its statement came true.
     pub fn append_forecasts(&self, position: &G, end: &G, forecasts: &mut Vec<(u32, bool)>) {
         (self.forecasts)(position, end, forecasts);
+    }
+}
+
+impl PackedInputs {
+    /// The inputs of a position, for a new network.
+    pub fn of<G: Game>(position: &G) -> Self {
+        let mut inputs = Self::new(G::ENCODING);
+        inputs.encode(Encoder::CURRENT, position);
+        inputs
+    }
+
+    /// Replaces these with the inputs of a position, and keeps the memory.
+    #[inline]
+    pub fn encode<G: Game>(&mut self, encoder: &Encoder<G>, position: &G) {
+        self.reset(encoder.encoding);
+        if let Some(shortcuts) = &encoder.shortcuts {
+            return (shortcuts.pack)(position, self);
+        }
+        let (mut planes, mut globals) = self.unpacked();
+        (encoder.encode)(position, &mut planes, &mut globals);
+        self.pack(&planes, &globals);
     }
 }
 

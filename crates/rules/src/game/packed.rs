@@ -1,6 +1,6 @@
 //! A position's inputs as bits, which is how they reach a network on any device.
 
-use super::{Encoder, Encoding, Game};
+use super::Encoding;
 
 const WORD: usize = u32::BITS as usize;
 
@@ -28,25 +28,12 @@ impl PackedInputs {
         Self { encoding, words: vec![0; Self::sections(encoding)[1]] }
     }
 
-    /// The inputs of a position, for a new network.
-    pub fn of<G: Game>(position: &G) -> Self {
-        let mut inputs = Self::new(G::ENCODING);
-        inputs.encode(Encoder::CURRENT, position);
-        inputs
-    }
-
-    /// Replaces these with the inputs of a position, and keeps the memory.
+    /// Makes them all zero, for any encoding, and keeps the memory.
     #[inline]
-    pub fn encode<G: Game>(&mut self, encoder: &Encoder<G>, position: &G) {
-        self.encoding = encoder.encoding();
+    pub(super) fn reset(&mut self, encoding: Encoding) {
+        self.encoding = encoding;
         self.words.clear();
-        self.words.resize(Self::sections(self.encoding)[1], 0);
-        if let Some(shortcuts) = &encoder.shortcuts {
-            return (shortcuts.pack)(position, self);
-        }
-        let (mut planes, mut globals) = self.unpacked();
-        (encoder.encode)(position, &mut planes, &mut globals);
-        self.pack(&planes, &globals);
+        self.words.resize(Self::sections(encoding)[1], 0);
     }
 
     /// Their stored form.
@@ -54,7 +41,7 @@ impl PackedInputs {
         &self.words
     }
 
-    /// Writes them into buffers that hold zeros, as [`Game::encode`] does.
+    /// Writes them into buffers that hold zeros, as [`Game::encode`](super::Game::encode) does.
     pub fn unpack(&self, planes: &mut [f32], globals: &mut [f32]) {
         let ([first_global, rest], cells) = (Self::sections(self.encoding), self.encoding.cells());
         let (mut plane, mut plane_start) = (0, 0);
@@ -153,7 +140,7 @@ mod tests {
     use rand::seq::IndexedRandom;
 
     use super::*;
-    use crate::{Position, seeded_rng};
+    use crate::{Game, Position, seeded_rng};
 
     #[test]
     fn any_numbers_come_back_as_they_were() {

@@ -4,7 +4,7 @@ mod generator;
 
 pub use generator::{SetupGenerator, finish_setup};
 
-use crate::position::Stage;
+use crate::position::{SetupStep, Stage};
 use crate::{
     Action, Actions, Cell, Cells, History, Move, PanelCell, Position, Refusal, Side, Terrain, World,
 };
@@ -13,28 +13,6 @@ const MARKERS: usize = 4;
 const PIECE_ORDER: [Side; 4] = [Side::Doctor, Side::Plague, Side::Doctor, Side::Plague];
 /// The markers, the pieces and the token.
 pub(crate) const SETUP_CHOICES: u8 = (MARKERS + PIECE_ORDER.len() + 1) as u8;
-
-/// A kind of set-up choice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum SetupStep {
-    /// The Plague puts down one of its four markers.
-    Marker,
-    /// This side puts down a piece.
-    Piece(Side),
-    /// The Doctor puts both tokens on an inner cell.
-    Token,
-}
-
-impl SetupStep {
-    /// Who makes the choice.
-    pub(crate) const fn chooser(self) -> Side {
-        match self {
-            Self::Marker => Side::Plague,
-            Self::Piece(side) => side,
-            Self::Token => Side::Doctor,
-        }
-    }
-}
 
 impl Position {
     /// Makes the set-up choice that comes next.

@@ -2,14 +2,13 @@
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
-use pathozero_weights::Weights;
-use pathozero_inference::Network;
 
 use pathozero_files::FileError;
-use pathozero_inference::PlayerError;
 use pathozero_inference::players::LoadPlayerError;
+use pathozero_inference::{Network, PlayerError};
 use pathozero_jobs::{Progress, in_order};
 use pathozero_rules::Game;
+use pathozero_weights::Weights;
 use rustc_hash::FxHashSet;
 
 use super::seam::Seam;
@@ -28,12 +27,12 @@ pub enum EndgameError {
     Quotas(#[from] QuotaError),
     /// The recorded games lack these.
     #[error("the records hold too few endgames; still missing: {0}")]
-    Exhausted(Census),
+    Exhausted(Box<Census>),
     /// The played games do not lead to these.
     #[error(
         "{PATIENCE} games in a row gave no new endgame; try other quotas or another player for: {0}"
     )]
-    OutOfReach(Census),
+    OutOfReach(Box<Census>),
     /// The player of the source games cannot be made ready.
     #[error(transparent)]
     Load(#[from] LoadPlayerError),
@@ -108,7 +107,7 @@ impl Collection {
             let still_missing = self.census.short_of(target);
             *missing() = still_missing;
             if barren_games >= PATIENCE && source.games().is_none() {
-                return Err(EndgameError::OutOfReach(still_missing));
+                return Err(EndgameError::OutOfReach(still_missing.into()));
             }
             Ok(still_missing.total() == 0)
         };
@@ -130,7 +129,7 @@ impl Collection {
         match flow {
             ControlFlow::Break(result) => result,
             ControlFlow::Continue(()) if progress.interrupted() => Ok(()),
-            ControlFlow::Continue(()) => Err(EndgameError::Exhausted(*missing())),
+            ControlFlow::Continue(()) => Err(EndgameError::Exhausted(Box::new(*missing()))),
         }
     }
 }

@@ -4,14 +4,15 @@ use pathozero_data::{Policy, Proved};
 use pathozero_inference::Network;
 use pathozero_inference::prover::{Limits, Prover, Win};
 use pathozero_jobs::Wanted;
-use pathozero_rules::{Game, History, Rng, Seat};
+use pathozero_rules::{Game, History, Rng, Seat, seeded_rng};
 use rand::seq::IndexedRandom;
+use rustc_hash::FxHashSet;
 
 /// For each position of a game, and for each move of a position that is labelled.
 const NODES_PER_PROOF: u64 = 3000;
 const NODES_PER_MOVE: u64 = 24;
-/// Going back through a game, this many open positions in a row end the search.
-const PATIENCE: usize = 2;
+/// The lines that are drawn from a game's earliest proof.
+const LINES: usize = 3;
 
 /// A position of a game or of a proof, and how it is won.
 pub(super) struct Found<G: Game> {
@@ -23,28 +24,33 @@ pub(super) struct Found<G: Game> {
     pub win: Win<G::Move>,
 }
 
-/// The game's proved positions, the earliest first, and then one line of the earliest proof.
+/// The positions at the end of a game from which `winner` is proved to win, the earliest first, and
+/// then some lines of the earliest proof.
 pub(super) fn prospect<G: Game>(
     game: &History<G>,
+    winner: Seat,
     guide: &mut Network,
-    rng: &mut Rng,
     wanted: Wanted<'_>,
 ) -> Option<Vec<Found<G>>> {
     // Before the first turn there may be set-up choices, which a depth must not count.
     let is_in_play = |position: &G| position.turns_played() > 0 && position.outcome().is_none();
     let positions: Vec<_> = game.positions().enumerate().filter(|(_, at)| is_in_play(at)).collect();
-    let (mut prover, mut found, mut open) = (Prover::default(), Vec::new(), 0);
-    for (moves, position) in positions.into_iter().rev() {
-        if open == PATIENCE || !wanted() {
-            break;
-        }
-        let win = prover.prove(&position, &Seat::BOTH, Limits::nodes(NODES_PER_PROOF), guide).win();
-        open = if win.is_some() { 0 } else { open + 1 };
-        found.extend(win.map(|win| Found { moves, line: Vec::new(), position, win }));
-    }
+    let mut prover = Prover::default();
+    let proved = positions.into_iter().rev().map_while(|(moves, position)| {
+        let win = prover
+            .prove_while(&position, &[winner], Limits::nodes(NODES_PER_PROOF), guide, wanted)
+            .win()?;
+        Some(Found { moves, line: Vec::new(), position, win })
+    });
+    let mut found: Vec<_> = proved.collect();
     found.reverse();
-    let first = found.first().and_then(|earliest| earliest.next(rng));
-    found.extend(std::iter::successors(first, |earlier| earlier.next(rng)));
+    let rng = &mut seeded_rng(&[game.current().key()]);
+    for _ in 0..LINES {
+        let first = found.first().and_then(|earliest| earliest.next(rng));
+        found.extend(std::iter::successors(first, |earlier| earlier.next(rng)));
+    }
+    let mut seen = FxHashSet::default();
+    found.retain(|it| seen.insert(it.position.clone()));
     wanted().then_some(found)
 }
 
@@ -68,7 +74,12 @@ impl<G: Game> Found<G> {
                 winners.push(choice);
                 continue;
             }
-            let found = prover.prove(&position.after(choice), &Seat::BOTH, Limits::nodes(NODES_PER_MOVE), guide);
+            let found = prover.prove(
+                &position.after(choice),
+                &Seat::BOTH,
+                Limits::nodes(NODES_PER_MOVE),
+                guide,
+            );
             if let Some(win) = found.win() {
                 if win.winner == *winner { &mut winners } else { &mut losers }.push(choice);
             }
@@ -79,7 +90,8 @@ impl<G: Game> Found<G> {
     /// One move on in its proof. A defence is drawn by the size of its answer, so it is a stubborn one.
     fn next(&self, rng: &mut Rng) -> Option<Self> {
         let branches = self.win.strategy.branches();
-        let (played, then) = branches.choose_weighted(rng, |(_, then)| u64::from(then.size())).ok()?;
+        let (played, then) =
+            branches.choose_weighted(rng, |(_, then)| u64::from(then.size())).ok()?;
         Some(Self {
             moves: self.moves,
             line: [&self.line[..], &[*played]].concat(),

@@ -1,8 +1,7 @@
 //! Pathogen endgames into a folder, as a job that resumes.
 
-use std::sync::Arc;
-use pathozero_weights::Weights;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use pathozero_data::GameId;
 use pathozero_files::FileError;
@@ -10,10 +9,11 @@ use pathozero_inference::PlayerSpec;
 use pathozero_inference::players::Patience;
 use pathozero_jobs::Progress;
 use pathozero_rules::{History, Position, Rules, derive_seed, sgf};
+use pathozero_weights::Weights;
 use serde_json::json;
 
 use super::folder::Folder;
-use super::{Census, EndgameError, Quotas, Source, hasty_player};
+use super::{Census, EndgameError, Kind, Quotas, Source, hasty_player};
 use crate::records::CountedRecords;
 
 /// Where a job's games come from.
@@ -90,6 +90,11 @@ impl Job {
             json!({"source": source_name, "seed": self.seed, "quotas": self.quotas, "sgf": sgf});
         if self.quotas.is_deep() {
             settings["model"] = format!("{:016x}", self.guide.fingerprint()).into();
+        } else if let Some(quotas) = settings["quotas"].as_object_mut() {
+            // Folders of the first version know no deep results.
+            for kind in Kind::all().filter(|kind| !kind.proved().is_exact()) {
+                quotas.remove(kind.name());
+            }
         }
         let (mut folder, mut collection) = Folder::open(&self.out, self.sgf.as_deref(), settings)?;
         if source.games().is_some() {
@@ -98,7 +103,9 @@ impl Job {
         progress
             .begin("Mining endgames", self.count.saturating_sub(collection.census.total()) as u64);
         let result =
-            collection.fill(source, &self.guide, &self.quotas, self.count, progress, |seam| folder.add(seam));
+            collection.fill(source, &self.guide, &self.quotas, self.count, progress, |seam| {
+                folder.add(seam)
+            });
         folder.save()?;
         result.map(|()| collection.census)
     }

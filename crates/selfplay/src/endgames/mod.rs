@@ -11,12 +11,12 @@ mod quotas;
 mod seam;
 mod source;
 
-use std::sync::Arc;
-use pathozero_weights::Weights;
 use pathozero_data::Sample;
 use pathozero_inference::Player;
 use pathozero_inference::alphabeta::{Hasty, StaticValue};
 use pathozero_rules::{Game, Position};
+use pathozero_weights::Weights;
+use std::sync::Arc;
 
 use collection::Collection;
 pub use collection::EndgameError;

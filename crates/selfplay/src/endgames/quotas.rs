@@ -25,31 +25,22 @@ pub struct Quotas {
     /// The opponent wins on its second turn.
     pub loss2: f64,
     /// A proof shows that the mover wins within four of its turns.
-    #[serde(skip_serializing_if = "is_zero")]
     pub win4: f64,
     /// A proof shows that the mover wins within five of its turns.
-    #[serde(skip_serializing_if = "is_zero")]
     pub win5: f64,
     /// A proof shows that the mover wins within six of its turns.
-    #[serde(skip_serializing_if = "is_zero")]
     pub win6: f64,
     /// A proof shows that the mover wins within seven of its turns.
-    #[serde(skip_serializing_if = "is_zero")]
     pub win7: f64,
     /// A proof shows that the opponent wins within three of its turns.
-    #[serde(skip_serializing_if = "is_zero")]
     pub loss3: f64,
     /// A proof shows that the opponent wins within four of its turns.
-    #[serde(skip_serializing_if = "is_zero")]
     pub loss4: f64,
     /// A proof shows that the opponent wins within five of its turns.
-    #[serde(skip_serializing_if = "is_zero")]
     pub loss5: f64,
     /// A proof shows that the opponent wins within six of its turns.
-    #[serde(skip_serializing_if = "is_zero")]
     pub loss6: f64,
     /// A proof shows that the opponent wins within seven of its turns.
-    #[serde(skip_serializing_if = "is_zero")]
     pub loss7: f64,
     /// The share of each result in which the first seat is to move, from 0 to 1.
     pub plague_share: f64,
@@ -59,12 +50,6 @@ impl Default for Quotas {
     fn default() -> Self {
         Self { win1: 30.0, win2: 35.0, loss1: 35.0, ..Self::of([0.0; _]) }
     }
-}
-
-/// A job's settings leave out the deep results that it does not ask for, as they always have.
-#[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
-fn is_zero(weight: &f64) -> bool {
-    *weight == 0.0
 }
 
 /// Quotas that make no sense.
@@ -143,13 +128,60 @@ impl Quotas {
     }
 
     const fn weights(&self) -> [f64; RESULTS.len()] {
-        let Self { win1, win2, win3, loss1, loss2, win4, win5, win6, win7, loss3, loss4, loss5, loss6, loss7, .. } = *self;
+        let Self {
+            win1,
+            win2,
+            win3,
+            loss1,
+            loss2,
+            win4,
+            win5,
+            win6,
+            win7,
+            loss3,
+            loss4,
+            loss5,
+            loss6,
+            loss7,
+            ..
+        } = *self;
         [win1, win2, win3, loss1, loss2, win4, win5, win6, win7, loss3, loss4, loss5, loss6, loss7]
     }
 
     const fn of(weights: [f64; RESULTS.len()]) -> Self {
-        let [win1, win2, win3, loss1, loss2, win4, win5, win6, win7, loss3, loss4, loss5, loss6, loss7] = weights;
-        Self { win1, win2, win3, loss1, loss2, win4, win5, win6, win7, loss3, loss4, loss5, loss6, loss7, plague_share: 0.5 }
+        let [
+            win1,
+            win2,
+            win3,
+            loss1,
+            loss2,
+            win4,
+            win5,
+            win6,
+            win7,
+            loss3,
+            loss4,
+            loss5,
+            loss6,
+            loss7,
+        ] = weights;
+        Self {
+            win1,
+            win2,
+            win3,
+            loss1,
+            loss2,
+            win4,
+            win5,
+            win6,
+            win7,
+            loss3,
+            loss4,
+            loss5,
+            loss6,
+            loss7,
+            plague_share: 0.5,
+        }
     }
 }
 

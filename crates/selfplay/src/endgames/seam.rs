@@ -3,15 +3,17 @@
 use std::borrow::Cow;
 
 use pathozero_data::{GameId, Policy, Proved, Sample};
+use pathozero_inference::Network;
 use pathozero_inference::solver::{OutOfNodes, Proof, Solver};
 use pathozero_jobs::Wanted;
-use pathozero_rules::{Game, History, Outcome, seeded_rng};
-use pathozero_inference::Network;
+use pathozero_rules::{Game, History, Outcome, Seat};
 
 use super::{Census, Kind, deep};
 
 /// A position that takes more nodes than this to prove is passed over.
 const NODES_PER_PROOF: u64 = 2_000_000;
+/// The most deep endgames of one kind from a game, whose positions are much alike.
+const DEEP_PER_GAME: usize = 2;
 
 /// Where in a game proofs are sought. Deep ones are dear, and rare far from its end.
 #[derive(Clone, Copy, Debug)]
@@ -87,25 +89,47 @@ impl<'a, G: Game> Seam<'a, G> {
             let moves_left = game.moves().len() - played;
             let is_sought = |&kind: &Kind| {
                 missing[kind] > 0
- && kind.proved().is_exact()
+                    && kind.proved().is_exact()
                     && kind.mover == position.mover()
                     && reach.covers(kind.claim(), moves_left, game.current().outcome())
             };
             let prove = |kind| {
                 let sample = proved_sample(&position, kind, id).ok()??;
-                Some(Endgame { kind, key: position.canonical_key(), moves: played, line: Vec::new(), sample })
+                Some(Endgame {
+                    kind,
+                    key: position.canonical_key(),
+                    moves: played,
+                    line: Vec::new(),
+                    sample,
+                })
             };
             endgames.extend(Kind::all().filter(is_sought).find_map(prove));
         }
-        if Kind::all().any(|kind| missing[kind] > 0 && !kind.proved().is_exact()) {
-            // One of each kind at most, since the positions of one game are much alike.
-            let mut left = *missing;
-            for found in deep::prospect(&game, guide, &mut seeded_rng(&[id.0]), wanted)? {
-                let kind = found.proved().and_then(|proved| Kind::of(proved, found.position.mover()));
-                if let Some(kind) = kind.filter(|&kind| std::mem::take(&mut left[kind]) > 0) {
+        for winner in Seat::BOTH {
+            let is_sought = |kind: &Kind| {
+                missing[*kind] > 0 && !kind.proved().is_exact() && kind.claim().winner == winner
+            };
+            let has_lost = game.current().outcome() == Some(Outcome::Win(winner.opponent()));
+            if has_lost || !Kind::all().any(|kind| is_sought(&kind)) {
+                continue;
+            }
+            let mut taken = Census::default();
+            for found in deep::prospect(&game, winner, guide, wanted)? {
+                let kind =
+                    found.proved().and_then(|proved| Kind::of(proved, found.position.mover()));
+                if let Some(kind) =
+                    kind.filter(|kind| is_sought(kind) && taken[*kind] < DEEP_PER_GAME)
+                {
+                    taken[kind] += 1;
                     let sample = sample(&found.position, kind, id, found.policy(guide));
                     let key = found.position.canonical_key();
-                    endgames.push(Endgame { kind, key, moves: found.moves, line: found.line, sample });
+                    endgames.push(Endgame {
+                        kind,
+                        key,
+                        moves: found.moves,
+                        line: found.line,
+                        sample,
+                    });
                 }
             }
         }

@@ -88,7 +88,9 @@ fn comment(before: &Step, after: &Step) -> String {
 
 fn standing(step: &Step) -> String {
     let proof = match step.proof {
-        Some(proof) if proof.depth > 0 => ", a forced win for the ".to_owned() + &Side::from(proof.winner).to_string(),
+        Some(proof) if proof.depth > 0 => {
+            ", a forced win for the ".to_owned() + &Side::from(proof.winner).to_string()
+        }
         _ => if step.proved { ", proved" } else { "" }.to_owned(),
     };
     format!("Plague {:.0}%{proof}.", 100.0 * step.plague_chance())

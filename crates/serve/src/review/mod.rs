@@ -98,7 +98,8 @@ impl Reviewer {
         search.run(&position, Goal::Play(Budget::nodes(self.nodes)), &mut evaluator);
         let analysis = search.analysis().expect("a search that has run has a root");
         step.candidates = analysis.candidates.into_iter().map(Candidate::from).collect();
-        step.proof = proofs::sift(&position, &mut step.candidates).or_else(|| self.prove(&position, &mut step.candidates));
+        step.proof = proofs::sift(&position, &mut step.candidates)
+            .or_else(|| self.prove(&position, &mut step.candidates));
         step.proved = step.proof.is_some() || analysis.proof.is_some();
         step.value = match step.proof {
             Some(proof) => Outcome::Win(proof.winner).value(),

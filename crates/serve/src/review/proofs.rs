@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+
 use pathozero_inference::Network;
 use pathozero_inference::prover::{Limits, Prover, Win};
-use pathozero_rules::Move;
-use super::Reviewer;
 use pathozero_inference::solver::{Proof, Solver};
-use pathozero_rules::{Game, MoverValue, Position, Seat};
+use pathozero_rules::{Game, Move, MoverValue, Position, Seat};
 
-use super::{BEST_MOVES, Candidate};
+use super::{BEST_MOVES, Candidate, Reviewer};
 
 /// A proof takes about as long as the search that comes before it.
 const PROVER_NODES_PER_NODE: u64 = 2;
@@ -122,10 +121,11 @@ impl Reviewer {
 
     fn deep_win(&self, position: &Position) -> Option<Win<Move>> {
         if position.setup_step().is_some() {
- return None;
- }
+            return None;
+        }
         let limits = Limits::nodes(PROVER_NODES_PER_NODE * u64::from(self.nodes));
-        let (guide, wanted) = (&mut Network::new(Arc::clone(&self.weights)), || !self.stop.load(Ordering::Relaxed));
+        let (guide, wanted) =
+            (&mut Network::new(Arc::clone(&self.weights)), || !self.stop.load(Ordering::Relaxed));
         Prover::default().prove_while(position, &Seat::BOTH, limits, guide, &wanted).win()
     }
 }

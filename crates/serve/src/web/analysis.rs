@@ -108,7 +108,11 @@ impl ReviewRequest {
         let from = usize::from(self.from);
         let steps = reviewer.review(&game, from..from + STEPS_AT_ONCE, || ());
         let positions: Vec<_> = game.positions().collect();
-        steps.iter().zip(from..).map(|(step, moves)| Step::of(&reviewer, step, &positions[..moves])).collect()
+        steps
+            .iter()
+            .zip(from..)
+            .map(|(step, moves)| Step::of(&reviewer, step, &positions[..moves]))
+            .collect()
     }
 }
 

@@ -18,7 +18,15 @@ pub struct Proof {
 }
 
 impl Proof {
-    pub fn after(reviewer: &Reviewer, earlier: &[Position], solver::Proof { winner, depth }: solver::Proof) -> Self {
-        Self { winner: Side::from(winner).into(), depth, thrown_on: reviewer.thrown_away(earlier, winner) }
+    pub fn after(
+        reviewer: &Reviewer,
+        earlier: &[Position],
+        solver::Proof { winner, depth }: solver::Proof,
+    ) -> Self {
+        Self {
+            winner: Side::from(winner).into(),
+            depth,
+            thrown_on: reviewer.thrown_away(earlier, winner),
+        }
     }
 }

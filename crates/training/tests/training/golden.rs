@@ -156,7 +156,9 @@ fn self_play_is_extended() {
 fn endgames_are_extended() {
     let mine = |count, base: &Path| {
         let (quotas, out) = ("win1=1,loss1=1".parse().unwrap(), base.join("out"));
-        let job = endgames::Job { origin: Origin::Hasty, quotas, count, seed: 3, out, sgf: None };
+        let guide = pathozero_inference::bundled_network();
+        let job =
+            endgames::Job { origin: Origin::Hasty, quotas, guide, count, seed: 3, out, sgf: None };
         job.run(&Patience::default(), &Silent).unwrap().total()
     };
     let base = golden("v1/endgames", |base| assert_eq!(mine(4, base), 4));
