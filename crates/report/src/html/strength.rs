@@ -78,7 +78,14 @@ fn ratings(runs: &[Run], scale: &[(&Run, &Ratings)]) -> Chart {
         }
         for (other, checkpoints) in curves.into_iter().filter(|(_, curve)| !curve.is_empty()) {
             let curve = match other {
-                Some(_) => Series::new(Style::nth(runs.len() - 1 + series.len()), other.clone()),
+                Some(other) => {
+                    let label = if runs.len() > 1 {
+                        format!("{other} in {}", run.name)
+                    } else {
+                        other.clone()
+                    };
+                    Series::new(Style::nth(runs.len() - 1 + series.len()), Some(label))
+                }
                 None => run.series(runs),
             };
             series.push(curve.with_estimates(checkpoints.into_iter().map(

@@ -113,7 +113,7 @@ impl Chart {
         let entries: Vec<_> =
             self.series.iter().filter_map(|it| Some((it, labelled(it)?))).collect();
         let widest = entries.iter().map(|(_, label)| text::width(label)).fold(0.0, f64::max);
-        let column_width = SWATCH + MARGIN + widest;
+        let column_width = SWATCH + 1.5 * MARGIN + widest;
         let columns = ((room / column_width) as usize).max(1);
         let legend = html! {
             @for (index, (Series { style, marks, .. }, label)) in entries.iter().enumerate() {
