@@ -42,7 +42,7 @@ table! {
         share: f64 = Split::DEFAULT_SHARE, 0.0..=0.9;
         /// At most this many samples of each source are measured.
         max_samples: usize = 1500, 1..=10_000_000;
-        /// The losses are measured after this many steps, and after the last.
+        /// The losses are measured at the start, then once in this many steps, and at the end.
         every: u64 = 60, 1..=1_000_000_000;
         /// This is the loss whose minimum is sought: `all`, or the name of one source. Add `.policy`
         /// or `.value` to follow one head, as in `games.value`.

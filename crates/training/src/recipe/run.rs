@@ -56,11 +56,12 @@ table! {
         slurm: Slurm = Slurm::default(), Nested;
         /// Each of these tables names shards to train on, such as those that you wrote with your own
         /// targets. `train` needs at least one. `run` mixes them with its own games and endgames,
-        /// which together have a weight of 1.
+        /// which together have a weight of 1. A job does not resume if these shards have changed.
         sources: Sources = Sources::new(), Nested;
         /// Each of these tables names a fixed set of shards to validate on, in place of the held-out
-        /// games of `sources`. `run` measures its own held-out games too, so name the set in
-        /// `validation.follow` to keep its minimum. A position that training also has is left out.
+        /// games of `sources`. It has the same keys, and you will often want `whole = true`. `run`
+        /// measures its own held-out games too, so name the set in `validation.follow` to keep its
+        /// minimum. A position that training also has is left out.
         validation_sources: Sources = Sources::new(), Nested;
     }
 }

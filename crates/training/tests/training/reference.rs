@@ -95,7 +95,9 @@ fn describe(
         };
         let takers = if train.is_none() { " Only `run` takes this table." } else { "" };
         writeln!(page, "\n## `[{name}]`\n\n{comment}{takers}").unwrap();
-        describe(page, code, [&format!("{name}."), kind], run, train);
+        if name != "validation_sources.NAME" {
+            describe(page, code, [&format!("{name}."), kind], run, train);
+        }
     }
 }
 
