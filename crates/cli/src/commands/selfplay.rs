@@ -12,7 +12,7 @@ use crate::terminal::{Bar, print, print_json};
 #[derive(clap::Args)]
 pub struct Args {
     /// Let this player take both sides. A network with a budget of nodes varies its moves, as in `run`
-    #[arg(long)]
+    #[arg(long, value_parser = PlayerSpec::parse_explorer)]
     player: PlayerSpec,
     /// Play until the folder holds this many games. The same command resumes the job, and a larger number extends it
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]

@@ -141,7 +141,7 @@ impl<'a> RunFolder<'a> {
         (state.generation, state.step) = (summary.generation, summary.step);
         state.games += summary.games;
         state.spent = Spent { seconds: summary.seconds, cpu_seconds: summary.cpu_seconds };
-        folder.events.extend(events.chain([Event::Generation(summary)]));
+        folder.events.extend(events.chain([Event::Generation(Box::new(summary))]));
 
         Snapshot::discard(folder.path())?;
         // This generation has all its shards, and without a lag the next cannot have begun. A draft

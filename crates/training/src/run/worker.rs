@@ -97,13 +97,12 @@ impl<'a, G: Game> Worker<'a, G> {
         progress: &dyn Progress,
     ) -> Result<Vec<Sample<G>>, TrainingError> {
         let (mix, full) = (&self.recipe.endgames, self.recipe.selfplay.gumbel());
-        let candidates = full.candidates.min(mix.simulations as usize);
-        let gumbel = Gumbel { simulations: mix.simulations, candidates, ..full };
-        let network = network_player::<G>(network, Goal::Explore(gumbel));
-        let player = if mix.simulations == 0 { self.quick_player } else { &network };
+        let gumbel = Gumbel { simulations: mix.simulations, ..full };
+        let explorer = network_player::<G>(network, Goal::Explore(gumbel));
+        let player = if mix.simulations == 0 { self.quick_player } else { &explorer };
         let seed = Stage::Endgames.seed(self.recipe, shard.generation);
         let seed = derive_seed(&[seed, shard.indices.start]);
-        Ok(endgames::fresh(player, &mix.quotas, shard.size() as usize, seed, progress)?)
+        Ok(endgames::fresh(player, network, &mix.quotas, shard.size() as usize, seed, progress)?)
     }
 }
 
