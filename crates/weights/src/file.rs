@@ -120,7 +120,11 @@ impl Weights {
         for (companion, prefix) in companions.iter_mut().zip(prefixes) {
             *companion = read_vector(&tensors, &layout, prefix).at(path)?;
         }
-        Ok((Self { game: G::NAME, encoding, architecture, parameters, provenance }, companions))
+        let current_version = G::ENCODING.version;
+        Ok((
+            Self { game: G::NAME, encoding, current_version, architecture, parameters, provenance },
+            companions,
+        ))
     }
 }
 

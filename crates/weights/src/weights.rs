@@ -9,6 +9,8 @@ use crate::{Architecture, Graph, Provenance, Slot};
 pub struct Weights {
     pub(crate) game: &'static str,
     pub(crate) encoding: Encoding,
+    /// The version that the game gives to new networks.
+    pub(crate) current_version: u32,
     pub(crate) architecture: Architecture,
     pub(crate) parameters: Vec<f32>,
     /// How the weights came to be.
@@ -40,7 +42,8 @@ impl Weights {
             parameters[slot.range.clone()].fill_with(|| bound * rng.random_range(-1.0..1.0_f32));
         }
         let provenance = Provenance { seed, ..Provenance::default() };
-        Self { game: G::NAME, encoding, architecture, parameters, provenance }
+        let current_version = G::ENCODING.version;
+        Self { game: G::NAME, encoding, current_version, architecture, parameters, provenance }
     }
 
     /// The same network with other parameters.
@@ -66,6 +69,11 @@ impl Weights {
     #[inline]
     pub fn encoder<G: Game>(&self) -> &'static Encoder<G> {
         Encoder::of(self.encoding)
+    }
+
+    /// Whether its game has since taken another encoder for new networks.
+    pub fn has_old_encoder(&self) -> bool {
+        self.encoding.version != self.current_version
     }
 
     /// The size of the network.

@@ -36,13 +36,13 @@ pub(super) fn prospect<G: Game>(
     let is_in_play = |position: &G| position.turns_played() > 0 && position.outcome().is_none();
     let positions: Vec<_> = game.positions().enumerate().filter(|(_, at)| is_in_play(at)).collect();
     let mut prover = Prover::default();
-    let proved = positions.into_iter().rev().map_while(|(moves, position)| {
+    let wins = positions.into_iter().rev().map_while(|(moves, position)| {
         let win = prover
             .prove_while(&position, &[winner], Limits::nodes(NODES_PER_PROOF), guide, wanted)
             .win()?;
         Some(Found { moves, line: Vec::new(), position, win })
     });
-    let mut found: Vec<_> = proved.collect();
+    let mut found: Vec<_> = wins.collect();
     found.reverse();
     let rng = &mut seeded_rng(&[game.current().key()]);
     for _ in 0..LINES {

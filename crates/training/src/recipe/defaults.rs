@@ -42,7 +42,8 @@ impl Defaults for RunRecipe {
 
     fn continuing(self, weights: &Weights) -> Self {
         let mut start = Self { network: weights.architecture(), ..self.clone() };
-        if weights.provenance.steps == 0 {
+        // Weights of an old encoder only teach a new network, which starts from nothing.
+        if weights.provenance.steps == 0 || weights.has_old_encoder() {
             return start;
         }
         let Self { selfplay, endgames, training, optimiser, .. } =

@@ -85,10 +85,11 @@ impl<'a> RunFolder<'a> {
         let state = if let Some(state) = state {
             state
         } else {
-            let first =
-                init.cloned().unwrap_or_else(|| Weights::random::<G>(recipe.network, recipe.seed));
-            first.save(&network_path(path, 0))?;
-            folder.checkpoints.save(0, &Learner::new(&first))?;
+            let new = &Weights::random::<G>(recipe.network, recipe.seed);
+            init.unwrap_or(new).save(&network_path(path, 0))?;
+            // A network of an old encoder is distilled: it plays until a new one has caught up.
+            let student = init.filter(|init| !init.has_old_encoder()).unwrap_or(new);
+            folder.checkpoints.save(0, &Learner::new(student))?;
             State { guards_start: init.is_some(), ..State::default() }
         };
         let checkpoint = folder.checkpoints.load::<G>(state.step)?;

@@ -1,5 +1,6 @@
 //! `run` and `train`, from recipe to weights.
 
+mod encoders;
 mod golden;
 mod gpu;
 mod recipes;
