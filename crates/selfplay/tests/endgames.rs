@@ -167,7 +167,7 @@ fn deep_endgames_are_true_and_label_only_the_moves_that_are_proved() {
 #[test]
 fn the_ground_truth_suite_is_balanced_and_its_proofs_hold() {
     let (mut keys, guide) = (HashSet::new(), &mut Network::new(bundled_network()));
-    for depth in 3..=7 {
+    for depth in 2..=6 {
         let path = format!("../../datasets/proved/depth-{depth}.shard");
         let suite = read_shard::<Position>(Path::new(&path)).unwrap();
         for (seat, mover) in Seat::BOTH.into_iter().flat_map(|seat| Seat::BOTH.map(|it| (seat, it)))

@@ -6,6 +6,9 @@
 use std::fs;
 use std::path::Path;
 
+use pathozero_arena::solving::Solving;
+use pathozero_rules::certificate::Certificate;
+use pathozero_rules::{Game, History, Position, seeded_rng};
 use pathozero_device::Device;
 use pathozero_inference::PlayerSpec;
 use pathozero_inference::players::Patience;
@@ -163,4 +166,19 @@ fn endgames_are_extended() {
     };
     let base = golden("v1/endgames", |base| assert_eq!(mine(4, base), 4));
     assert_eq!([1, 8].map(|count| mine(count, base.path())), [4, 8]);
+}
+
+#[test]
+fn solved_positions_are_recalled_and_their_certificates_hold() {
+    let games = [History::new(Position::start(&mut seeded_rng(&[7, 22])))];
+    let solve = |out: &Path| {
+        let (solving, mut verdicts) = (Solving { depth: 2, proving: None, certifies: true }, Vec::new());
+        solving.resume(out, &games, &Silent, |verdict| verdicts.push(verdict.to_string())).unwrap();
+        verdicts.concat()
+    };
+    let out = golden("v1/solve", |out| drop(solve(out)));
+    assert!(solve(out.path()).contains("win in 2"));
+    let text = fs::read_to_string(out.path().join("000001.certificate")).unwrap();
+    let certificate = Certificate::parse_all(&text).next().unwrap().unwrap();
+    assert_eq!(certificate.verify().unwrap(), *games[0].current());
 }
