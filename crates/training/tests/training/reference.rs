@@ -75,7 +75,8 @@ fn describe(
 
     page.push_str("\n| Key | Default | Range | Meaning |\n|---|---|---|---|\n");
     for Key { name, comment, .. } in values {
-        let mut default = run.get(*name).map_or("none".to_owned(), |value| format!("`{value}`"));
+        let mut default =
+            run.get(*name).map_or("left out".to_owned(), |value| format!("`{value}`"));
         if let Some(other) =
             train.and_then(|it| it.get(*name)).filter(|&it| Some(it) != run.get(*name))
         {
