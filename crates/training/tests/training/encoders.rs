@@ -6,9 +6,9 @@ use pathozero_inference::{MctsPlayer, Player};
 use pathozero_jobs::Silent;
 use pathozero_rules::toys::TicTacToe;
 use pathozero_rules::{Encoder, Game};
-use pathozero_training::train::TrainJob;
 use pathozero_training::recipe::{Recipe, RunRecipe};
 use pathozero_training::run::{Executor, Limits, Run};
+use pathozero_training::train::TrainJob;
 use pathozero_weights::Weights;
 
 use super::run::TINY;
