@@ -234,5 +234,5 @@ fn bad_quotas_are_explained() {
     }
     assert!(Quotas { plague_share: 1.5, ..Quotas::default() }.validate().is_err());
     assert_eq!(toml::from_str("win3 = 5"), Ok(Quotas { win3: 5.0, ..Quotas::default() }));
-    assert!(toml::from_str::<Quotas>("win4 = 5").is_err());
+    assert!(toml::from_str::<Quotas>("win8 = 5").is_err());
 }

@@ -112,7 +112,7 @@ fn a_thrown_win_is_a_blunder_to_any_network() {
     desk.write("games.sgf", &(sgf::write(&random_game(1)).unwrap() + BLUNDER));
     let (reviewed, _) = desk.run("review games.sgf --game 2 --model untrained --nodes 1", 0);
     assert!(reviewed.contains(
-        "C[Pathozero: Plague 0%, proved. Blunder: it costs 100 points. Best 1, Plague 100%"
+        "C[Pathozero: Plague 0%, a forced win for the Doctor. Blunder: it costs 100 points. Best 1, Plague 100%"
     ));
     assert!(reviewed.contains("Plague: blunders 1, mistakes 0. Doctor: blunders 0"), "{reviewed}");
 }

@@ -108,7 +108,7 @@ fn damage_at_every_byte_is_detected_and_named() {
 
 #[test]
 fn a_newer_format_another_game_and_a_huge_claim_say_so() {
-    assert!(complaint(&forged(2, 0, 0, &[])).contains("newer format (2)"));
+    assert!(complaint(&forged(3, 0, 0, &[])).contains("newer format (3)"));
     assert!(complaint(&forged(1, u32::MAX, 0, &[])).contains("at most"));
     assert!(complaint(&forged(1, 1, u32::MAX, &[])).contains("at most"));
     assert!(complaint(&forged(1, 1, 100, &vec![0; 1 << 20])).contains("not valid"));

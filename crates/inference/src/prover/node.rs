@@ -12,7 +12,7 @@ const LOG_COST_SLOPE: f32 = 1.1;
 /// The defences that make the defender's position as dear as the attacker's of the same value.
 const USUAL_DEFENCES: f32 = 15.0;
 /// A move looks dearer by its odds against the favourite, to this power.
-const PRIOR_POWER: f32 = 0.7;
+const PRIOR_POWER: f32 = 0.35;
 /// Work that has brought no proof counts against a line by this much, so that no line takes it all.
 const SUNK_SHARE: f32 = 0.5;
 /// The likeliest replies are judged first, so the rest cost about this share of theirs.
