@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
 
+mod arrays;
 mod cache;
 pub mod dataset;
 mod example;
@@ -15,6 +16,7 @@ mod split;
 mod targets;
 mod validation;
 
+pub use arrays::{Array, Values};
 pub use cache::{Loading, ShardCache};
 pub use example::{Example, Heads, MoveTarget};
 pub use flaw::Flaw;

@@ -4,13 +4,12 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use ndarray::{ArrayView, arr0};
+use ndarray::ArrayView;
 use ndarray_npy::{NpzWriter, WritableElement};
 use pathozero_files::{FileError, write_atomically_with};
 use pathozero_rules::{Encoder, Encoding, Game, MoverValue};
-use rayon::prelude::*;
 
-use crate::{Example, Heads, MoveTarget, Proved, Sample};
+use crate::{Array, Sample, Values};
 
 const LAYOUT_VERSION: u32 = 1;
 
@@ -33,124 +32,47 @@ pub fn write_npz<G: Game>(
     samples: &[Sample<G>],
     predictions: Option<&[Prediction]>,
 ) -> Result<(), FileError> {
-    let examples: Vec<_> =
-        samples.par_iter().map(|sample| sample.example_for(encoder, 0, Heads::BOTH)).collect();
     let encoding = encoder.encoding();
+    let scalars = [
+        ("version", LAYOUT_VERSION),
+        ("encoding_version", encoding.version),
+        ("policy_len", encoding.policy_len() as u32),
+    ];
+    let mut arrays = scalars.map(|(name, value)| Array::new(name, &[], vec![value])).to_vec();
+    arrays.extend(Array::of_samples(encoder, samples));
+    arrays.extend(predictions.into_iter().flat_map(|predictions| predicted(encoding, predictions)));
     write_atomically_with(path, |file| {
-        let mut archive = Archive(NpzWriter::new_compressed(BufWriter::new(file)));
-        archive.scalar("version", LAYOUT_VERSION)?;
-        archive.scalar("encoding_version", encoding.version)?;
-        archive.scalar("policy_len", encoding.policy_len() as u32)?;
-        archive.add_inputs(encoding, &examples)?;
-        archive.add_moves(&examples)?;
-        archive.add_policies(&examples)?;
-        archive.add_facts(samples)?;
-        predictions
-            .map(|predictions| archive.add_predictions(encoding, predictions))
-            .transpose()?;
-        archive.0.finish().map_err(io::Error::other)?.flush()
-    })
-}
-
-struct Archive<'a>(NpzWriter<BufWriter<&'a mut File>>);
-
-impl Archive<'_> {
-    fn add_inputs(&mut self, encoding: Encoding, examples: &[Example]) -> io::Result<()> {
-        let count = examples.len();
-        let inputs = || examples.iter().map(|example| example.inputs.unpacked());
-        let planes = inputs().flat_map(|(planes, _)| planes);
-        self.array("planes", &[count, encoding.height, encoding.width, encoding.planes], planes)?;
-        let globals = inputs().flat_map(|(_, globals)| globals);
-        self.array("globals", &[count, encoding.globals], globals)
-    }
-
-    fn add_moves(&mut self, examples: &[Example]) -> io::Result<()> {
-        let counts = examples.iter().map(|example| example.moves.moves().len());
-        self.column("move_offsets", offsets(counts))?;
-        let moves = || examples.iter().flat_map(|example| example.moves.moves());
-        self.column("index_offsets", offsets(moves().map(<[u32]>::len)))?;
-        self.column("indices", moves().flatten().map(|&index| index as i32))
-    }
-
-    fn add_policies(&mut self, examples: &[Example]) -> io::Result<()> {
-        let (mut kinds, mut targets) = (Vec::<u8>::new(), Vec::<f32>::new());
-        for example in examples {
-            match &example.policy {
-                None => {
-                    kinds.push(0);
-                    targets.resize(targets.len() + example.moves.moves().len(), 0.0);
-                }
-                Some(MoveTarget::Distribution(shares)) => {
-                    kinds.push(1);
-                    targets.extend(shares);
-                }
-                Some(MoveTarget::AnyOf(is_right)) => {
-                    kinds.push(2);
-                    targets.extend(is_right.iter().map(|&right| f32::from(right)));
-                }
-            }
+        let mut archive = NpzWriter::new_compressed(BufWriter::new(file));
+        for array in &arrays {
+            match &array.values {
+                Values::Bool(values) => add(&mut archive, array, values),
+                Values::U8(values) => add(&mut archive, array, values),
+                Values::I16(values) => add(&mut archive, array, values),
+                Values::U32(values) => add(&mut archive, array, values),
+                Values::I32(values) => add(&mut archive, array, values),
+                Values::U64(values) => add(&mut archive, array, values),
+                Values::I64(values) => add(&mut archive, array, values),
+                Values::F32(values) => add(&mut archive, array, values),
+            }?;
         }
-        self.column("policy_kind", kinds)?;
-        self.column("policy", targets)
-    }
-
-    fn add_facts<G: Game>(&mut self, samples: &[Sample<G>]) -> io::Result<()> {
-        let outcome =
-            |sample: &Sample<G>| sample.outcome.value().for_mover(sample.position.mover()).0;
-        let proved = |sample: &Sample<G>| match sample.proved {
-            Some(Proved::Win(depth)) => i16::from(depth),
-            Some(Proved::Loss(depth)) => -i16::from(depth),
-            None => 0,
-        };
-        self.column("value", samples.iter().map(|sample| sample.value.0))?;
-        self.column("outcome", samples.iter().map(outcome))?;
-        self.column("proved", samples.iter().map(proved))?;
-        self.column("mover", samples.iter().map(|sample| sample.position.mover().index() as u8))?;
-        self.column("turns", samples.iter().map(|sample| sample.position.turns_played()))?;
-        self.column("game", samples.iter().map(|sample| sample.game.0))
-    }
-
-    fn add_predictions(
-        &mut self,
-        encoding: Encoding,
-        predictions: &[Prediction],
-    ) -> io::Result<()> {
-        let outputs = predictions.iter().flat_map(|prediction| &prediction.outputs).copied();
-        self.array("model_outputs", &[predictions.len(), encoding.policy_len()], outputs)?;
-        let policy = predictions.iter().flat_map(|prediction| &prediction.policy).copied();
-        self.column("model_policy", policy)?;
-        self.column("model_value", predictions.iter().map(|prediction| prediction.value.0))
-    }
-
-    fn scalar(&mut self, name: &str, value: u32) -> io::Result<()> {
-        self.0.add_array(name, &arr0(value)).map_err(io::Error::other)
-    }
-
-    fn column<T: WritableElement>(
-        &mut self,
-        name: &str,
-        values: impl IntoIterator<Item = T>,
-    ) -> io::Result<()> {
-        let values: Vec<T> = values.into_iter().collect();
-        self.array(name, &[values.len()], values)
-    }
-
-    fn array<T: WritableElement>(
-        &mut self,
-        name: &str,
-        shape: &[usize],
-        values: impl IntoIterator<Item = T>,
-    ) -> io::Result<()> {
-        let values: Vec<T> = values.into_iter().collect();
-        let array = ArrayView::from_shape(shape, &values).map_err(io::Error::other)?;
-        self.0.add_array(name, &array).map_err(io::Error::other)
-    }
+        archive.finish().map_err(io::Error::other)?.flush()
+    })
 }
 
-/// Where each row of a ragged array starts, and then where the last one ends.
-fn offsets(lengths: impl Iterator<Item = usize>) -> impl Iterator<Item = i64> {
-    std::iter::once(0).chain(lengths).scan(0, |end, length| {
-        *end += length as i64;
-        Some(*end)
-    })
+fn predicted(encoding: Encoding, predictions: &[Prediction]) -> [Array; 3] {
+    let outputs: Vec<f32> = predictions.iter().flat_map(|it| &it.outputs).copied().collect();
+    [
+        Array::new("model_outputs", &[predictions.len(), encoding.policy_len()], outputs),
+        Array::column("model_policy", predictions.iter().flat_map(|it| &it.policy).copied()),
+        Array::column("model_value", predictions.iter().map(|it| it.value.0)),
+    ]
+}
+
+fn add<T: WritableElement>(
+    archive: &mut NpzWriter<BufWriter<&mut File>>,
+    array: &Array,
+    values: &[T],
+) -> io::Result<()> {
+    let view = ArrayView::from_shape(&array.shape[..], values).map_err(io::Error::other)?;
+    archive.add_array(array.name, &view).map_err(io::Error::other)
 }

@@ -8,7 +8,8 @@ use pathozero_kernels::{
 use pathozero_rules::PackedInputs;
 use pathozero_weights::{Bias, Graph, Layer, LayerId, Operation, Outputs, Weights};
 
-use crate::{Backend, Batch, BatchEvaluator, DeviceError};
+use crate::batched::HostEvaluator;
+use crate::{Backend, BatchEvaluator};
 
 /// The networks that a thread keeps ready: the two of a match.
 const KEPT_NETWORKS: usize = 2;
@@ -23,35 +24,23 @@ impl Backend for Cpu {
     }
 
     fn evaluator(&self) -> Box<dyn BatchEvaluator + '_> {
-        Box::new(CpuEvaluator::default())
+        Box::new(HostEvaluator::default())
     }
 }
 
+/// The networks that are ready to run. The newest is last.
 #[derive(Default)]
-struct CpuEvaluator {
-    /// The newest is last.
-    passes: Vec<Pass>,
-    rows: Vec<Vec<f32>>,
-}
+pub(crate) struct Passes(Vec<Pass>);
 
-impl BatchEvaluator for CpuEvaluator {
-    fn submit(&mut self, batch: &Batch) -> Result<(), DeviceError> {
-        self.rows.resize_with(batch.positions().len(), Vec::new);
-        for ((network, inputs), row) in batch.positions().iter().zip(&mut self.rows) {
-            let weights = &batch.networks()[*network];
-            let is_ready = |pass: &Pass| Arc::ptr_eq(&pass.network.weights, weights);
-            let place = self.passes.iter().position(is_ready).unwrap_or_else(|| {
-                self.passes.drain(..self.passes.len().saturating_sub(KEPT_NETWORKS - 1));
-                self.passes.push(Pass::new(Prepared::new(weights)));
-                self.passes.len() - 1
-            });
-            self.passes[place].run(inputs).0.clone_into(row);
-        }
-        Ok(())
-    }
-
-    fn outputs(&self, place: usize) -> Outputs<'_> {
-        Outputs(&self.rows[place])
+impl Passes {
+    pub fn of(&mut self, weights: &Arc<Weights>) -> &mut Pass {
+        let is_ready = |pass: &Pass| Arc::ptr_eq(&pass.network.weights, weights);
+        let place = self.0.iter().position(is_ready).unwrap_or_else(|| {
+            self.0.drain(..self.0.len().saturating_sub(KEPT_NETWORKS - 1));
+            self.0.push(Pass::new(Prepared::new(weights)));
+            self.0.len() - 1
+        });
+        &mut self.0[place]
     }
 }
 

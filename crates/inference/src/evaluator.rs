@@ -6,6 +6,8 @@ use pathozero_kernels::softmax;
 use pathozero_rules::{Encoder, Game, MoverValue, PackedInputs, PolicyIndices};
 use pathozero_weights::{Outputs, Weights};
 
+use crate::DeviceError;
+use crate::batched::submit_if_external;
 use crate::cpu::{Pass, Prepared};
 
 /// A judgement of one position, in which the game is not over.
@@ -65,6 +67,9 @@ pub struct Network {
     pass: Option<Box<Pass>>,
     inputs: PackedInputs,
     indices: PolicyIndices,
+    /// An external network's last row, and why it failed.
+    row: Vec<f32>,
+    failure: Option<DeviceError>,
 }
 
 impl Network {
@@ -77,6 +82,8 @@ impl Network {
             pass: None,
             inputs,
             indices: PolicyIndices::default(),
+            row: Vec::new(),
+            failure: None,
         }
     }
 
@@ -93,13 +100,28 @@ impl Network {
         self.run(position).0
     }
 
+    /// Why an external network has failed since this was last asked. It has given zeros since then.
+    pub const fn take_failure(&mut self) -> Option<DeviceError> {
+        self.failure.take()
+    }
+
     fn run<G: Game>(&mut self, position: &G) -> (Outputs<'_>, &mut PolicyIndices) {
-        let Self { weights, prepared, pass, inputs, indices } = self;
+        let Self { weights, prepared, pass, inputs, indices, row, failure } = self;
+        inputs.encode(weights.encoder(), position);
+        if failure.is_some() {
+            return (Outputs(row), indices);
+        }
+        if let Some(pending) = submit_if_external(weights, [&*inputs].into_iter()) {
+            *row = pending().unwrap_or_else(|cause| {
+                *failure = Some(DeviceError(cause));
+                vec![0.0; Outputs::width(weights.encoding())]
+            });
+            return (Outputs(row), indices);
+        }
         let pass = pass.get_or_insert_with(|| {
             assert_eq!(weights.game(), G::NAME);
             Box::new(Pass::new(Arc::clone(prepared.get_or_init(|| Prepared::new(weights)))))
         });
-        inputs.encode(weights.encoder(), position);
         (pass.run(inputs), indices)
     }
 }

@@ -4,6 +4,7 @@
 
 pub mod alphabeta;
 mod backend;
+mod batched;
 mod bundled;
 mod cpu;
 mod driver;
@@ -16,6 +17,7 @@ mod playouts;
 pub mod solver;
 
 pub use backend::{Backend, Batch, BatchEvaluator, DeviceError, GPU_BATCH_SIZE};
+pub use batched::Batched;
 pub use bundled::{BUNDLED_NAME, bundled_network, load_network};
 pub use cpu::Cpu;
 pub use driver::{Batcher, Driver};

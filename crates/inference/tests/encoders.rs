@@ -4,9 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use pathozero_inference::mcts::{Budget, Goal};
-use pathozero_inference::{
-    Backend, BatchEvaluator, Cpu, Driver, Evaluation, Evaluator, MctsPlayer, Network, Player,
-};
+use pathozero_inference::{Batched, Driver, Evaluation, Evaluator, MctsPlayer, Network, Player};
 use pathozero_jobs::Silent;
 use pathozero_rules::toys::TicTacToe;
 use pathozero_rules::{Encoder, Game, History};
@@ -32,18 +30,6 @@ fn stored_weights_are_run_with_the_encoder_that_they_name() {
     assert_eq!(evaluation.logits, [policy[3] + policy[18] + policy[22]]);
 }
 
-struct Batched;
-
-impl Backend for Batched {
-    fn batch_size(&self) -> usize {
-        8
-    }
-
-    fn evaluator(&self) -> Box<dyn BatchEvaluator + '_> {
-        Cpu.evaluator()
-    }
-}
-
 #[test]
 fn two_encodings_meet_in_one_batch_and_play_as_they_do_alone() {
     let networks = old_and_new();
@@ -54,7 +40,7 @@ fn two_encodings_meet_in_one_batch_and_play_as_they_do_alone() {
     };
     let opening = |cell| History::new(TicTacToe::default().after(cell));
     let mut played = Vec::new();
-    let _: ControlFlow<()> = Driver::new(&Batched)
+    let _: ControlFlow<()> = Driver::new(&Batched(8))
         .in_order(
             0..9,
             &Silent,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use pathozero_arena::matches as arena;
 use pathozero_arena::stats::EloEstimate;
-use pathozero_inference::{Driver, NewPlayer};
+use pathozero_inference::{DeviceError, NewPlayer};
 use pathozero_jobs::Silent;
 
 use crate::{Game, Player};
@@ -39,8 +39,8 @@ pub struct MatchResult {
     pub distinct_games: u64,
     /// The games that either player lost by giving no legal move.
     pub forfeits: u64,
-    /// Why the match ended early, as when an outside engine could not be started again. No player
-    /// forfeits for that.
+    /// Why the match ended early, as when an outside engine could not be started again, or a
+    /// [`BatchEvaluator`](crate::BatchEvaluator) failed. No player forfeits for that.
     pub failure: Option<String>,
     /// Its mean points for a game, from 0 to 1.
     pub score: f64,
@@ -67,16 +67,19 @@ impl Match {
     pub fn play<G: Game>(&self, player: &Player<G>, opponent: &Player<G>) -> MatchResult {
         let Self { pairs, seed } = *self;
         let players: [NewPlayer<'_, G>; 2] = [&player.another, &opponent.another];
-        let games =
-            arena::Match { players, pairs, seed, book: None, sprt: None, driver: Driver::CPU };
-        let Ok(tally) = games.play(&Silent) else { unreachable!("only a GPU can fail") };
+        let (tally, failure) = Player::with_driver(&[player, opponent], |driver| {
+            let games = arena::Match { players, pairs, seed, book: None, sprt: None, driver };
+            let mut tally = arena::Tally::default();
+            let failure = games.resume(&mut tally, &Silent, |_, _| Ok::<_, DeviceError>(())).err();
+            (tally, failure)
+        });
         let results = tally.pentanomial();
         let EloEstimate { elo, low, high } = results.elo();
         MatchResult {
             games: tally.games(),
             distinct_games: tally.distinct_games(),
             forfeits: tally.forfeits().len() as u64,
-            failure: tally.failure().map(str::to_owned),
+            failure: failure.map(|it| it.0).or(tally.failure().map(str::to_owned)),
             score: results.score(),
             score_interval: results.score_interval(),
             elo,

@@ -26,7 +26,8 @@ pub enum ErrorKind {
     Invalid,
     /// A file or folder, or what it holds, cannot be read or written.
     File,
-    /// An outside engine did not start, or gave no legal move.
+    /// An outside engine did not start or gave no legal move, or a
+    /// [`BatchEvaluator`](crate::BatchEvaluator) failed.
     Engine,
     /// Training failed, or its device is missing. Whatever it had saved is intact.
     Training,

@@ -19,8 +19,9 @@
 //! | read and write records | [`sgf`] |
 //! | get a move, or an analysis | [`Player`], [`Model`] |
 //! | search with your own evaluator | [`Evaluator`] |
+//! | search with your own network, in batches | [`BatchEvaluator`] |
 //! | compare two players | [`Match`] |
-//! | keep your own games as training data | [`ShardWriter`] |
+//! | keep your own games as training data | [`ShardWriter`], [`SelfPlay`] |
 //! | add a game | [`Game`], [`Encoding`], [`Encoder`] |
 //! | train | `Training`, with the feature `train` |
 //!
@@ -42,17 +43,20 @@
 //! [`ShardWriter`]: serde's form of these types is for the shards.
 
 mod arena;
+mod batched;
 mod error;
 mod evaluator;
 mod model;
 mod player;
 mod search;
+mod selfplay;
 pub mod sgf;
 mod shards;
 #[cfg(feature = "train")]
 mod training;
 
 pub use arena::{Match, MatchResult};
+pub use batched::{Batch, BatchEvaluator};
 pub use error::{Error, ErrorKind};
 pub use evaluator::Evaluator;
 pub use model::{Model, Prediction};
@@ -68,6 +72,7 @@ pub use pathozero_rules::{
 };
 pub use player::Player;
 pub use search::Search;
+pub use selfplay::SelfPlay;
 pub use shards::ShardWriter;
 #[cfg(feature = "train")]
 pub use training::{Device, Limit, Training};

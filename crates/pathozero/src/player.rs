@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use pathozero_inference::mcts::{Goal, Gumbel, Selection};
 use pathozero_inference::players::LoadPlayerError;
-use pathozero_inference::{self as inference, MctsPlayer, PlayerError, PlayerSpec, Playout};
+use pathozero_inference::{
+    self as inference, Batched, Driver, MctsPlayer, PlayerError, PlayerSpec, Playout,
+};
 
 use crate::error::OfKind;
 use crate::evaluator::Adapted;
@@ -34,6 +36,15 @@ pub struct Player<G: Game = Position> {
     inner: Inner<G>,
     /// Makes another of its kind, for each thread of a match.
     pub(crate) another: Box<dyn Fn() -> Inner<G> + Send + Sync>,
+    /// The size of its batches and of its tree, unless it needs a thread to itself. A player
+    /// without a [`BatchEvaluator`](crate::BatchEvaluator) has batches of one.
+    pub(crate) sharing: Option<Sharing>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Sharing {
+    pub batch_size: usize,
+    pub nodes: u32,
 }
 
 impl Player {
@@ -47,7 +58,8 @@ impl Player {
             LoadPlayerError::Weights(cause) => ErrorKind::File.because(cause),
             LoadPlayerError::Engine(cause) => ErrorKind::Engine.because(cause),
         })?;
-        Ok(Self::new(move || factory.player()))
+        let sharing = factory.shared_nodes().map(|nodes| Sharing { batch_size: 1, nodes });
+        Ok(Self { sharing, ..Self::new(move || factory.player()) })
     }
 }
 
@@ -55,25 +67,18 @@ impl<G: Game> Player<G> {
     /// Plays its best by tree search (PUCT), with a [`Model`](crate::Model) or an evaluator of your
     /// own.
     pub fn search(evaluator: impl Evaluator<G>, search: Search) -> Self {
-        Self::with_clones(Adapted(evaluator), move |evaluator| {
-            Box::new(MctsPlayer::as_specified(evaluator, Selection::PUCT, search.0))
-        })
+        Self::searching(Adapted(evaluator), Selection::PUCT, search, 1)
     }
 
     /// Plays for training data, by Gumbel search with this many calls to the evaluator. Its moves
     /// vary with the seed, and each [`Choice::policy`] improves on the evaluator's own.
     pub fn explorer(evaluator: impl Evaluator<G>, simulations: u32) -> Self {
-        let goal = Goal::Explore(Gumbel { simulations: simulations.max(1), ..Gumbel::default() });
-        Self::with_clones(Adapted(evaluator), move |evaluator| {
-            Box::new(MctsPlayer::new(evaluator, Selection::PUCT, goal))
-        })
+        Self::exploring(Adapted(evaluator), simulations, 1)
     }
 
     /// Plays by tree search (UCT) with a random playout for each node. It needs only the rules.
     pub fn rollout(search: Search) -> Self {
-        Self::new(move || {
-            Box::new(MctsPlayer::as_specified(Playout::default(), Selection::UCT, search.0))
-        })
+        Self::searching(Playout::default(), Selection::UCT, search, 1)
     }
 
     /// Plays whatever `choose` gives, for a game that is not over.
@@ -98,7 +103,8 @@ impl<G: Game> Player<G> {
         self.inner.new_game(seed);
     }
 
-    /// Chooses a move. It fails only if the game is over, or if an outside engine does.
+    /// Chooses a move. It fails only if the game is over, or if an outside engine or a
+    /// [`BatchEvaluator`](crate::BatchEvaluator) does.
     pub fn choose(&mut self, game: &History<G>) -> Result<Choice<G::Move>, Error> {
         if game.current().outcome().is_some() {
             return Err(ErrorKind::Invalid.because("the game is over, so there is no move to make"));
@@ -135,8 +141,41 @@ impl<G: Game> Player<G> {
         self.inner.stop_when(signal);
     }
 
+    pub(crate) fn searching(
+        evaluator: impl inference::Evaluator<G> + Clone + Send + 'static,
+        selection: Selection,
+        Search(search): Search,
+        batch_size: usize,
+    ) -> Self {
+        let sharing = search.shared_nodes().map(|nodes| Sharing { batch_size, nodes });
+        let make = move |it| Box::new(MctsPlayer::as_specified(it, selection, search)) as _;
+        Self { sharing, ..Self::with_clones(evaluator, make) }
+    }
+
+    pub(crate) fn exploring(
+        evaluator: impl inference::Evaluator<G> + Clone + Send + 'static,
+        simulations: u32,
+        batch_size: usize,
+    ) -> Self {
+        let goal = Goal::Explore(Gumbel { simulations: simulations.max(1), ..Gumbel::default() });
+        let make = move |it| Box::new(MctsPlayer::new(it, Selection::PUCT, goal)) as _;
+        let sharing = Some(Sharing { batch_size, nodes: simulations });
+        Self { sharing, ..Self::with_clones(evaluator, make) }
+    }
+
+    /// Gives `work` the driver for games among these players.
+    pub(crate) fn with_driver<T>(players: &[&Self], work: impl FnOnce(Driver<'_>) -> T) -> T {
+        let all: Option<Vec<_>> = players.iter().map(|player| player.sharing).collect();
+        let all = all.unwrap_or_default();
+        let sizes = all.iter().map(|it| it.batch_size).filter(|&size| size > 1);
+        let backend = Batched(sizes.min().unwrap_or(1));
+        let nodes = all.iter().fold(0, |sum, it| it.nodes.saturating_add(sum));
+        work(if backend.0 > 1 { Driver::new(&backend).for_trees_of(nodes) } else { Driver::CPU })
+    }
+
     fn new(another: impl Fn() -> Inner<G> + Send + Sync + 'static) -> Self {
-        Self { inner: another(), another: Box::new(another) }
+        let sharing = Some(Sharing { batch_size: 1, nodes: 0 });
+        Self { inner: another(), another: Box::new(another), sharing }
     }
 
     /// The lock spares users from making their part `Sync`.

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use pathozero_data::{SearchTarget, samples_of_game};
-use pathozero_files::OwnedFolder;
+use pathozero_data::{Sample, SearchTarget, samples_of_game};
+use pathozero_files::{FileError, OwnedFolder};
 use pathozero_selfplay::DEFAULT_LAMBDA;
 
 use crate::error::OfKind;
@@ -64,8 +64,11 @@ impl<G: Game> ShardWriter<G> {
             let flaw = |flaw| ErrorKind::Invalid.because(format!("move {number}: {flaw}"));
             sample.verify().map_err(flaw)?;
         }
-        let pushed = self.shards.as_mut().map(|shards| shards.push_game(samples));
-        pushed.transpose().map(drop).of_kind(ErrorKind::File)
+        self.push_game(samples).of_kind(ErrorKind::File)
+    }
+
+    pub(crate) fn push_game(&mut self, samples: Vec<Sample<G>>) -> Result<(), FileError> {
+        self.shards.as_mut().map_or(Ok(()), |shards| shards.push_game(samples))
     }
 
     /// Writes what is left.

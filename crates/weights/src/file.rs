@@ -50,6 +50,11 @@ impl Weights {
         self.save_with(path, WEIGHTS, [])
     }
 
+    /// The content of its weights file. Errors name `origin`.
+    pub fn to_bytes(&self, origin: &Path) -> Result<Vec<u8>, FileError> {
+        self.seal(origin, WEIGHTS, [])
+    }
+
     /// Reads a weights file, which must be whole and be meant for the game `G`.
     pub fn load<G: Game>(path: &Path) -> Result<Self, FileError> {
         Self::from_bytes::<G>(&read_file(path, MAX_BYTES)?, path)
@@ -68,6 +73,15 @@ impl Weights {
         format: Format,
         companions: [(&str, &[f32]); N],
     ) -> Result<(), FileError> {
+        write_atomically(path, self.seal(path, format, companions)?)
+    }
+
+    fn seal<const N: usize>(
+        &self,
+        path: &Path,
+        format: Format,
+        companions: [(&str, &[f32]); N],
+    ) -> Result<Vec<u8>, FileError> {
         let layout = self.graph();
         let mut tensors = Vec::new();
         for (prefix, vector) in [("", self.parameters())].into_iter().chain(companions) {
@@ -88,7 +102,7 @@ impl Weights {
             architecture: self.architecture,
             provenance: self.provenance.clone(),
         };
-        write_atomically(path, format.seal(description, views).at(path)?)
+        format.seal(description, views).at(path)
     }
 
     /// Reads what [`save_with`](Self::save_with) wrote.
@@ -120,7 +134,8 @@ impl Weights {
         for (companion, prefix) in companions.iter_mut().zip(prefixes) {
             *companion = read_vector(&tensors, &layout, prefix).at(path)?;
         }
-        Ok((Self { game: G::NAME, encoding, architecture, parameters, provenance }, companions))
+        let (game, external) = (G::NAME, None);
+        Ok((Self { game, encoding, architecture, parameters, external, provenance }, companions))
     }
 }
 

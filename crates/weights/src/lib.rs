@@ -4,6 +4,7 @@
 
 mod architecture;
 mod envelope;
+mod external;
 mod file;
 mod graph;
 mod heads;
@@ -14,6 +15,7 @@ mod weights;
 
 pub use architecture::{Architecture, ArchitectureError};
 pub use envelope::Format;
+pub use external::{Answer, External, Inputs, Pending};
 pub use graph::{Bias, Graph, Layer, LayerId, Operation, Slot};
 pub use heads::{Head, HeadLosses, MeanLosses, Outputs};
 pub use provenance::Provenance;

@@ -2,7 +2,7 @@ use pathozero_rules::{Encoder, Encoding, Game, seeded_rng};
 use rand::RngExt;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Architecture, Graph, Provenance, Slot};
+use crate::{Architecture, External, Graph, Provenance, Slot};
 
 /// A network for one game: its shape, its parameters and where they came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +11,7 @@ pub struct Weights {
     pub(crate) encoding: Encoding,
     pub(crate) architecture: Architecture,
     pub(crate) parameters: Vec<f32>,
+    pub(crate) external: Option<External>,
     /// How the weights came to be.
     pub provenance: Provenance,
 }
@@ -40,7 +41,25 @@ impl Weights {
             parameters[slot.range.clone()].fill_with(|| bound * rng.random_range(-1.0..1.0_f32));
         }
         let provenance = Provenance { seed, ..Provenance::default() };
-        Self { game: G::NAME, encoding, architecture, parameters, provenance }
+        Self { game: G::NAME, encoding, architecture, parameters, external: None, provenance }
+    }
+
+    /// A network that a user runs. It has no parameters, so it can judge positions, on the CPU's
+    /// backends, and do nothing else.
+    pub fn external<G: Game>(encoder: &Encoder<G>, external: External) -> Self {
+        Self {
+            game: G::NAME,
+            encoding: encoder.encoding(),
+            architecture: Architecture::default(),
+            parameters: Vec::new(),
+            external: Some(external),
+            provenance: Provenance::default(),
+        }
+    }
+
+    /// What runs it, if it is [external](Self::external).
+    pub const fn as_external(&self) -> Option<&External> {
+        self.external.as_ref()
     }
 
     /// The same network with other parameters.
@@ -49,7 +68,7 @@ impl Weights {
     /// If their number differs.
     pub fn with_parameters(&self, parameters: Vec<f32>) -> Self {
         assert_eq!(parameters.len(), self.parameters.len());
-        Self { parameters, provenance: self.provenance.clone(), ..*self }
+        Self { parameters, external: None, provenance: self.provenance.clone(), ..*self }
     }
 
     /// The [name](Game::NAME) of the game.
@@ -90,7 +109,8 @@ impl Weights {
 
     /// A hash of the parameters alone, which tells one network from another.
     pub fn fingerprint(&self) -> u64 {
-        xxh3_64(&little_endian(&self.parameters))
+        let of_parameters = || xxh3_64(&little_endian(&self.parameters));
+        self.as_external().map_or_else(of_parameters, |external| external.fingerprint)
     }
 }
 

@@ -33,8 +33,13 @@ impl Entrant {
         {
             *model = None;
         }
-        let identity = Identity { player: placeless.to_string(), weights: factory.fingerprint() };
-        Ok(Self { name: spec.to_string(), identity, factory })
+        Ok(Self::new(spec.to_string(), placeless.to_string(), factory))
+    }
+
+    /// Entrants are the same player if their `settings` and their weights are.
+    pub fn new(name: String, settings: String, factory: PlayerFactory) -> Self {
+        let identity = Identity { player: settings, weights: factory.fingerprint() };
+        Self { name, identity, factory }
     }
 
     pub(super) fn player(&self) -> Box<dyn Player<Position>> {

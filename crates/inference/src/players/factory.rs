@@ -47,6 +47,13 @@ impl PlayerFactory {
         Self { counted: search.budget.time.is_none().then_some((weights, search)), ..players }
     }
 
+    /// Players of the caller's own making, which can share a thread with other games.
+    pub fn custom<P: Player<Position> + 'static>(
+        make: impl Fn() -> P + Send + Sync + 'static,
+    ) -> Self {
+        Self { shared_nodes: Some(0), ..Self::new(None, make) }
+    }
+
     /// A player that does its best.
     pub fn player(&self) -> Box<dyn Player<Position>> {
         (self.make)()
@@ -72,6 +79,11 @@ impl PlayerFactory {
     /// Whether it is a network whose leaves can be batched, and so whether a GPU is of any use.
     pub const fn is_batched(&self) -> bool {
         self.counted.is_some() && self.shared_nodes.is_some()
+    }
+
+    /// The nodes that a player keeps, unless it needs a thread or a process to itself.
+    pub const fn shared_nodes(&self) -> Option<u32> {
+        self.shared_nodes
     }
 
     /// The driver for games among these players. Games share threads and the `backend` only if a
@@ -102,8 +114,7 @@ impl PlayerFactory {
         } else {
             Self::new(weights, make)
         };
-        let can_share = search.budget.time.is_none() && search.threads == 1;
-        Self { shared_nodes: search.budget.nodes.filter(|_| can_share), ..players }
+        Self { shared_nodes: search.shared_nodes(), ..players }
     }
 
     fn new<P: Player<Position> + 'static>(
@@ -132,10 +143,7 @@ impl PlayerSpec {
                 let new_player = gtp::launch(command.clone(), patience.clone())?;
                 PlayerFactory::new(None, new_player)
             }
-            Self::Random => PlayerFactory {
-                shared_nodes: Some(0),
-                ..PlayerFactory::new(None, RandomPlayer::default)
-            },
+            Self::Random => PlayerFactory::custom(RandomPlayer::default),
             Self::AlphaBeta(ref spec) => {
                 let shared_nodes = spec.limits.time.is_none().then_some(0);
                 PlayerFactory { shared_nodes, ..load_alphabeta(spec)? }

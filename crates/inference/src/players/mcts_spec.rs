@@ -27,6 +27,11 @@ impl MctsSpec {
     /// Its options but for `level`, which only a network has.
     pub(super) const OPTIONS: &[&str] = &["nodes", "ms", "threads", "temperature", "setup"];
 
+    /// The nodes that it keeps, unless its clock or its threads forbid sharing a thread.
+    pub fn shared_nodes(&self) -> Option<u32> {
+        self.budget.nodes.filter(|_| self.budget.time.is_none() && self.threads == 1)
+    }
+
     pub(super) fn parse(options: &Options<'_>) -> Result<Self, ParsePlayerError> {
         let level: Option<Level> = options.text("level").map(str::parse).transpose()?;
         let nodes = options.number("nodes", 1..=100_000_000)?;

@@ -48,7 +48,11 @@ impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
         }
     }
 
-    async fn decide(&mut self, position: &G, batcher: Option<&Batcher<'_>>) -> Choice<G::Move>
+    async fn decide(
+        &mut self,
+        position: &G,
+        batcher: Option<&Batcher<'_>>,
+    ) -> Result<Choice<G::Move>, PlayerError>
     where
         E: Send,
     {
@@ -62,10 +66,15 @@ impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
             }
             (_, evaluators) => self.search.think(position, goal, &mut evaluators[0], batcher).await,
         };
+        let failures = self.evaluators.iter_mut().filter_map(|it| it.as_network()?.take_failure());
+        if let Some(failure) = failures.reduce(|first, _| first) {
+            self.search.reset(0);
+            return Err(PlayerError::Host(failure.0));
+        }
         if self.temperature > 0.0 {
             choice.chosen = self.draw_move(&choice);
         }
-        choice
+        Ok(choice)
     }
 
     fn draw_move(&mut self, choice: &Choice<G::Move>) -> G::Move {
@@ -106,11 +115,11 @@ impl<G: Game, E: Evaluator<G> + Send> Player<G> for MctsPlayer<G, E> {
     }
 
     fn choose(&mut self, game: &History<G>) -> Result<Choice<G::Move>, PlayerError> {
-        Ok(at_once(self.decide(game.current(), None)))
+        at_once(self.decide(game.current(), None))
     }
 
     fn think<'a>(&'a mut self, game: &'a History<G>, batcher: &'a Batcher<'_>) -> Thinking<'a, G> {
-        Box::pin(async move { Ok(self.decide(game.current(), Some(batcher)).await) })
+        Box::pin(self.decide(game.current(), Some(batcher)))
     }
 
     fn limit_time(&mut self, per_move: Option<Duration>) {

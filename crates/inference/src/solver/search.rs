@@ -1,6 +1,8 @@
 //! The AND/OR search under every proof.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use pathozero_rules::{Game, Outcome, Rng, Seat, seeded_rng};
 
@@ -29,6 +31,7 @@ pub struct Solver<G: Game> {
     /// For each seat, the moves with which it last got its way, by depth.
     killers: [Killers<G::Move>; 2],
     rng: Rng,
+    stop: Arc<AtomicBool>,
 }
 
 /// The depths within which a seat is known to win, and known not to.
@@ -46,7 +49,13 @@ impl<G: Game> Solver<G> {
             known: Default::default(),
             killers: Default::default(),
             rng: seeded_rng(&[]),
+            stop: Arc::default(),
         }
+    }
+
+    /// The same solver, which is out of nodes while `signal` is set.
+    pub fn stopped_by(self, signal: Arc<AtomicBool>) -> Self {
+        Self { stop: signal, ..self }
     }
 
     /// Whether `winner` can force a win within `depth` of its turns.
@@ -56,7 +65,8 @@ impl<G: Game> Solver<G> {
         winner: Seat,
         depth: u8,
     ) -> Result<bool, OutOfNodes> {
-        self.nodes_left = self.nodes_left.checked_sub(1).ok_or(OutOfNodes)?;
+        let left = self.nodes_left.checked_sub(1).filter(|_| !self.stop.load(Ordering::Relaxed));
+        self.nodes_left = left.ok_or(OutOfNodes)?;
         if let Some(outcome) = position.outcome() {
             return Ok(outcome == Outcome::Win(winner));
         }

@@ -112,6 +112,13 @@ impl<G: Game> Training<G> {
         self
     }
 
+    /// Hears what a progress bar shows: the stage's name, its units of work that are done, and
+    /// their total.
+    pub fn with_progress(mut self, bar: impl Fn(&str, u64, u64) + Send + Sync + 'static) -> Self {
+        self.listener.bar = Some(Box::new(bar));
+        self
+    }
+
     /// Once `signal` is set, saves what it can and gives the best model so far. A
     /// [`train`](Self::train) that is still reading its data gives an error.
     pub fn stop_when(mut self, signal: Arc<AtomicBool>) -> Self {

@@ -1,5 +1,6 @@
 //! The library, as a program that depends on it sees it.
 
+mod batched;
 mod data;
 mod players;
 #[cfg(feature = "train")]

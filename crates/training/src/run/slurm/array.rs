@@ -24,6 +24,8 @@ impl<'a> Arrays<'a> {
     /// Writes the script that each task runs. `run` is a canonical path.
     pub fn prepare(settings: &'a Slurm, run: PathBuf) -> Result<Self, FileError> {
         let program = match settings.program.as_str() {
+            // Under Python, this process's program is the interpreter.
+            "" if let Some(script) = std::env::var_os("PATHOZERO_PROGRAM") => script.into(),
             "" => std::env::current_exe().at("pathozero")?,
             name => name.into(),
         };
