@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pathozero_arena::evaluation::{AssessError, Model, PuzzleSearch, assess};
 use pathozero_arena::matches::{Book, MatchError, RecordedMatch};
-use pathozero_arena::rating::{Competitor, RateError, Schedule, Table, Tournament};
+use pathozero_arena::rating::{Competitor, RateError, Schedule, Tournament};
 use pathozero_arena::stats::Sprt;
 use pathozero_data::dataset::{Dataset, Grouping};
 use pathozero_rules::Position;
@@ -37,7 +37,7 @@ pub fn selfplay(
     }
     let totals = job.run(py, |line| {
         let games = SelfPlayJob {
-            spec: &player.spec()?,
+            spec: &player.explorer_spec()?,
             factory: &player.entrant(line)?.factory,
             games: games.into(),
             seed,
@@ -115,8 +115,7 @@ pub fn rate(
 ) -> PyResult<Reported<'_>> {
     let ratings = job.run(py, |line| {
         let book = terms.checked_book()?;
-        let competitor =
-            |it: &Blueprint| Ok(Competitor { entrant: it.entrant(line)?, generation: None });
+        let competitor = |it: &Blueprint| it.entrant(line).map(Competitor::from);
         let tournament = Tournament {
             competitors: &players.iter().map(competitor).collect::<PyResult<Vec<_>>>()?,
             backend: &Judge::backend(players.iter().flat_map(|player| &player.judge)),
@@ -126,6 +125,7 @@ pub fn rate(
             seed: terms.seed,
             book: book.as_ref(),
             nodes: None,
+            confirmation_pairs: 0,
         };
         tournament.run(terms.out.as_deref(), line).map_err(|error| match error {
             RateError::TooFewPlayers | RateError::UnknownAnchor { .. } => value_error(error),
@@ -133,7 +133,7 @@ pub fn rate(
             other => runtime_error(other),
         })
     })?;
-    Ok((plain(py, &ratings)?, Table(&ratings).to_string()))
+    Ok((plain(py, &ratings)?, ratings.to_string()))
 }
 
 #[pyfunction]

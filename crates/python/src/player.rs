@@ -36,7 +36,11 @@ fn optional_function(object: &Bound<'_, PyAny>) -> PyResult<Option<Function>> {
 }
 
 impl Blueprint {
-    pub fn spec(&self) -> PyResult<PlayerSpec> {
+    pub fn explorer_spec(&self) -> PyResult<PlayerSpec> {
+        PlayerSpec::parse_explorer(&self.spec).map_err(value_error)
+    }
+
+    fn spec(&self) -> PyResult<PlayerSpec> {
         self.spec.parse().map_err(value_error)
     }
 
