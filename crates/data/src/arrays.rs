@@ -4,7 +4,7 @@ use pathozero_rules::{Encoder, Encoding, Game};
 use pathozero_weights::Inputs;
 use rayon::prelude::*;
 
-use crate::{Draw, Example, Heads, MoveTarget, Proved, Sample};
+use crate::{Draw, Example, Heads, MoveTarget, Sample};
 
 /// One named array.
 #[derive(Clone, Debug, PartialEq)]
@@ -158,10 +158,6 @@ fn offsets(name: &'static str, lengths: impl Iterator<Item = usize>) -> Array {
 impl<G: Game> Sample<G> {
     /// The depth of a proved win, minus that of a proved loss, or else 0.
     pub fn signed_depth(&self) -> i16 {
-        match self.proved {
-            Some(Proved::Win(depth)) => i16::from(depth),
-            Some(Proved::Loss(depth)) => -i16::from(depth),
-            None => 0,
-        }
+        self.proved.map_or(0, |it| i16::from(it.depth()) * if it.is_win() { 1 } else { -1 })
     }
 }

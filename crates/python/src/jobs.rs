@@ -7,6 +7,7 @@ use pathozero_arena::matches::{Book, MatchError, RecordedMatch};
 use pathozero_arena::rating::{Competitor, RateError, Schedule, Tournament};
 use pathozero_arena::stats::Sprt;
 use pathozero_data::dataset::{Dataset, Grouping};
+use pathozero_inference::bundled_network;
 use pathozero_rules::Position;
 use pathozero_selfplay::{DEFAULT_LAMBDA, SelfPlayError, SelfPlayJob};
 use pyo3::exceptions::PyTypeError;
@@ -151,12 +152,11 @@ pub fn evaluate(
         let models = [Model { path: name, weights: judge.weights(line) }];
         let search = nodes.map(|nodes| PuzzleSearch { nodes, seed });
         let backend = &Judge::backend([&judge]);
-        assess(&models, &data, &Grouping::PATHOGEN, search, backend, line).map_err(|error| {
-            match error {
+        assess(&models, &data, &Grouping::PATHOGEN, search, &bundled_network(), backend, line)
+            .map_err(|error| match error {
                 AssessError::Dataset(cause) => os_error(cause),
                 AssessError::Device(cause) => runtime_error(cause),
-            }
-        })
+            })
     })?;
     plain(py, &assessments[0])
 }

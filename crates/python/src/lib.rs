@@ -41,7 +41,7 @@ mod _native {
         record::Record,
         sample::Sample,
         shards::{ShardWriter, read_shard, shards_in},
-        solver::solve,
+        solver::{prove, solve},
         training::learn,
         turn::Turn,
     };

@@ -191,7 +191,7 @@ impl Mixer {
             for &Draw { ref sample, symmetry, .. } in draws {
                 let shown = sample.position.transformed(symmetry);
                 let name = |it| Move::new(shown, rules::Position::transformed_move(it, symmetry));
-                moves.extend(sample.position.legal_moves().into_iter().map(name));
+                moves.extend(sample.moves().into_iter().map(name));
                 positions.push(Position(shown));
             }
             batch.set_item("positions", positions)?;

@@ -13,7 +13,7 @@ from ._loader import Batch, Loader, Source, read_samples
 from ._native import VERSION, Encoding, Model, Move, Position, Record, Sample, ShardWriter, Turn
 from ._network import Network
 from ._players import Analysis, Candidate, Choice, Player, Proof
-from ._solver import Solution, solve
+from ._solver import Solution, Verdict, prove, solve
 from ._training import Totals, run, selfplay, train
 
 __version__ = VERSION
@@ -41,8 +41,10 @@ __all__ = [
     "Source",
     "Totals",
     "Turn",
+    "Verdict",
     "evaluate",
     "match",
+    "prove",
     "rate",
     "read_samples",
     "run",

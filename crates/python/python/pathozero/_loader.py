@@ -23,11 +23,14 @@ class _Moves(TypedDict, total=False):
     positions: list[Position]
     """N, if the loader is `with_moves`: each position, as its symmetry shows it."""
     moves: list[Move]
-    """M, if the loader is `with_moves`: each legal move, as its symmetry shows it."""
+    """M, if the loader is `with_moves`: each move, as its symmetry shows it."""
 
 
 class Batch(_Moves):
-    """A dictionary of arrays for N samples, with M legal moves and F forecasts in all."""
+    """A dictionary of arrays for N samples, with M moves and F forecasts in all.
+
+    A sample's moves are its legal ones, or for some proofs just those whose result is known.
+    """
 
     planes: NDArray[np.float32]
     """N by 6 by 6 by planes."""
