@@ -19,6 +19,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.utils.clip_grad import clip_grad_norm_
 
 import pathozero as pz
 
@@ -40,7 +41,7 @@ class Block(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         x = x + self.cells @ x
-        return x + torch.as_tensor(self.channels(x))
+        return x.add(self.channels(x))
 
 
 class Mixer(nn.Module):
@@ -70,11 +71,11 @@ class Mixer(nn.Module):
 
 
 def tensor(array: NDArray[Any]) -> Tensor:
-    return torch.from_numpy(array).to(DEVICE)
+    return torch.as_tensor(array, device=DEVICE)
 
 
 def loss_of(network: Mixer, batch: pz.Batch) -> Tensor:
-    """Add the losses of the policy, the value and the forecasts of who holds each cell at the end."""
+    """Add the losses of the policy, the value and the forecasts of who holds each cell."""
     policy, logit = network(tensor(batch["planes"]), tensor(batch["globals"]))
     outputs = policy.flatten()
 
@@ -89,7 +90,8 @@ def loss_of(network: Mixer, batch: pz.Batch) -> Tensor:
     cross_entropy = functional.binary_cross_entropy_with_logits
     value_loss = cross_entropy(logit, tensor((batch["value"] + 1) / 2))
     forecasts = outputs[tensor(batch["flat_forecast_indices"])]
-    return policy_loss + value_loss + cross_entropy(forecasts, tensor(batch["forecast"]))
+    forecast_loss = cross_entropy(forecasts, tensor(batch["forecast"]))
+    return torch.stack([policy_loss, value_loss, forecast_loss]).sum()
 
 
 def fit(network: Mixer, optimiser: torch.optim.Optimizer, loader: pz.Loader) -> tuple[Mixer, float]:
@@ -105,7 +107,7 @@ def fit(network: Mixer, optimiser: torch.optim.Optimizer, loader: pz.Loader) -> 
     for step, batch in enumerate(loader, 1):
         optimiser.zero_grad()
         torch.autograd.backward(loss_of(network, batch))
-        nn.utils.clip_grad_norm_(network.parameters(), 5.0)
+        clip_grad_norm_(network.parameters(), 5.0)
         optimiser.step()
         if step % STEPS_BETWEEN_CHECKS == 0:
             checkpoints.append(checkpoint())

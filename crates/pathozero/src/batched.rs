@@ -40,7 +40,7 @@ pub struct BatchEvaluator<G: Game = Position> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Batch<'a> {
-    /// The inputs of each cell, indexed `[position][row][column][plane]`.
+    /// The inputs of each cell, indexed `[position][cell][plane]`.
     pub planes: &'a [f32],
     /// The other inputs, indexed `[position][global]`.
     pub globals: &'a [f32],

@@ -63,7 +63,7 @@ impl Encoding {
         self.sizes().globals
     }
 
-    /// The outputs of each cell. The policy vector has those of each cell in turn, row by row.
+    /// The outputs of each cell. The policy vector has those of each cell in turn, in the planes' order.
     #[getter]
     fn cell_outputs(&self) -> usize {
         self.sizes().cell_outputs

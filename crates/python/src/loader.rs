@@ -178,11 +178,16 @@ impl Mixer {
                 Values::Bool(values) => array(py, &shape, values)?.into_any(),
                 Values::U8(values) => array(py, &shape, values)?.into_any(),
                 Values::I16(values) => array(py, &shape, values)?.into_any(),
-                Values::U32(values) => array(py, &shape, values)?.into_any(),
                 Values::I32(values) => array(py, &shape, values)?.into_any(),
-                Values::U64(values) => array(py, &shape, values)?.into_any(),
                 Values::I64(values) => array(py, &shape, values)?.into_any(),
                 Values::F32(values) => array(py, &shape, values)?.into_any(),
+                // PyTorch can do little or nothing with these two.
+                Values::U32(values) => {
+                    array(py, &shape, values.into_iter().map(i64::from).collect())?.into_any()
+                }
+                Values::U64(values) => {
+                    array(py, &shape, values.into_iter().map(u64::cast_signed).collect())?.into_any()
+                }
             };
             batch.set_item(name, values)?;
         }

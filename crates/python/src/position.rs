@@ -84,14 +84,14 @@ impl Position {
         self.0.terrain().to_string()
     }
 
-    /// Whether each cell is white, indexed [row, column].
+    /// Whether each cell is white, indexed [column, row].
     #[getter]
     fn white<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<bool>>> {
         let is_white = |cell| self.0.terrain().world(cell) == World::White;
         array(py, &BOARD, Cells::ALL.iter().map(is_white).collect())
     }
 
-    /// Each cell's markers, indexed [row, column]. The Doctor's are negative, and ±6 is a settlement.
+    /// Each cell's markers, indexed [column, row]. The Doctor's are negative, and ±6 is a settlement.
     #[getter]
     fn stacks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<i8>>> {
         let signed = |side, height: u8| [1, -1][side] * height as i8;
@@ -140,7 +140,8 @@ impl Position {
         (symmetry < count).then(|| Self(self.0.transformed(symmetry))).ok_or_else(refusal)
     }
 
-    /// A network's inputs, from the mover's side: the planes of the 6 × 6 cells, and the globals.
+    /// A network's inputs, from the mover's side: the planes, indexed [column, row, plane], and
+    /// the globals.
     #[pyo3(signature = (encoding=None))]
     fn encode<'py>(
         &self,

@@ -9,7 +9,7 @@ use crate::position::Position;
 
 /// The mover's next move, made one decision at a time. It has no dead ends.
 ///
-/// An action is a number below 61: first the 6 × 6 cells of the board, row by row, and then the
+/// An action is a number below 61: first the 6 × 6 cells of the board, column by column, and then the
 /// 5 × 5 of the panel. A set-up choice is one decision, and a turn is up to twelve.
 #[pyclass(module = "pathozero", from_py_object)]
 #[derive(Clone)]

@@ -35,10 +35,10 @@ def _board(position: Position) -> Iterator[str]:
     white, stacks = position.white, position.stacks
     yield from _letters(BOARD_LETTERS, MARGIN, CELL)
     for row, column in product(range(6), repeat=2):
-        x, y, height = MARGIN + CELL * column, MARGIN + CELL * row, abs(int(stacks[row, column]))
-        yield _square(x, y, CELL, "#f3eee2" if white[row, column] else "#45433f", "#8c877c")
+        x, y, height = MARGIN + CELL * column, MARGIN + CELL * row, abs(int(stacks[column, row]))
+        yield _square(x, y, CELL, "#f3eee2" if white[column, row] else "#45433f", "#8c877c")
         if height:
-            colour = COLOURS["plague" if stacks[row, column] > 0 else "doctor"]
+            colour = COLOURS["plague" if stacks[column, row] > 0 else "doctor"]
             if height == SETTLEMENT:
                 yield _square(x + 3, y + 3, CELL - 6, colour, "#fff")
             else:

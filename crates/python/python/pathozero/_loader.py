@@ -62,10 +62,10 @@ class Batch(_Moves):
     """N: the depth of a proved win, minus that of a proved loss, or else 0."""
     mover: NDArray[np.uint8]
     """N: 0 for the Plague, and 1 for the Doctor."""
-    turns: NDArray[np.uint32]
+    turns: NDArray[np.int64]
     """N: the turns played so far."""
-    game: NDArray[np.uint64]
-    """N: the id of its game."""
+    game: NDArray[np.int64]
+    """N: the id of its game, whose top bit is the sign here."""
     source: NDArray[np.int64]
     """N: the place of its source in the loader's list."""
     symmetry: NDArray[np.uint8]
@@ -98,7 +98,7 @@ class Source:
         self.policy, self.value, self.whole = policy, value, whole
 
     def __repr__(self) -> str:
-        return f"<Source {', '.join(map(os.fspath, self.paths))}>"
+        return f"<Source {', '.join(map(str, self.paths))}>"
 
 
 Sources = Source | StrPath | Iterable[Source | StrPath]

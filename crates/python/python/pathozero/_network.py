@@ -44,7 +44,7 @@ class Network:
         self.function = function
         self.batch_size = batch_size
         self.name: str = name or str(getattr(function, "__name__", type(function).__name__))
-        self.encoding = encoding or (
+        self.encoding: Encoding = encoding or (
             function.encoding if isinstance(function, Model | Network) else Encoding()
         )
 

@@ -67,7 +67,9 @@ def selfplay(
     """
     blueprint = blueprint_of(player)
     with Job(threads, progress) as job:
-        return Totals(*_native.selfplay(job, blueprint, out, games, seed, sgf, lambda_, setup_share))
+        return Totals(
+            *_native.selfplay(job, blueprint, out, games, seed, sgf, lambda_, setup_share)
+        )
 
 
 def run(

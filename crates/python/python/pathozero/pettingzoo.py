@@ -6,8 +6,8 @@ The agents are "plague" and "doctor". An agent takes several steps in a row, sin
 twelve decisions. The 61 actions are those of `pathozero.Turn`. The winner gets 1 and the loser -1.
 
 An observation is a dictionary with an "action_mask", which is all zeros for the agent that is not
-to move, and an "observation" of 6 by 6 by 24 small integers, from the observer's side. The panel is
-in the first five rows and columns.
+to move, and an "observation" of 6 by 6 by 24 small integers, from the observer's side. It is
+indexed [column, row, plane], and the panel is in the first five columns and rows.
 
 | Planes | Content |
 |---|---|
@@ -18,17 +18,16 @@ in the first five rows and columns.
 | 7, 8 | all ones if it is the Plague; if it is to move |
 | 9 | everywhere, the turns left before the limit, up to 127 |
 | 10 to 17 | all ones for the kind of decision that is due, in the order of `PHASES` |
-| 18 to 22 | how often this turn has named each cell: for its token, a rotation, its piece, a step, a marker |
+| 18 to 22 | this turn's cells so far, counted: token, rotation, piece, steps and markers |
 | 23 | where that piece has got to |
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
@@ -40,7 +39,16 @@ if TYPE_CHECKING:
 
 __all__ = ["PHASES", "env", "raw_env"]
 
-PHASES = ("setup_marker", "setup_piece", "setup_token", "panel", "rotation", "piece", "step", "marker")
+PHASES = (
+    "setup_marker",
+    "setup_piece",
+    "setup_token",
+    "panel",
+    "rotation",
+    "piece",
+    "step",
+    "marker",
+)
 ACTIONS, BOARD_CELLS, PLANES = 61, 36, 24
 FIRST_PHASE, FIRST_DECISION, WALKER = 10, 18, 23
 MOST = np.iinfo(np.int8).max
@@ -48,7 +56,9 @@ MOST = np.iinfo(np.int8).max
 Observation = dict[str, NDArray[np.int8]]
 
 
-def env(*, play_setup: bool = False, render_mode: str | None = None) -> AECEnv[str, Observation, int]:
+def env(
+    *, play_setup: bool = False, render_mode: str | None = None
+) -> AECEnv[str, Observation, int]:
     """Make the environment, wrapped as PettingZoo's own board games are: an illegal action loses.
 
     Args:
@@ -60,23 +70,24 @@ def env(*, play_setup: bool = False, render_mode: str | None = None) -> AECEnv[s
     return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(strict))
 
 
-class raw_env(AECEnv[str, Observation, int], EzPickle):
+class raw_env(AECEnv[str, Observation, int]):
     """The environment without wrappers, in which an illegal action is a ValueError.
 
     `record` is the game so far, as a `pathozero.Player` takes it. `reset` takes the option
     "position", for a start of your own.
     """
 
-    metadata: ClassVar[dict[str, Any]] = {
+    metadata = {  # noqa: RUF012
         "name": "pathogen_v0",
         "render_modes": ["human", "ansi"],
         "is_parallelizable": False,
     }
+    action_spaces: dict[str, spaces.Space[Any]]
+    observation_spaces: dict[str, spaces.Space[Any]]
 
     def __init__(self, *, play_setup: bool = False, render_mode: str | None = None) -> None:
         if render_mode not in [None, *self.metadata["render_modes"]]:
             raise ValueError(f"there is no render mode {render_mode!r}")
-        EzPickle.__init__(self, play_setup=play_setup, render_mode=render_mode)
         self.render_mode = render_mode
         self.possible_agents = ["plague", "doctor"]
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self.possible_agents}
@@ -163,9 +174,9 @@ class raw_env(AECEnv[str, Observation, int], EzPickle):
         for place, (side, sign) in enumerate(sides):
             planes[..., 1 + place] = np.maximum(sign * position.stacks, 0)
             for cell in position.pieces(side):
-                planes[_row_and_column(cell, "a")][3 + place] = 1
+                planes[_column_and_row(cell, "a")][3 + place] = 1
             if token := position.token(side):
-                planes[_row_and_column(token, "g")][5 + place] = 1
+                planes[_column_and_row(token, "g")][5 + place] = 1
 
     def _show_decision(self, phase: str, action: int) -> None:
         cell = divmod(action, 6) if action < BOARD_CELLS else divmod(action - BOARD_CELLS, 5)
@@ -175,5 +186,5 @@ class raw_env(AECEnv[str, Observation, int], EzPickle):
             self._planes[cell][WALKER] = 1
 
 
-def _row_and_column(cell: str, first_letter: str) -> tuple[int, int]:
-    return ord(cell[1]) - ord(first_letter), ord(cell[0]) - ord(first_letter)
+def _column_and_row(cell: str, first_letter: str) -> tuple[int, int]:
+    return ord(cell[0]) - ord(first_letter), ord(cell[1]) - ord(first_letter)
