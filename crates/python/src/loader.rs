@@ -186,7 +186,8 @@ impl Mixer {
                     array(py, &shape, values.into_iter().map(i64::from).collect())?.into_any()
                 }
                 Values::U64(values) => {
-                    array(py, &shape, values.into_iter().map(u64::cast_signed).collect())?.into_any()
+                    array(py, &shape, values.into_iter().map(u64::cast_signed).collect())?
+                        .into_any()
                 }
             };
             batch.set_item(name, values)?;

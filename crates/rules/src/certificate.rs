@@ -58,7 +58,8 @@ impl Certificate {
 
     /// Reads the JSON objects of a certificate file, as far as they can be told apart.
     pub fn parse_all(text: &str) -> impl Iterator<Item = Result<Self, Invalid>> {
-        let (mut objects, mut start) = (serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>(), 0);
+        let (mut objects, mut start) =
+            (serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>(), 0);
         std::iter::from_fn(move || {
             let read = objects.next()?.map_err(ParseError::from).and_then(|_| {
                 VERSION.parse(&text[std::mem::replace(&mut start, objects.byte_offset())..start])

@@ -134,8 +134,8 @@ impl Weights {
         for (companion, prefix) in companions.iter_mut().zip(prefixes) {
             *companion = read_vector(&tensors, &layout, prefix).at(path)?;
         }
-        let (game, external) = (G::NAME, None);
-        Ok((Self { game, encoding, architecture, parameters, external, provenance }, companions))
+        let blank = Self::blank::<G>(encoding, architecture);
+        Ok((Self { parameters, provenance, ..blank }, companions))
     }
 }
 

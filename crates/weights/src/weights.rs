@@ -9,6 +9,8 @@ use crate::{Architecture, External, Graph, Provenance, Slot};
 pub struct Weights {
     pub(crate) game: &'static str,
     pub(crate) encoding: Encoding,
+    /// The version that the game gives to new networks.
+    pub(crate) current_version: u32,
     pub(crate) architecture: Architecture,
     pub(crate) parameters: Vec<f32>,
     pub(crate) external: Option<External>,
@@ -41,20 +43,20 @@ impl Weights {
             parameters[slot.range.clone()].fill_with(|| bound * rng.random_range(-1.0..1.0_f32));
         }
         let provenance = Provenance { seed, ..Provenance::default() };
-        Self { game: G::NAME, encoding, architecture, parameters, external: None, provenance }
+        Self { parameters, provenance, ..Self::blank::<G>(encoding, architecture) }
     }
 
     /// A network that a user runs. It has no parameters, so it can judge positions, on the CPU's
     /// backends, and do nothing else.
     pub fn external<G: Game>(encoder: &Encoder<G>, external: External) -> Self {
-        Self {
-            game: G::NAME,
-            encoding: encoder.encoding(),
-            architecture: Architecture::default(),
-            parameters: Vec::new(),
-            external: Some(external),
-            provenance: Provenance::default(),
-        }
+        let blank = Self::blank::<G>(encoder.encoding(), Architecture::default());
+        Self { external: Some(external), ..blank }
+    }
+
+    pub(crate) fn blank<G: Game>(encoding: Encoding, architecture: Architecture) -> Self {
+        let (game, current_version) = (G::NAME, G::ENCODING.version);
+        let (parameters, external, provenance) = Default::default();
+        Self { game, encoding, current_version, architecture, parameters, external, provenance }
     }
 
     /// What runs it, if it is [external](Self::external).
@@ -85,6 +87,11 @@ impl Weights {
     #[inline]
     pub fn encoder<G: Game>(&self) -> &'static Encoder<G> {
         Encoder::of(self.encoding)
+    }
+
+    /// Whether its game has since taken another encoder for new networks.
+    pub fn has_old_encoder(&self) -> bool {
+        self.encoding.version != self.current_version
     }
 
     /// The size of the network.

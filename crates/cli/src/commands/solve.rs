@@ -91,7 +91,7 @@ impl Args {
         };
         match &self.certificate {
             Some(_) if certificates.is_empty() => {
-                progress.note("nothing was proved, so no certificate is written")
+                progress.note("nothing was proved, so no certificate is written");
             }
             Some(path) => write_atomically(path, certificates)?,
             None => {}

@@ -4,8 +4,7 @@
 
 use pathozero_rules::Game;
 
-use super::search::Attack;
-use super::{Strategy, settled};
+use super::{Attack, Strategy, settled};
 
 /// Guessing a defence is far cheaper than listing the replies, and most moves allow many.
 const GUESSED_DEFENCES: usize = 12;

@@ -123,10 +123,10 @@ impl<G: Game> Node<G> {
         let Child { choice, node: Self { status, .. }, .. } = &self.open[place];
         match status {
             Status::Proved(then) => {
-                self.status = Status::Proved(Strategy::playing(*choice, then.clone()))
+                self.status = Status::Proved(Strategy::playing(*choice, then.clone()));
             }
             Status::Refuted if self.open.len() == 1 && self.untried.is_empty() => {
-                self.status = Status::Refuted
+                self.status = Status::Refuted;
             }
             Status::Refuted => drop(self.open.swap_remove(place)),
             Status::Unjudged | Status::Open => {}
@@ -162,13 +162,15 @@ impl<G: Game> Node<G> {
         self.count_bytes();
     }
 
-    /// If it has outgrown `bytes`, forgets the lines that have had least work, down to half of that.
-    pub fn keep_within(&mut self, bytes: usize) {
-        let (mut least_work, target) = (2.0, if self.bytes > bytes { bytes / 2 } else { bytes });
-        while self.bytes > target && least_work < 2.0 * self.work {
+    /// Whether it has outgrown `bytes`. If so, it forgets the lines that have had least work, down
+    /// to half of that.
+    pub fn keep_within(&mut self, bytes: usize) -> bool {
+        let (has_outgrown, mut least_work) = (self.bytes > bytes, 2.0);
+        while has_outgrown && self.bytes > bytes / 2 && least_work < 2.0 * self.work {
             self.forget_below(least_work);
             least_work *= 2.0;
         }
+        has_outgrown
     }
 
     fn forget_below(&mut self, least_work: f32) {

@@ -1,21 +1,15 @@
 //! One step of a proof: down the most telling line to a new position, and back.
 
-use pathozero_rules::{Game, Seat};
+use pathozero_rules::Game;
 use rand::RngExt;
 
 use super::imitation::neighbours;
 use super::node::{Node, Status};
-use super::{Prover, Strategy, Win, settled};
+use super::{Attack, Prover, Strategy, Win, settled};
 use crate::{Batcher, Evaluator};
 
 /// A sibling's strategy is tried if it is at most this many times the expected cost of a search.
 const IMITATION_FACTOR: f32 = 4.0;
-
-/// A prover that looks for one seat's win.
-pub(super) struct Attack<'a, G: Game> {
-    pub prover: &'a mut Prover<G>,
-    pub attacker: Seat,
-}
 
 impl<G: Game> Attack<'_, G> {
     /// Takes a step below a node that is neither proved nor refuted.
