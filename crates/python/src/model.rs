@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use numpy::{AllowTypeChange, PyArrayLikeDyn, PyUntypedArrayMethods};
-use pathozero_inference::{Backend, Batch, Cpu, Evaluation, Evaluator, Network, bundled_network};
-use pathozero_rules::{self as rules, Encoder, Game, PackedInputs};
+use pathozero_inference::{
+    Backend, Batch, Cpu, DeviceError, Evaluation, Evaluator, Network, bundled_network,
+};
+use pathozero_rules::{self as rules, Encoder, Game};
 use pathozero_weights::{Architecture, Weights};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyMapping};
@@ -18,6 +20,8 @@ use crate::position::Position;
 
 /// What errors call weights that are in no file.
 const IN_MEMORY: &str = "the model";
+/// The positions that are judged between two looks for Ctrl-C.
+const BETWEEN_SIGNALS: usize = 256;
 
 type ArrayLike<'py> = PyArrayLikeDyn<'py, f32, AllowTypeChange>;
 pub type Prediction = (Weighted, f32);
@@ -135,20 +139,13 @@ impl Model {
         let shape = [len, sizes.height, sizes.width, sizes.planes];
         let planes = numbers("`planes`", &planes, &shape)?;
         let globals = numbers("`globals`", &globals, &[len, sizes.globals])?;
-        let (mut batch, mut evaluator) = (Batch::default(), Cpu.evaluator());
+        let inputs: Vec<_> =
+            planes.chunks(sizes.planes_len()).zip(globals.chunks(sizes.globals)).collect();
         let (mut policy, mut values) = (Vec::new(), Vec::new());
-        for (planes, globals) in
-            planes.chunks(sizes.planes_len()).zip(globals.chunks(sizes.globals))
-        {
+        for some in inputs.chunks(BETWEEN_SIGNALS) {
             py.check_signals()?;
-            batch.clear();
-            batch.push_with(&self.0, |inputs| {
-                *inputs = PackedInputs::new(sizes);
-                inputs.pack(planes, globals);
-            });
-            evaluator.submit(&batch).and_then(|()| evaluator.wait()).map_err(runtime_error)?;
-            policy.extend_from_slice(evaluator.outputs(0).policy());
-            values.push(evaluator.outputs(0).value().0);
+            py.detach(|| self.append_outputs(some, &mut policy, &mut values))
+                .map_err(runtime_error)?;
         }
         Ok((array(py, &[len, sizes.policy_len()], policy)?, array(py, &[len], values)?))
     }
@@ -171,6 +168,25 @@ impl Model {
 impl Model {
     pub fn to_bytes(&self) -> PyResult<Vec<u8>> {
         self.0.to_bytes(Path::new(IN_MEMORY)).map_err(value_error)
+    }
+
+    fn append_outputs(
+        &self,
+        inputs: &[(&[f32], &[f32])],
+        policy: &mut Vec<f32>,
+        values: &mut Vec<f32>,
+    ) -> Result<(), DeviceError> {
+        let (mut batch, mut evaluator) = (Batch::default(), Cpu.evaluator());
+        for (planes, globals) in inputs {
+            batch.push_with(&self.0, |zeros| zeros.pack(planes, globals));
+        }
+        evaluator.submit(&batch)?;
+        evaluator.wait()?;
+        for outputs in (0..inputs.len()).map(|place| evaluator.outputs(place)) {
+            policy.extend_from_slice(outputs.policy());
+            values.push(outputs.value().0);
+        }
+        Ok(())
     }
 
     fn sized(

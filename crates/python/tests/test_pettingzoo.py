@@ -50,7 +50,9 @@ def test_an_action_is_the_place_of_its_cell_in_the_planes() -> None:
     assert seen["observation"][..., 3].ravel()[seen["action_mask"].nonzero()].all()
     while game.agent_selection == "plague":
         game.step(game.observe("plague")["action_mask"].argmax())
-    assert np.array_equal(game.observe("plague")["observation"][..., 5], seen["observation"][..., 18])
+    assert np.array_equal(
+        game.observe("plague")["observation"][..., 5], seen["observation"][..., 18]
+    )
 
 
 def test_a_copy_goes_on_from_where_the_game_stands() -> None:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from . import _native
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 MOST_BATCH_SIZE = 1 << 20
+BATCHES_AHEAD = 2
 
 
 class _Moves(TypedDict, total=False):
@@ -187,7 +191,14 @@ class Loader:
         return self._mixer.batch(self._steps[step])
 
     def __iter__(self) -> Iterator[Batch]:
-        return map(self._mixer.batch, self._steps)
+        """Go through the batches, and make the next two while the caller uses one."""
+        with ThreadPoolExecutor(BATCHES_AHEAD) as makers:
+            coming = (makers.submit(self._mixer.batch, step) for step in self._steps)
+            ahead = deque(islice(coming, BATCHES_AHEAD))
+            while ahead:
+                batch = ahead.popleft().result()
+                ahead.extend(islice(coming, 1))
+                yield batch
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_mixer"}
