@@ -45,8 +45,10 @@ impl Array {
     where
         Values: From<Vec<T>>,
     {
-        let values: Vec<T> = values.into_iter().collect();
-        Self::new(name, &[values.len()], values)
+        // Unlike `collect`, this goes through nested iterators with a loop for each.
+        let mut column = Vec::new();
+        values.into_iter().for_each(|value| column.push(value));
+        Self::new(name, &[column.len()], column)
     }
 
     /// Samples as they are stored. Their indices are places in each one's own policy vector.
@@ -92,15 +94,20 @@ fn inputs(encoding: Encoding, examples: &[Example]) -> [Array; 2] {
 }
 
 fn flat_indices(encoding: Encoding, examples: &[Example]) -> Vec<Array> {
-    let lengths = examples.iter().flat_map(|example| example.moves.moves().map(<[u32]>::len));
-    let (mut moves, mut forecasts) = (Vec::with_capacity(lengths.sum()), Vec::new());
+    let moves = examples.iter().flat_map(|example| example.moves.moves().map(<[u32]>::len));
+    let forecasts = examples.iter().map(|example| example.forecasts.len());
+    let (mut moves, mut forecasts) =
+        (Vec::with_capacity(moves.sum()), Vec::with_capacity(forecasts.sum()));
     for (start, example) in (0..).step_by(encoding.policy_len()).zip(examples) {
         for places in example.moves.moves() {
             moves.extend(places.iter().map(|&place| start + i64::from(place)));
         }
         forecasts.extend(example.forecasts.iter().map(|&(place, _)| start + i64::from(place)));
     }
-    vec![Array::column("flat_indices", moves), Array::column("flat_forecast_indices", forecasts)]
+    vec![
+        Array::new("flat_indices", &[moves.len()], moves),
+        Array::new("flat_forecast_indices", &[forecasts.len()], forecasts),
+    ]
 }
 
 fn targets(examples: &[Example]) -> [Array; 6] {

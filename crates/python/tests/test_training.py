@@ -64,6 +64,17 @@ def test_the_command_has_its_exit_statuses() -> None:
     assert (command("check", "missing.sgf").returncode, command("chekc").returncode) == (1, 2)
 
 
+def test_slurm_is_told_to_run_the_command(tmp_path: Path) -> None:
+    (tmp_path / "tiny.toml").write_text(TINY + "slurm = { attempts = 1, outage_seconds = 0 }")
+    for name in ["sbatch", "squeue", "scancel"]:
+        script = f'echo "$@" >"{tmp_path}/told"; exit 1' if name == "sbatch" else ""
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    arguments = ["run", "tiny.toml", "--out", "run", "--executor", "slurm", "--generations", "1"]
+    subprocess.run([COMMAND, *arguments], cwd=tmp_path, env={"PATH": str(tmp_path)}, timeout=60)
+    assert f" {COMMAND} " in (tmp_path / "told").read_text()
+
+
 def test_importing_starts_no_thread_that_could_take_the_commands_signals() -> None:
     script = "import sys, pathozero._command; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

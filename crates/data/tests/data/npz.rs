@@ -38,6 +38,7 @@ fn the_ragged_arrays_line_up() {
     assert_eq!(column::<f32>(archive, "policy"), policy);
     assert_eq!(column::<f32>(archive, "outcome"), [-1.0, 1.0, -1.0]);
     assert_eq!(column::<i16>(archive, "proved"), [0, 1, -1]);
+    assert_eq!(column::<i64>(archive, "forecast_offsets"), [0; 4]);
     let planes: Array4<f32> = archive.by_name("planes").unwrap();
     assert_eq!(planes.dim(), (3, 3, 3, 3));
     // In the second sample, cell 5 is the opponent's.
