@@ -25,9 +25,13 @@ impl Entrant {
     /// Loads the player, and names it by its spec.
     pub fn load(spec: &PlayerSpec, patience: &Patience) -> Result<Self, LoadPlayerError> {
         let factory = spec.load_with(patience)?;
-        let player = spec.clone().without_paths().to_string();
-        let identity = Identity { player, weights: factory.fingerprint() };
-        Ok(Self { name: spec.to_string(), identity, factory })
+        Ok(Self::new(spec.to_string(), spec.clone().without_paths().to_string(), factory))
+    }
+
+    /// Entrants are the same player if their `settings` and their weights are.
+    pub fn new(name: String, settings: String, factory: PlayerFactory) -> Self {
+        let identity = Identity { player: settings, weights: factory.fingerprint() };
+        Self { name, identity, factory }
     }
 }
 
