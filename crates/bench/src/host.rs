@@ -4,10 +4,11 @@
 //! then plays those games over and over, for several generations, and gets the same answers.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use pathozero_inference::{Backend, Batch, BatchEvaluator, Cpu, DeviceError};
+use pathozero_inference::{Backend, Batch, BatchEvaluator, Cpu, DeviceError, SharedRow};
 use pathozero_selfplay::SelfPlayError;
 use pathozero_weights::{Outputs, Weights};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -19,8 +20,12 @@ use super::timer::Timer;
 const MOST_RECORDED_GAMES: u64 = 128;
 const LEAST_GENERATIONS: u64 = 3;
 
-/// A row of outputs, by the hash of a position's inputs.
-type Answers = FxHashMap<u64, Box<[f32]>>;
+#[derive(Default)]
+struct Answers {
+    outputs: Arc<Vec<f32>>,
+    /// Each position's row among them, by the hash of its inputs.
+    rows: FxHashMap<u64, Range<usize>>,
+}
 
 /// A generation has as many games as two batches hold, which is as few as can fill them.
 pub(super) fn measure(
@@ -71,8 +76,13 @@ impl BatchEvaluator for Recording<'_> {
     fn submit(&mut self, batch: &Batch) -> Result<(), DeviceError> {
         self.evaluator.submit(batch)?;
         self.evaluator.wait()?;
-        let rows = (0..).map(|place| self.evaluator.outputs(place).0.into());
-        self.recorder.0.lock().expect("no thread has panicked").extend(keys(batch).zip(rows));
+        let Answers { outputs, rows } =
+            &mut *self.recorder.0.lock().expect("no thread has panicked");
+        for (place, key) in keys(batch).enumerate() {
+            let start = outputs.len();
+            Arc::make_mut(outputs).extend_from_slice(self.evaluator.outputs(place).0);
+            rows.insert(key, start..outputs.len());
+        }
         Ok(())
     }
 
@@ -98,7 +108,7 @@ impl Backend for Replay {
 
 struct Replaying<'a> {
     answers: &'a Answers,
-    rows: Vec<&'a [f32]>,
+    rows: Vec<Range<usize>>,
 }
 
 impl BatchEvaluator for Replaying<'_> {
@@ -106,12 +116,16 @@ impl BatchEvaluator for Replaying<'_> {
         self.rows.clear();
         for key in keys(batch) {
             let unknown = || DeviceError("a game has left its recording".to_owned());
-            self.rows.push(self.answers.get(&key).ok_or_else(unknown)?);
+            self.rows.push(self.answers.rows.get(&key).ok_or_else(unknown)?.clone());
         }
         Ok(())
     }
 
     fn outputs(&self, place: usize) -> Outputs<'_> {
-        Outputs(self.rows[place])
+        Outputs(&self.answers.outputs[self.rows[place].clone()])
+    }
+
+    fn share(&self, place: usize) -> Option<SharedRow> {
+        Some(SharedRow(self.answers.outputs.clone(), self.rows[place].clone()))
     }
 }

@@ -1,5 +1,7 @@
 //! How positions reach a network, wherever it runs.
 
+use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use pathozero_rules::{Game, PackedInputs};
@@ -29,6 +31,29 @@ pub trait BatchEvaluator {
 
     /// The outputs for a position of the batch that was waited for.
     fn outputs(&self, place: usize) -> Outputs<'_>;
+
+    /// The same in a form that outlasts the batch, if that takes no copy.
+    fn share(&self, _place: usize) -> Option<SharedRow> {
+        None
+    }
+}
+
+/// One position's outputs, which keep those of its whole batch alive. Most rows are never read
+/// again, and copying each would take a tenth of the host's time.
+#[derive(Clone)]
+pub struct SharedRow(pub Arc<dyn AsRef<[f32]> + Send + Sync>, pub Range<usize>);
+
+impl SharedRow {
+    /// Its numbers.
+    pub fn outputs(&self) -> Outputs<'_> {
+        Outputs(&(*self.0).as_ref()[self.1.clone()])
+    }
+}
+
+impl fmt::Debug for SharedRow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.outputs().0.fmt(f)
+    }
 }
 
 /// A device is absent, or has failed.

@@ -1,12 +1,13 @@
 //! Batches for networks that a user runs, in which our own may have positions too.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use pathozero_rules::PackedInputs;
 use pathozero_weights::{Inputs, Outputs, Pending, Weights};
 
 use crate::cpu::Passes;
-use crate::{Backend, Batch, BatchEvaluator, DeviceError};
+use crate::{Backend, Batch, BatchEvaluator, DeviceError, SharedRow};
 
 /// The [CPU](crate::Cpu) with batches of this size, which an [external](Weights::external) network
 /// gains by.
@@ -28,7 +29,7 @@ impl Backend for Batched {
 pub(crate) struct HostEvaluator {
     passes: Passes,
     /// For each network of the batch, its positions' rows, one after another.
-    answers: Vec<Vec<f32>>,
+    answers: Vec<Arc<Vec<f32>>>,
     /// For each position, its network and its row in that one's answer.
     rows: Vec<(usize, Range<usize>)>,
     pending: Vec<(usize, Pending)>,
@@ -37,7 +38,7 @@ pub(crate) struct HostEvaluator {
 impl BatchEvaluator for HostEvaluator {
     fn submit(&mut self, batch: &Batch) -> Result<(), DeviceError> {
         let networks = batch.networks();
-        self.answers.resize_with(networks.len(), Vec::new);
+        self.answers.resize_with(networks.len(), Arc::default);
         self.rows.resize(batch.positions().len(), (0, 0..0));
         for (network, weights) in networks.iter().enumerate() {
             let own = batch.positions().iter().enumerate().filter(|(_, (it, _))| *it == network);
@@ -49,7 +50,8 @@ impl BatchEvaluator for HostEvaluator {
             if let Some(pending) = submit_if_external(weights, inputs.clone()) {
                 self.pending.push((network, pending));
             } else {
-                let (pass, answer) = (self.passes.of(weights), &mut self.answers[network]);
+                let (pass, answer) =
+                    (self.passes.of(weights), Arc::make_mut(&mut self.answers[network]));
                 answer.clear();
                 inputs.for_each(|inputs| answer.extend_from_slice(pass.run(inputs).0));
             }
@@ -59,7 +61,7 @@ impl BatchEvaluator for HostEvaluator {
 
     fn wait(&mut self) -> Result<(), DeviceError> {
         for (network, pending) in self.pending.drain(..) {
-            self.answers[network] = pending().map_err(DeviceError)?;
+            self.answers[network] = pending().map_err(DeviceError)?.into();
         }
         Ok(())
     }
@@ -67,6 +69,12 @@ impl BatchEvaluator for HostEvaluator {
     fn outputs(&self, place: usize) -> Outputs<'_> {
         let (network, row) = self.rows[place].clone();
         Outputs(&self.answers[network][row])
+    }
+
+    fn share(&self, place: usize) -> Option<SharedRow> {
+        let (network, row) = self.rows[place].clone();
+        // A batch of one is better copied, so that its memory serves again.
+        (self.rows.len() > 1).then(|| SharedRow(self.answers[network].clone(), row))
     }
 }
 

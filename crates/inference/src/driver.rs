@@ -17,7 +17,7 @@ use pathozero_jobs::{Orders, Progress, Stop, Wanted, share_out};
 use pathozero_rules::{Game, PackedInputs};
 use pathozero_weights::Weights;
 
-use crate::{Backend, Batch, BatchEvaluator, Cpu, DeviceError};
+use crate::{Backend, Batch, BatchEvaluator, Cpu, DeviceError, SharedRow};
 
 /// A node keeps its network's outputs, so for Pathogen this many take about 6 GB.
 const MOST_NODES_AT_ONCE: usize = 1 << 21;
@@ -254,6 +254,10 @@ impl<'a> Batcher<'a> {
 
     pub(crate) fn outputs(&self, place: usize) -> Ref<'_, [f32]> {
         Ref::map(self.evaluator.borrow(), |evaluator| evaluator.outputs(place).0)
+    }
+
+    pub(crate) fn share(&self, place: usize) -> Option<SharedRow> {
+        self.evaluator.borrow().share(place)
     }
 }
 

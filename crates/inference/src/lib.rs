@@ -17,7 +17,7 @@ mod playouts;
 pub mod prover;
 pub mod solver;
 
-pub use backend::{Backend, Batch, BatchEvaluator, DeviceError, GPU_BATCH_SIZE};
+pub use backend::{Backend, Batch, BatchEvaluator, DeviceError, GPU_BATCH_SIZE, SharedRow};
 pub use batched::Batched;
 pub use bundled::{BUNDLED_NAME, bundled_network, load_network};
 pub use cpu::Cpu;

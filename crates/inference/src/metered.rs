@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use pathozero_weights::Outputs;
 
-use crate::{Backend, Batch, BatchEvaluator, DeviceError};
+use crate::{Backend, Batch, BatchEvaluator, DeviceError, SharedRow};
 
 /// Another backend, with a count of its work.
 pub struct Metered<'a> {
@@ -80,5 +80,9 @@ impl BatchEvaluator for Counting<'_> {
 
     fn outputs(&self, place: usize) -> Outputs<'_> {
         self.evaluator.outputs(place)
+    }
+
+    fn share(&self, place: usize) -> Option<SharedRow> {
+        self.evaluator.share(place)
     }
 }

@@ -8,7 +8,7 @@ use pathozero_weights::{Outputs, Weights};
 use super::tree::{NodeId, ROOT};
 use super::{Goal, Search};
 use crate::driver::pause;
-use crate::{Batcher, Evaluation, Evaluator};
+use crate::{Batcher, Evaluation, Evaluator, SharedRow};
 
 impl<G: Game> Search<G> {
     /// Lists the leaf's moves, judges it, and backs that up.
@@ -44,7 +44,10 @@ impl<G: Game> Search<G> {
             (std::mem::take(&mut self.sent), std::mem::take(&mut self.sent_ends));
         let mut start = 0;
         for (place, &end) in (first_place.unwrap_or_default()..).zip(&ends) {
-            let value = self.keep(sent[end - 1], Outputs(&batcher.outputs(place)));
+            // A tree that is kept from move to move would hold on to too many batches.
+            let shared =
+                matches!(self.goal, Goal::Explore(_)).then(|| batcher.share(place)).flatten();
+            let value = self.keep(sent[end - 1], Outputs(&batcher.outputs(place)), shared);
             self.path.extend_from_slice(&sent[start..end]);
             self.tree.complete(&mut self.path, value, &[], &[]);
             start = end;
@@ -66,9 +69,14 @@ impl<G: Game> Search<G> {
     }
 
     /// Keeps a network's outputs for a leaf, and gives its value.
-    pub(super) fn keep(&mut self, leaf: NodeId, outputs: Outputs<'_>) -> MoverValue {
+    pub(super) fn keep(
+        &mut self,
+        leaf: NodeId,
+        outputs: Outputs<'_>,
+        shared: Option<SharedRow>,
+    ) -> MoverValue {
         let selection = self.selection();
-        self.postponed.keep(&mut self.tree, leaf, outputs, selection);
+        self.postponed.keep(&mut self.tree, leaf, outputs, shared, selection);
         self.list_moves_of_root(leaf);
         outputs.value()
     }

@@ -143,7 +143,7 @@ impl<G: Game> Search<G> {
                 _ if self.recall(leaf, batcher) => {}
                 (Some(network), None) => {
                     let outputs = network.outputs(&self.tree[leaf].position);
-                    let value = self.keep(leaf, outputs);
+                    let value = self.keep(leaf, outputs, None);
                     self.tree.complete(&mut self.path, value, &[], &[]);
                 }
                 (Some(network), Some(batcher)) => {

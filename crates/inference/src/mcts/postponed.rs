@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Selection;
 use super::tree::{NodeId, Renumbered, Tree};
+use crate::SharedRow;
 
 /// 16 MiB of outputs. Beyond that, a search lists each leaf's moves at once.
 const MOST_OUTPUTS: usize = 1 << 22;
@@ -14,9 +15,22 @@ const MOST_OUTPUTS: usize = 1 << 22;
 /// What a network said of one position.
 #[derive(Debug, Default)]
 struct Answer {
-    outputs: Vec<f32>,
+    /// Its outputs, unless they are shared.
+    copy: Vec<f32>,
+    shared: Option<SharedRow>,
     /// Those of its moves, once they have been summed.
     logits: Vec<f32>,
+}
+
+impl Answer {
+    fn outputs(&self) -> Outputs<'_> {
+        self.shared.as_ref().map_or(Outputs(&self.copy), SharedRow::outputs)
+    }
+
+    /// Just its memory, which holds on to no batch.
+    fn spent(self) -> Self {
+        Self { shared: None, ..self }
+    }
 }
 
 #[derive(Debug)]
@@ -52,23 +66,27 @@ impl<G: Game> Postponed<G> {
         tree: &mut Tree<G>,
         leaf: NodeId,
         outputs: Outputs<'_>,
+        shared: Option<SharedRow>,
         selection: Selection,
     ) {
         let mut answer = self.spare.pop().unwrap_or_default();
-        outputs.0.clone_into(&mut answer.outputs);
+        if shared.is_none() {
+            outputs.0.clone_into(&mut answer.copy);
+        }
+        answer.shared = shared;
         answer.logits.clear();
         self.assign(leaf, answer);
         if self.count * outputs.0.len() > MOST_OUTPUTS {
             self.catch_up(tree, leaf, selection);
             let answer = self.take(leaf);
-            self.spare.extend(answer);
+            self.spare.extend(answer.map(Answer::spent));
         }
     }
 
     /// Gives a new leaf the answer that is cached for its position, if any, and says its value.
     pub fn recall(&mut self, leaf: NodeId, position: &G) -> Option<MoverValue> {
         let answer = (!self.cached.is_empty()).then(|| self.cached.remove(position))??;
-        let value = Outputs(&answer.outputs).value();
+        let value = answer.outputs().value();
         self.assign(leaf, answer);
         Some(value)
     }
@@ -99,22 +117,24 @@ impl<G: Game> Postponed<G> {
         if !tree.edges(id).is_empty() {
             return;
         }
-        let Some(Some(Answer { outputs, logits })) = self.of_nodes.get_mut(id.index()) else {
+        let Some(Some(answer)) = self.of_nodes.get_mut(id.index()) else {
             return;
         };
         let position = &tree[id].position;
         self.moves.clear();
         position.append_moves(&mut self.moves);
+        let mut logits = std::mem::take(&mut answer.logits);
         if logits.is_empty() {
             self.encoder.append_logits(
                 position,
                 &self.moves,
-                Outputs(outputs).policy(),
+                answer.outputs().policy(),
                 &mut self.indices,
-                logits,
+                &mut logits,
             );
         }
-        self.priors.clone_from(logits);
+        self.priors.clone_from(&logits);
+        answer.logits = logits;
         selection.to_priors(&mut self.priors);
         tree.add_edges(id, &self.moves, &self.priors);
     }
@@ -130,11 +150,11 @@ impl<G: Game> Postponed<G> {
     }
 
     fn forget_cache(&mut self) {
-        self.spare.extend(self.cached.drain().map(|(_, answer)| answer));
+        self.spare.extend(self.cached.drain().map(|(_, answer)| answer.spent()));
     }
 
     fn forget_nodes(&mut self) {
-        self.spare.extend(self.of_nodes.drain(..).flatten());
+        self.spare.extend(self.of_nodes.drain(..).flatten().map(Answer::spent));
         self.count = 0;
     }
 }

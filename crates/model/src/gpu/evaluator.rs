@@ -1,6 +1,6 @@
 //! Sends each encoding's part of a batch to the evaluator that suits it.
 
-use pathozero_inference::{Batch, BatchEvaluator, DeviceError};
+use pathozero_inference::{Batch, BatchEvaluator, DeviceError, SharedRow};
 use pathozero_rules::Encoding;
 use pathozero_weights::Outputs;
 
@@ -67,5 +67,10 @@ impl BatchEvaluator for GpuEvaluator<'_> {
     fn outputs(&self, place: usize) -> Outputs<'_> {
         let (part, place) = self.places[place];
         self.parts[part].evaluator.outputs(place)
+    }
+
+    fn share(&self, place: usize) -> Option<SharedRow> {
+        let (part, place) = self.places[place];
+        self.parts[part].evaluator.share(place)
     }
 }

@@ -7,14 +7,14 @@ use std::fs;
 use std::path::Path;
 
 use pathozero_arena::solving::Solving;
-use pathozero_rules::certificate::Certificate;
-use pathozero_rules::{Game, History, Position, seeded_rng};
 use pathozero_device::Device;
 use pathozero_inference::PlayerSpec;
 use pathozero_inference::players::Patience;
 use pathozero_jobs::{Progress, Silent};
 use pathozero_report::metrics;
+use pathozero_rules::certificate::Certificate;
 use pathozero_rules::toys::TicTacToe;
+use pathozero_rules::{Game, History, Position, seeded_rng};
 use pathozero_selfplay::SelfPlayJob;
 use pathozero_selfplay::endgames::{self, Origin};
 use pathozero_training::recipe::{Recipe, RunRecipe, TrainRecipe};
@@ -172,7 +172,8 @@ fn endgames_are_extended() {
 fn solved_positions_are_recalled_and_their_certificates_hold() {
     let games = [History::new(Position::start(&mut seeded_rng(&[7, 22])))];
     let solve = |out: &Path| {
-        let (solving, mut verdicts) = (Solving { depth: 2, proving: None, certifies: true }, Vec::new());
+        let (solving, mut verdicts) =
+            (Solving { depth: 2, proving: None, certifies: true }, Vec::new());
         solving.resume(out, &games, &Silent, |verdict| verdicts.push(verdict.to_string())).unwrap();
         verdicts.concat()
     };

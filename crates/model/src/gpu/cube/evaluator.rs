@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError, Weak};
 
 use cubecl::bytes::Bytes;
 use cubecl::prelude::CubeElement;
-use pathozero_inference::{Batch, BatchEvaluator, DeviceError};
+use pathozero_inference::{Batch, BatchEvaluator, DeviceError, SharedRow};
 use pathozero_weights::{Outputs, Weights};
 
 use super::kernels::layers::{ENTRY_WORDS, forward};
@@ -62,8 +62,17 @@ pub(in crate::gpu) struct CubeEvaluator<'a> {
     stream: u64,
     resident: Option<Arc<Resident>>,
     away: Option<Download>,
-    outputs: Bytes,
+    outputs: Arc<Rows>,
     width: usize,
+}
+
+/// A batch's outputs, as the device handed them over.
+struct Rows(Bytes);
+
+impl AsRef<[f32]> for Rows {
+    fn as_ref(&self) -> &[f32] {
+        f32::from_bytes(&self.0)
+    }
 }
 
 impl<'a> CubeEvaluator<'a> {
@@ -74,7 +83,7 @@ impl<'a> CubeEvaluator<'a> {
             stream,
             resident: None,
             away: None,
-            outputs: Bytes::from_elems(vec![0_f32]),
+            outputs: Arc::new(Rows(Bytes::from_elems(vec![0_f32]))),
             width: 0,
         }
     }
@@ -140,12 +149,16 @@ impl BatchEvaluator for CubeEvaluator<'_> {
 
     fn wait(&mut self) -> Result<(), DeviceError> {
         if let Some(away) = self.away.take() {
-            self.outputs = on_stream(self.stream, || away.wait())?;
+            self.outputs = Arc::new(Rows(on_stream(self.stream, || away.wait())?));
         }
         Ok(())
     }
 
     fn outputs(&self, place: usize) -> Outputs<'_> {
-        Outputs(&f32::from_bytes(&self.outputs)[place * self.width..][..self.width])
+        Outputs(&(*self.outputs).as_ref()[place * self.width..][..self.width])
+    }
+
+    fn share(&self, place: usize) -> Option<SharedRow> {
+        Some(SharedRow(self.outputs.clone(), place * self.width..(place + 1) * self.width))
     }
 }
