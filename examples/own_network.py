@@ -40,8 +40,9 @@ class Block(nn.Module):
         self.channels = nn.Sequential(nn.Linear(WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, WIDTH))
 
     def forward(self, x: Tensor) -> Tensor:
-        x = x + self.cells @ x
-        return x.add(self.channels(x))
+        x = x.add(self.cells @ x)
+        change: Tensor = self.channels(x)
+        return x + change
 
 
 class Mixer(nn.Module):
@@ -90,8 +91,8 @@ def loss_of(network: Mixer, batch: pz.Batch) -> Tensor:
     cross_entropy = functional.binary_cross_entropy_with_logits
     value_loss = cross_entropy(logit, tensor((batch["value"] + 1) / 2))
     forecasts = outputs[tensor(batch["flat_forecast_indices"])]
-    forecast_loss = cross_entropy(forecasts, tensor(batch["forecast"]))
-    return torch.stack([policy_loss, value_loss, forecast_loss]).sum()
+    loss: Tensor = policy_loss + value_loss + cross_entropy(forecasts, tensor(batch["forecast"]))
+    return loss
 
 
 def fit(network: Mixer, optimiser: torch.optim.Optimizer, loader: pz.Loader) -> tuple[Mixer, float]:
