@@ -167,7 +167,7 @@ fn deep_endgames_are_true_and_label_only_the_moves_that_are_proved() {
 #[test]
 fn the_ground_truth_suite_is_balanced_and_its_proofs_hold() {
     let (mut keys, guide) = (HashSet::new(), &mut Network::new(bundled_network()));
-    for depth in 3..=7 {
+    for depth in 2..=6 {
         let path = format!("../../datasets/proved/depth-{depth}.shard");
         let suite = read_shard::<Position>(Path::new(&path)).unwrap();
         for (seat, mover) in Seat::BOTH.into_iter().flat_map(|seat| Seat::BOTH.map(|it| (seat, it)))
@@ -234,5 +234,5 @@ fn bad_quotas_are_explained() {
     }
     assert!(Quotas { plague_share: 1.5, ..Quotas::default() }.validate().is_err());
     assert_eq!(toml::from_str("win3 = 5"), Ok(Quotas { win3: 5.0, ..Quotas::default() }));
-    assert!(toml::from_str::<Quotas>("win4 = 5").is_err());
+    assert!(toml::from_str::<Quotas>("win8 = 5").is_err());
 }
