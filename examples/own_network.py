@@ -40,9 +40,9 @@ class Block(nn.Module):
         self.channels = nn.Sequential(nn.Linear(WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, WIDTH))
 
     def forward(self, x: Tensor) -> Tensor:
-        x = x.add(self.cells @ x)
-        change: Tensor = self.channels(x)
-        return x + change
+        x = x + self.cells @ x
+        mixed: Tensor = x + self.channels(x)
+        return mixed
 
 
 class Mixer(nn.Module):
