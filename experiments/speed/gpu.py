@@ -102,7 +102,8 @@ def measure(binary: str, size: str, batch: int, device: str, seconds: float) -> 
     with tempfile.TemporaryDirectory() as folder:
         recipe, run = Path(folder, "recipe.toml"), Path(folder, "run")
         recipe.write_text(f"network = {{ blocks = {blocks}, channels = {channels}, hidden = 128 }}")
-        ours = Pathozero(binary, run / "networks/generation-0000.safetensors", Timer(seconds, False))
+        untrained = run / "networks/generation-0000.safetensors"
+        ours = Pathozero(binary, untrained, Timer(seconds, False))
         ours.run("run", recipe, "--out", run, "--minutes", 1e-6, "--device", "cpu")
         common = ["--model", ours.model, "--seconds", seconds, "--json"]
         common += ["--device", "gpu" if device == "cuda" else "cpu"]

@@ -24,6 +24,8 @@ pub mod sgf;
 mod side;
 mod status;
 mod symmetry;
+// Else the library's reference would list these test games among those that implement `Game`.
+#[doc(hidden)]
 pub mod toys;
 mod turn;
 

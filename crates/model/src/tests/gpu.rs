@@ -160,7 +160,6 @@ fn evaluations_agree_for_each_game(gpu: &Gpu) {
     evaluations_agree::<TicTacToe>(gpu, 130);
     evaluations_agree::<DotsAndBoxes>(gpu, 1);
     evaluations_agree::<Position>(gpu, 9);
-    encodings_share_a_batch(gpu);
 }
 
 fn divergence_is_found(gpu: &Gpu) {
@@ -183,6 +182,7 @@ fn burn_s_steps_are_the_cpu_s() {
 #[test]
 fn burn_s_evaluations_are_the_cpu_s() {
     evaluations_agree_for_each_game(&Gpu::emulated());
+    encodings_share_a_batch(&Gpu::emulated());
 }
 
 #[cfg(feature = "gpu")]
@@ -215,6 +215,8 @@ mod on_lavapipe {
         let before = gpu.traffic().unwrap().launches;
         evaluations_agree_for_each_game(&gpu);
         assert_eq!(gpu.traffic().unwrap().launches - before, 3);
+        encodings_share_a_batch(&gpu);
+        assert_eq!(gpu.traffic().unwrap().launches - before, 3 + 2);
     }
 
     #[test]
