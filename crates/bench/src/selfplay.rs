@@ -36,7 +36,7 @@ pub(super) fn play<'a>(
     timer: Timer<'_>,
     least_games: u64,
 ) -> Result<Pace, SelfPlayError> {
-    let (meter, method) = (Metered::new(backend), Method { gumbel: Gumbel::default(), balance: 1 });
+    let (meter, method) = (Metered::new(backend), Method::plain(Gumbel::default()));
     let deadline = Deadline { lap: timer.start(), has_enough: AtomicBool::new(least_games == 0) };
     let mut pace = Pace::default();
     let flow = Driver::new(&meter).in_order(

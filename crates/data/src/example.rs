@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Policy, Sample};
 
+/// Room for these saves most lists from growing.
+const USUAL_MOVES: usize = 128;
+
 /// The loss mask: which of a network's heads learn from a sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -93,7 +96,8 @@ impl<G: Game> Sample<G> {
     /// The moves among which its policy target chooses: all the legal ones, unless that is
     /// [partial](Policy::Partial). A move that was not proved to win is not thereby a loser.
     pub fn moves(&self) -> Vec<G::Move> {
-        let mut moves = self.position.legal_moves();
+        let mut moves = Vec::with_capacity(USUAL_MOVES);
+        self.position.append_moves(&mut moves);
         if let Policy::Partial { winners, losers } = &self.policy
             && self.move_target(&moves).is_some()
         {

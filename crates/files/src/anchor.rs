@@ -2,12 +2,13 @@
 //!
 //! Every atomic write asks here first, so no job can write into what has taken its folder's place.
 
+use std::fs::{File, OpenOptions};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use same_file::Handle;
 
-use crate::FileError;
+use crate::{AtPath, FileError};
 
 static ANCHORED: Mutex<Vec<Weak<Place>>> = Mutex::new(Vec::new());
 
@@ -54,4 +55,11 @@ pub fn check_in_place(path: &Path) -> Result<(), FileError> {
         }
     }
     Ok(())
+}
+
+/// Opens a file that exists, to change it where it stands.
+pub fn open_in_place(path: &Path, options: &OpenOptions) -> Result<File, FileError> {
+    let file = options.open(path);
+    check_in_place(path)?;
+    file.at(path)
 }

@@ -43,6 +43,28 @@ pub fn write_if_absent(path: &Path, bytes: impl AsRef<[u8]>) -> Result<bool, Fil
     }
 }
 
+/// Removes a file or a folder, if it is there, and never its namesake in a folder that has taken
+/// the place of the job's.
+pub fn remove(path: &Path) -> Result<(), FileError> {
+    check_in_place(path)?;
+    if !path.exists() {
+        return Ok(());
+    }
+    let bin = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(folder_of(path));
+    match bin {
+        Ok(bin) => {
+            check_in_place(path)?;
+            fs::rename(path, bin.path().join("removed")).at(path)
+        }
+        // A full disk must not stop us from making room.
+        Err(_) => check_in_place(path).and_then(|()| remove_at_once(path)),
+    }
+}
+
+pub(crate) fn remove_at_once(path: &Path) -> Result<(), FileError> {
+    if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.at(path)
+}
+
 fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), FileError> {
     let mut draft = draft(path, fill)?.into_temp_path();
     // On Windows this replaces a file that another Rust program has open, and `persist` does not.
@@ -72,16 +94,21 @@ fn draft(
     fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Result<NamedTempFile, FileError> {
     check_in_place(path)?;
-    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     fs::create_dir_all(folder).at(folder)?;
     // Opened by hand, since tempfile's own files are readable by their owner alone.
     let mut draft = tempfile::Builder::new()
         .prefix(DRAFT_PREFIX)
         .make_in(folder, |draft| File::create_new(draft))
         .at(path)?;
+    // The folder may have been moved since. From here on, that takes the draft away from its path.
+    check_in_place(path)?;
     fill(draft.as_file_mut()).at(path)?;
     Ok(draft)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Starts the name of a file that is still being written.

@@ -2,7 +2,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use crate::anchor::Anchor;
-use crate::atomic::DRAFT_PREFIX;
+use crate::atomic::{DRAFT_PREFIX, remove_at_once};
 use crate::{AtPath, FileError};
 
 /// The output folder of one job, locked against other processes until this is dropped.
@@ -66,7 +66,7 @@ pub fn remove_drafts(folder: &Path) -> Result<(), FileError> {
         return Ok(());
     }
     for draft in entries(folder)?.iter().filter(|entry| name_starts_with(entry, DRAFT_PREFIX)) {
-        fs::remove_file(draft).at(draft)?;
+        remove_at_once(draft)?;
     }
     Ok(())
 }

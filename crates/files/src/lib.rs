@@ -11,9 +11,9 @@ mod job;
 mod replace;
 mod versioned;
 
-pub use anchor::check_in_place;
+pub use anchor::{check_in_place, open_in_place};
 pub use atomic::{
-    write_atomically, write_atomically_unsynced, write_atomically_with, write_if_absent,
+    remove, write_atomically, write_atomically_unsynced, write_atomically_with, write_if_absent,
 };
 pub use bounded::read_at_most;
 pub use error::{AtPath, FileError};

@@ -71,8 +71,9 @@ impl Terms {
         match (&self.book, self.play_setup) {
             _ if self.pairs == 0 => Err(value_error("`pairs` must be at least 1")),
             (Some(_), true) => Err(value_error("give `book` or `play_setup`, and not both")),
-            (Some(path), false) => Book::read(path).map(Some).map_err(os_error),
-            (None, bare) => Ok(bare.then(Book::terrains)),
+            (Some(path), false) => Book::named(path).map_err(os_error),
+            (None, true) => Ok(Some(Book::terrains())),
+            (None, false) => Ok(Book::by_default(self.out.as_deref())),
         }
     }
 }

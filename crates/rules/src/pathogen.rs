@@ -42,6 +42,11 @@ impl Game for Position {
         bare.after_random_choices(made, rng)
     }
 
+    /// A [scattered](Terrain::scattered) terrain, with a finished random set-up.
+    fn unusual_start(rng: &mut Rng) -> Self {
+        Self::new(Terrain::scattered(rng), Rules::default()).after_random_choices(SETUP_CHOICES, rng)
+    }
+
     fn mover(&self) -> Seat {
         self.side_to_move().into()
     }

@@ -1,10 +1,9 @@
 //! A training in progress, which can be saved after any step.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use pathozero_files::{AtPath, FileError};
+use pathozero_files::FileError;
 use pathozero_model::{Learner, Standing, Trainer};
 use pathozero_rules::Game;
 use pathozero_weights::{HeadLosses, MeanLosses};
@@ -74,8 +73,7 @@ impl Checkpoints {
 
     pub fn remove(&mut self, step: u64) -> Result<(), FileError> {
         self.own.remove(&step);
-        let path = self.path(step);
-        if path.exists() { fs::remove_file(&path).at(&path) } else { Ok(()) }
+        pathozero_files::remove(&self.path(step))
     }
 
     pub fn save_state(&mut self, state: &TrainState) -> Result<SavedState, FileError> {

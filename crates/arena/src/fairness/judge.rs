@@ -107,7 +107,7 @@ impl<'a, G: Game> Worker<'a, G> {
         let explorer = self.judge.explorer;
         let players = self.explorers.get_or_insert_with(|| [explorer(), explorer()]);
         let start = start.transformed(number as usize % G::SYMMETRIES);
-        let game = match referee(start, &mut players.each_mut(), seed, batcher).await? {
+        let game = match referee(History::new(start), &mut players.each_mut(), seed, batcher).await? {
             Ok(game) => game,
             Err(cause) => return Some(Err(JudgeError::Player(cause))),
         };

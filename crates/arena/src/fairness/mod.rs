@@ -4,11 +4,13 @@
 
 mod generator;
 mod judge;
+mod openings;
 mod range;
 mod results;
 mod survey;
 
 pub use generator::{Found, Generator};
 pub use judge::{Judge, JudgeError, Method};
+pub use openings::EvenOpenings;
 pub use range::{ParseRangeError, ScoreRange};
 pub use survey::{Estimate, Survey};

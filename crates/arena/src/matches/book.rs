@@ -1,27 +1,27 @@
 //! Opening books: the starts from which pairs of games are played.
 
 use pathozero_jobs::Progress;
-use pathozero_rules::{Game, Rng, derive_seed, seeded_rng};
+use pathozero_rules::{Game, History, Rng, derive_seed, seeded_rng};
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashSet;
 
-/// Positions in which the game is not over.
+/// The beginnings of games.
 #[derive(Clone, Debug)]
-pub struct Book<G>(Starts<G>);
+pub struct Book<G: Game>(Starts<G>);
 
 #[derive(Clone, Debug)]
-enum Starts<G> {
+enum Starts<G: Game> {
     /// One or more, all different.
-    Listed(Vec<G>),
+    Listed(Vec<History<G>>),
     Generated(fn(&mut Rng) -> G),
 }
 
 impl<G: Game> Book<G> {
     /// Leaves out repeats and finished games, and is `None` if nothing else is there.
-    pub fn new(mut starts: Vec<G>) -> Option<Self> {
+    pub fn new(mut openings: Vec<History<G>>) -> Option<Self> {
         let mut seen = FxHashSet::default();
-        starts.retain(|start| start.outcome().is_none() && seen.insert(start.key()));
-        (!starts.is_empty()).then_some(Self(Starts::Listed(starts)))
+        openings.retain(|it| it.current().outcome().is_none() && seen.insert(it.current().key()));
+        (!openings.is_empty()).then_some(Self(Starts::Listed(openings)))
     }
 
     /// A book that never runs out.
@@ -32,7 +32,7 @@ impl<G: Game> Book<G> {
     /// A hash of the positions and their order.
     pub fn fingerprint(&self) -> u64 {
         match &self.0 {
-            Starts::Listed(starts) => derive_seed(&starts.iter().map(G::key).collect::<Vec<_>>()),
+            Starts::Listed(starts) => derive_seed(&starts.iter().map(|it| it.current().key()).collect::<Vec<_>>()),
             Starts::Generated(start) => start(&mut seeded_rng(&[])).key(),
         }
     }
@@ -66,14 +66,14 @@ impl<G: Game> Book<G> {
     }
 
     /// The start of each pair in a match with this seed.
-    pub(super) fn starts(&self, seed: u64) -> impl Fn(u64) -> G + Sync + use<G> {
+    pub(super) fn starts(&self, seed: u64) -> impl Fn(u64) -> History<G> + Sync + use<G> {
         let mut starts = self.0.clone();
         if let Starts::Listed(listed) = &mut starts {
             listed.shuffle(&mut seeded_rng(&[seed]));
         }
         move |pair| match &starts {
             Starts::Listed(listed) => listed[pair as usize % listed.len()].clone(),
-            Starts::Generated(start) => start(&mut seeded_rng(&[seed, pair])),
+            Starts::Generated(start) => History::new(start(&mut seeded_rng(&[seed, pair]))),
         }
     }
 }

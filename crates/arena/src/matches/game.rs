@@ -52,10 +52,10 @@ impl Clock {
     }
 }
 
-/// Plays a game between `players`, given in the order of their seats, unless it stops being wanted.
-/// An error is the referee's own failure, for which no player is to blame.
+/// Plays on from an opening between `players`, given in the order of their seats, unless the game
+/// stops being wanted. An error is the referee's own failure, for which no player is to blame.
 pub(crate) async fn referee<G: Game>(
-    start: G,
+    mut history: History<G>,
     players: &mut [&mut Box<dyn Player<G>>; 2],
     seed: u64,
     batcher: &Batcher<'_>,
@@ -63,8 +63,7 @@ pub(crate) async fn referee<G: Game>(
     for seat in Seat::BOTH {
         players[seat.index()].new_game(derive_seed(&[seed, seat.index() as u64]));
     }
-    let mut key = start.key();
-    let mut history = History::new(start);
+    let mut key = history.current().key();
     let mut clocks = [Clock::default(); 2];
     let (outcome, forfeit) = loop {
         if let Some(outcome) = history.current().outcome() {

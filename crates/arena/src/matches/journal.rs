@@ -6,13 +6,15 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use pathozero_files::{AtPath, FileError, JobKind, ParseError, Version, write_atomically};
+use pathozero_files::{AtPath, FileError, JobKind, ParseError, Version, open_in_place, write_atomically};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::GameResult;
 use super::entrant::Identity;
 
+/// Its name in the folder of a match.
+pub(super) const JOURNAL: &str = "match.jsonl";
 const VERSION: Version = Version(1);
 /// A pair of the longest games takes about 15 KB.
 const LONGEST_LINE: u64 = 1 << 20;
@@ -58,7 +60,7 @@ impl Journal {
             write_atomically(path, header + "\n")?;
         }
         // Windows cannot cut back a file that is open for appending.
-        let file = File::options().read(true).write(true).open(path).at(path)?;
+        let file = open_in_place(path, File::options().read(true).write(true))?;
         let mut journal = Self { path: path.to_owned(), file: BufReader::new(file), lines_read: 0 };
         JobKind::new("match", VERSION.0).check_unchanged(
             path,
@@ -66,6 +68,13 @@ impl Journal {
             &settings.named(),
         )?;
         Ok(journal)
+    }
+
+    /// Whether there is a journal of a match from random set-ups.
+    pub(super) fn has_no_book(path: &Path) -> bool {
+        let journal = |file| Self { path: path.to_owned(), file: BufReader::new(file), lines_read: 0 };
+        let settings = File::open(path).ok().and_then(|file| journal(file).read_settings().ok());
+        settings.is_some_and(|settings| settings.book.is_none())
     }
 
     /// The next pair, until there are no more.

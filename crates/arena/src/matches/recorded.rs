@@ -8,13 +8,12 @@ use pathozero_inference::{Backend, DeviceError, PlayerFactory};
 use pathozero_jobs::Progress;
 use pathozero_rules::Position;
 
-use super::journal::{Entry, Journal, Settings};
+use super::journal::{Entry, JOURNAL, Journal, Settings};
 use super::records::to_sgf;
 use super::{Book, Entrant, Match, PlayedGame, Summary, Tally};
 use crate::records::KeptRecords;
 use crate::stats::Sprt;
 
-const JOURNAL: &str = "match.jsonl";
 const BETWEEN_STANDINGS: Duration = Duration::from_secs(15);
 
 /// A [`Match`] between named players.

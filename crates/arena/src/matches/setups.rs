@@ -1,12 +1,23 @@
-//! Set-ups in SGF files, which is how books are kept.
+//! Set-ups and openings in SGF files, which is how books are kept.
 
+use std::any::Any;
+use std::fmt::Display;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use pathozero_files::{AtPath, FileError};
 use pathozero_inference::{Player, PlayerError};
-use pathozero_rules::{Diagram, DiagramError, History, Position, Rules, sgf};
+use pathozero_rules::sgf::{self, Record};
+use pathozero_rules::{Diagram, DiagramError, Game, History, Position, Rules};
 
 use super::Book;
+use super::journal::{JOURNAL, Journal};
+
+static EVEN: LazyLock<Book<Position>> = LazyLock::new(|| {
+    let records = sgf::read(include_bytes!("../../openings.sgf"), Rules::default()).into_iter();
+    let openings = records.map(|record| opening_of(&record.ok()?).ok());
+    openings.collect::<Option<_>>().and_then(Book::new).expect("the built-in book is legal")
+});
 
 /// The set-up of one record.
 #[derive(Clone, Debug)]
@@ -19,19 +30,42 @@ pub struct NamedSetup {
 
 /// The set-ups of all the records in a file or folder. Their turns are checked, and left out.
 pub fn read_setups(path: &Path) -> Result<Vec<NamedSetup>, FileError> {
-    let mut setups = Vec::new();
+    let named = read_each(path, |record| start_of(&record.game))?.into_iter();
+    Ok(named.map(|(name, position)| NamedSetup { name, position }).collect())
+}
+
+/// What `take` makes of each record in a file or folder, with the record's name.
+fn read_each<T, E: Display>(
+    path: &Path,
+    take: impl Fn(&Record) -> Result<T, E>,
+) -> Result<Vec<(String, T)>, FileError> {
+    let mut named = Vec::new();
     for file in sgf::files_in(path)? {
-        let starts = sgf::read_file(&file, Rules::LENIENT).map(|record| {
+        let taken = sgf::read_file(&file, Rules::LENIENT).map(|record| {
             let record = record.map_err(|error| sgf::ReadError { file: None, ..error });
-            start_of(&record.at(&file)?.game).at(&file)
+            take(&record.at(&file)?).at(&file)
         });
-        let starts = starts.collect::<Result<Vec<_>, _>>()?;
-        for (number, &position) in (1..).zip(&starts) {
-            let suffix = if starts.len() > 1 { format!(" #{number}") } else { String::new() };
-            setups.push(NamedSetup { name: format!("{}{suffix}", file.display()), position });
+        let taken = taken.collect::<Result<Vec<_>, _>>()?;
+        let is_one_of_many = taken.len() > 1;
+        for (number, item) in (1..).zip(taken) {
+            let suffix = if is_one_of_many { format!(" #{number}") } else { String::new() };
+            named.push((format!("{}{suffix}", file.display()), item));
         }
     }
-    Ok(setups)
+    Ok(named)
+}
+
+/// A record's set-up, and its turns too unless the game has ended.
+fn opening_of(record: &Record) -> Result<History<Position>, String> {
+    let mut opening = History::new(start_of(&record.game).map_err(|cause| cause.to_string())?);
+    if record.game.current().outcome().is_none() && record.concession().is_none() {
+        let turns = &record.game.moves()[record.game.setup_alone().moves().len()..];
+        for (number, &turn) in (1..).zip(turns) {
+            let illegal = |_| format!("turn {number} of an opening is illegal by the usual rules");
+            opening.play(turn).map_err(illegal)?;
+        }
+    }
+    Ok(opening)
 }
 
 /// The position before the first turn, under the usual rules whatever the game's own.
@@ -58,9 +92,32 @@ impl Book<Position> {
         Self::generated(Position::bare)
     }
 
-    /// The book of the set-ups in an SGF file or folder.
+    /// The book in an SGF file or folder. A record that stops short is an opening, and a game that
+    /// has ended gives its set-up.
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let starts = read_setups(path)?.iter().map(|setup| setup.position).collect();
-        Self::new(starts).ok_or("holds no set-up to play from").at(path)
+        let openings = read_each(path, opening_of)?.into_iter().map(|(_, opening)| opening);
+        Self::new(openings.collect()).ok_or("holds no set-up to play from").at(path)
+    }
+
+    /// The book that a user names: a path, or else `even`, or `random` for none.
+    pub fn named(name: &Path) -> Result<Option<Self>, FileError> {
+        match name.to_str().filter(|_| !name.exists()) {
+            Some("even") => Ok(Some(EVEN.clone())),
+            Some("random") => Ok(None),
+            _ => Self::read(name).map(Some),
+        }
+    }
+
+    /// The book of a match that names none. One that `out` holds goes on as it began.
+    pub fn by_default(out: Option<&Path>) -> Option<Self> {
+        let has_none = |out: &Path| Journal::has_no_book(&out.join(JOURNAL));
+        (!out.is_some_and(has_none)).then(|| EVEN.clone())
+    }
+}
+
+impl<G: Game> Book<G> {
+    /// The built-in even openings, which only Pathogen has.
+    pub fn even() -> Option<&'static Self> {
+        (&EVEN as &dyn Any).downcast_ref::<LazyLock<Self>>().map(LazyLock::force)
     }
 }

@@ -64,7 +64,7 @@ pub struct Confirmation {
 pub struct Conditions {
     /// The search budget of a run's networks, if any were rated.
     pub nodes: Option<u32>,
-    /// Where the games started, in words. A book is known by a hash of its set-ups.
+    /// Where the games started, in words. A book is known by a hash of its openings.
     pub starts: String,
     /// A hash of the anchor's settings and weights, since two runs use the same names.
     pub anchor_id: String,

@@ -1,13 +1,14 @@
 //! `pathozero fairness`
 
+use std::fmt::Display;
 use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
-use pathozero_arena::fairness::{Estimate, Generator, Judge, Method, ScoreRange, Survey};
+use pathozero_arena::fairness::{Estimate, EvenOpenings, Generator, Judge, Method, ScoreRange, Survey};
 use pathozero_arena::matches::read_setups;
 use pathozero_files::{AtPath, Seal, write_atomically};
-use pathozero_inference::{PlayerFactory, PlayerSpec};
+use pathozero_inference::{BUNDLED_NAME, Driver, PlayerFactory, PlayerSpec, load_network};
 use pathozero_rules::sgf::Record;
 use pathozero_rules::{History, Position};
 
@@ -22,6 +23,8 @@ pub enum Args {
     Estimate(EstimateArgs),
     /// Make an opening book of set-ups from which the Plague's score is in a range
     Generate(GenerateArgs),
+    /// Make a book of openings, a few turns long, after which either side may win
+    Openings(OpeningsArgs),
 }
 
 #[derive(clap::Args)]
@@ -68,6 +71,26 @@ pub struct GenerateArgs {
 }
 
 #[derive(clap::Args)]
+pub struct OpeningsArgs {
+    /// Find this many openings
+    #[arg(long, value_name = "N")]
+    count: NonZeroU32,
+    /// Write the book to this SGF file
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Let this network play and judge the openings
+    #[arg(long, value_name = "FILE", default_value = BUNDLED_NAME)]
+    model: PathBuf,
+    /// Use this seed for the set-ups and the turns
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    device: Device,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(clap::Args)]
 struct JudgeArgs {
     /// Let this player judge. A weak one does not see the Plague's advantage
     #[arg(long, value_name = "PLAYER", default_value = "net:nodes=32")]
@@ -89,6 +112,7 @@ impl Args {
         match self {
             Self::Estimate(args) => args.run(),
             Self::Generate(args) => args.run(),
+            Self::Openings(args) => args.run(),
         }
     }
 }
@@ -148,21 +172,12 @@ impl GenerateArgs {
                 "no number of wins in {games} games is a score from {range}; widen --range or change --games"
             ))
         );
-        // Before the search, so that a bad path does not cost its result.
-        let partial = out.with_extension("partial.sgf");
-        [&out, &partial].into_iter().try_for_each(|path| BOOK_SEAL.check_replaceable(path))?;
-        out.parent().map(|folder| std::fs::create_dir_all(folder).at(folder)).transpose()?;
+        let file = BookFile::reserve(out, count)?;
         let generator = Generator { count, range, screen, games, patience: patience.get().into() };
         let bar = Bar::new()?;
         let found = judge.sit(&bar, |judge| generator.run(judge, &bar))??;
         let finished = bar.finish();
-        // Too few set-ups must neither be lost nor replace a whole book.
-        let is_whole = found.starts.len() == count.get() as usize;
-        let path = if is_whole { out } else { partial };
-        if !found.starts.is_empty() {
-            write_book(&path, &found.starts)?;
-            terminal::print(format_args!("{}: {found}", path.display()))?;
-        }
+        let is_whole = file.write(found.starts.iter().copied().map(History::new).collect(), &found)?;
         finished?;
         if !is_whole {
             bail!(
@@ -174,11 +189,51 @@ impl GenerateArgs {
     }
 }
 
-/// Writes a record for each set-up, with the seal in the first one's comment.
-fn write_book(path: &Path, setups: &[Position]) -> anyhow::Result<()> {
-    let mut comment = Some(format!("Made by Pathozero. {}.", BOOK_SEAL.0));
-    let record = |&setup| Record { comment: comment.take(), ..Record::new(History::new(setup)) };
-    let text = setups.iter().map(record).map(|it| it.to_sgf()).collect::<Result<String, _>>()?;
-    BOOK_SEAL.check_replaceable(path)?;
-    Ok(write_atomically(path, BOOK_SEAL.apply(&text))?)
+impl OpeningsArgs {
+    fn run(self) -> anyhow::Result<()> {
+        let Self { count, out, model, seed, device, threads } = self;
+        threads.install()?;
+        let (network, file) = (&load_network(&model)?, BookFile::reserve(out, count)?);
+        let (device, bar) = (device.open()?, Bar::new()?);
+        let finder = EvenOpenings { network, seed, driver: Driver::new(device.backend()) };
+        let openings = finder.find(count.get(), &bar)?;
+        let (finished, found) = (bar.finish(), format!("{} of {count} openings", openings.len()));
+        let is_whole = file.write(openings, &found)?;
+        finished?;
+        ensure!(is_whole, "gave up with {found}: {} finds too few even ones", model.display());
+        Ok(())
+    }
+}
+
+/// Where a book goes. Too few openings must neither be lost nor replace a whole book.
+struct BookFile {
+    whole: PathBuf,
+    partial: PathBuf,
+    count: NonZeroU32,
+}
+
+impl BookFile {
+    /// Comes before the search, so that a bad path does not cost its result.
+    fn reserve(whole: PathBuf, count: NonZeroU32) -> anyhow::Result<Self> {
+        let partial = whole.with_extension("partial.sgf");
+        [&whole, &partial].into_iter().try_for_each(|path| BOOK_SEAL.check_replaceable(path))?;
+        whole.parent().map(|folder| std::fs::create_dir_all(folder).at(folder)).transpose()?;
+        Ok(Self { whole, partial, count })
+    }
+
+    /// Writes a record for each opening, with the seal in the first one's comment, and says whether
+    /// the book is whole.
+    fn write(self, openings: Vec<History<Position>>, found: &dyn Display) -> anyhow::Result<bool> {
+        let is_whole = openings.len() == self.count.get() as usize;
+        let path = if is_whole { self.whole } else { self.partial };
+        if !openings.is_empty() {
+            let mut comment = Some(format!("Made by Pathozero. {}.", BOOK_SEAL.0));
+            let record = |game| Record { comment: comment.take(), ..Record::new(game) }.to_sgf();
+            let text = openings.into_iter().map(record).collect::<Result<String, _>>()?;
+            BOOK_SEAL.check_replaceable(&path)?;
+            write_atomically(&path, BOOK_SEAL.apply(&text))?;
+            terminal::print(format_args!("{}: {found}", path.display()))?;
+        }
+        Ok(is_whole)
+    }
 }

@@ -18,7 +18,7 @@ pub struct Args {
     /// Play it against this opponent
     #[arg(value_name = "PLAYER")]
     second: PlayerSpec,
-    /// Play this many pairs of games. A pair starts from one set-up, with the sides swapped
+    /// Play this many pairs of games. A pair starts from one opening, with the sides swapped
     #[arg(long, value_name = "N")]
     pairs: NonZeroU32,
     /// Keep the games in this folder. The same command then resumes the match, and a larger --pairs
@@ -49,7 +49,7 @@ impl Args {
         let sprt = self.sprt.map(|[elo0, elo1]| Sprt { elo0, elo1, alpha, beta });
         sprt.iter().try_for_each(Sprt::validate).map_err(|error| BadUsage(error.to_string()))?;
         contest.threads.install()?;
-        let book = contest.book()?;
+        let book = contest.book(self.out.as_deref())?;
         let bar = Bar::new()?;
         let patience = contest.timeout.patience(&bar);
         let entrants =

@@ -69,7 +69,7 @@ impl Args {
         let (most, confirm, home) =
             if runs.len() > 1 { (0, 100, None) } else { (8, 0, runs.first()) };
         contest.threads.install()?;
-        let book = contest.book()?;
+        let book = contest.book(None)?;
         let bar = Bar::new()?;
         let patience = contest.timeout.patience(&bar);
         let players =

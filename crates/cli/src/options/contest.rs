@@ -1,6 +1,6 @@
 //! Options that `match` and `rate` share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pathozero_arena::matches::Book;
 use pathozero_rules::Position;
@@ -9,13 +9,14 @@ use super::{Device, Threads, Timeout};
 
 #[derive(clap::Args)]
 pub struct Contest {
-    /// Start the pairs from the set-ups in this SGF file or folder [default: random set-ups]
+    /// Start the pairs from the openings in this SGF file or folder. `even` is the built-in book,
+    /// and `random` gives random set-ups [default: even]
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
     /// Start the pairs on bare generated terrain, so that the players make the set-up choices
     #[arg(long, conflicts_with = "book")]
     play_setup: bool,
-    /// Use this seed for the set-ups and the players
+    /// Use this seed for the openings and the players
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
     #[command(flatten)]
@@ -30,8 +31,12 @@ pub struct Contest {
 }
 
 impl Contest {
-    pub fn book(&self) -> anyhow::Result<Option<Book<Position>>> {
-        let book = self.book.as_deref().map(Book::read).transpose()?;
-        Ok(book.or(self.play_setup.then(Book::terrains)))
+    /// `begun` is the folder of a match that may be resumed.
+    pub fn book(&self, begun: Option<&Path>) -> anyhow::Result<Option<Book<Position>>> {
+        Ok(match &self.book {
+            Some(name) => Book::named(name)?,
+            None if self.play_setup => Some(Book::terrains()),
+            None => Book::by_default(begun),
+        })
     }
 }

@@ -89,7 +89,8 @@ def match(
         opponent: The other one.
         pairs: How many pairs to play at most.
         seed: Decides the set-ups, and seeds the players.
-        book: An SGF file or folder of starts, in place of random set-ups.
+        book: An SGF file or folder of openings, or "random" for random set-ups. The default is
+            "even", the built-in book.
         play_setup: Whether pairs start on bare terrain, so that the players make the set-up.
         sprt: Two Elo gains. The match stops once it is clear which is nearer the truth.
         alpha: That test's chance of accepting the second when the first is true.

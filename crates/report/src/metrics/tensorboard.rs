@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use pathozero_files::{AtPath, FileError, files_in};
+use pathozero_files::{AtPath, FileError, files_in, open_in_place, remove_drafts, write_atomically_unsynced};
 use prost::Message;
 
 use super::Event;
@@ -29,12 +29,12 @@ pub(super) fn write(dir: &Path, events: &[Event]) -> Result<(), FileError> {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let elapsed = scalars.last().map_or(0, |last| last.seconds as u64);
         current = now.saturating_sub(elapsed).max(current.saturating_add(1));
-        let path = file_at(dir, current);
-        fs::write(&path, encode(current, &scalars)).at(&path)?;
+        remove_drafts(dir)?;
+        write_atomically_unsynced(&file_at(dir, current), encode(current, &scalars))?;
     }
     // Emptied, since `TensorBoard`'s Python loader never gets past a file that has vanished.
     let mut stale = starts.iter().filter(|&&start| start != current).map(|&at| file_at(dir, at));
-    stale.try_for_each(|path| fs::write(&path, "").at(&path))
+    stale.try_for_each(|path| open_in_place(&path, File::options().write(true))?.set_len(0).at(&path))
 }
 
 /// Completes a file that holds the beginning of `bytes`, even one cut off within a record.
@@ -43,7 +43,7 @@ fn extend(path: &Path, bytes: &[u8]) -> Result<bool, FileError> {
     let Some(rest) = fs::read(path).ok().and_then(|old| bytes.strip_prefix(&old[..])) else {
         return Ok(false);
     };
-    File::options().append(true).open(path).and_then(|mut file| file.write_all(rest)).at(path)?;
+    open_in_place(path, File::options().append(true))?.write_all(rest).at(path)?;
     Ok(true)
 }
 

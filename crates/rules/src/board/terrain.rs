@@ -2,6 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use rand::RngExt;
+use rand::seq::IteratorRandom;
 
 use super::{Cell, Cells};
 use crate::Rng;
@@ -44,6 +45,12 @@ impl Terrain {
             };
         }
         Self { white }
+    }
+
+    /// From 10 to 26 white cells anywhere, so that a world may be small, or fill whole lines.
+    pub(crate) fn scattered(rng: &mut Rng) -> Self {
+        let count = rng.random_range(10..=26);
+        Self { white: Cells::ALL.iter().sample(rng, count).into_iter().collect() }
     }
 
     /// The cells of one world.

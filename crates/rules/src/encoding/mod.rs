@@ -36,6 +36,7 @@ fn append_logits(position: &Position, moves: &[Move], policy: &[f32], logits: &m
 fn append_ownership(position: &Position, end: &Position, targets: &mut Vec<(u32, bool)>) {
     let mover = position.side_to_move();
     let held = [mover, mover.opponent()].map(|side| end.stacks.held(side));
+    targets.reserve(held.len() * Cell::COUNT);
     for cell in Cells::ALL {
         targets.extend((policy::CELL_OUTPUTS..).zip(held).map(|(output, held)| {
             (ENCODING.cell_output(cell.index(), output), held.contains(cell))

@@ -1,14 +1,18 @@
 //! What is made of the places of a move in the policy vector.
 
-use arrayvec::ArrayVec;
-
 use super::ENCODING;
 use crate::{Cell, PolicyIndices};
+
+const MOST_PLACES: usize = 2 * Cell::COUNT + 32;
+const USUAL_PLACES: usize = 40;
 
 /// A list for training, or just their sum for search.
 pub(crate) trait Places {
     /// Some of one move's.
-    type Partial: Clone + Default;
+    type Partial: Copy + Default;
+
+    /// Makes room for this many more moves.
+    fn reserve(&mut self, _moves: usize) {}
 
     /// Takes a place if it `applies`, with no branch to mispredict.
     fn add_if(&self, partial: &mut Self::Partial, place: u32, applies: bool);
@@ -23,18 +27,35 @@ pub(crate) trait Places {
     }
 }
 
-impl Places for PolicyIndices {
-    type Partial = ArrayVec<u32, { 2 * Cell::COUNT + 32 }>;
+/// One move's places. It is small enough to be copied without a call.
+#[derive(Clone, Copy)]
+pub(crate) struct List {
+    places: [u16; MOST_PLACES],
+    len: usize,
+}
 
-    #[inline]
-    fn add_if(&self, partial: &mut Self::Partial, place: u32, applies: bool) {
-        let len = partial.len() + usize::from(applies);
-        partial.push(place);
-        partial.truncate(len);
+impl Default for List {
+    fn default() -> Self {
+        Self { places: [0; _], len: 0 }
+    }
+}
+
+impl Places for PolicyIndices {
+    type Partial = List;
+
+    fn reserve(&mut self, moves: usize) {
+        self.reserve_for(moves, USUAL_PLACES * moves);
     }
 
-    fn end_move(&mut self, whole: Self::Partial) {
-        self.push_all(&whole);
+    #[inline]
+    fn add_if(&self, partial: &mut List, place: u32, applies: bool) {
+        partial.places[partial.len] = place as u16;
+        partial.len += usize::from(applies);
+    }
+
+    #[inline]
+    fn end_move(&mut self, whole: List) {
+        self.push_all(&whole.places[..whole.len]);
         self.end_move();
     }
 }

@@ -58,6 +58,7 @@ fn cost_outputs(group: usize, costs: Costs) -> [u32; 2] {
 }
 
 pub(crate) fn index_moves<P: Places>(position: &Position, moves: &[Move], places: &mut P) {
+    places.reserve(moves.len());
     let (race, replies) = recall(position);
     let mut heights = [0; Cell::COUNT];
     for (side, sign) in [(race.side, 1), (race.side.opponent(), -1)] {
@@ -80,7 +81,7 @@ pub(crate) fn index_moves<P: Places>(position: &Position, moves: &[Move], places
                 if walk.replace(own) != Some(own) {
                     of_walk = effects.of_walk(own, places);
                 }
-                partial = of_walk.clone();
+                partial = of_walk;
                 effects.of_markers(
                     marks,
                     costs_left.next().unwrap_or(race.costs()),
@@ -216,7 +217,7 @@ impl Effects<'_> {
     fn near(&mut self, cell: Cell) -> Cells {
         let Race { position, side, .. } = self.race;
         *self.near[cell.index()].get_or_insert_with(|| {
-            position.trail_cells(side, cell, Vectors::PANEL) & position.stacks.open(side)
+            position.short_trail_cells(side, cell) & position.stacks.open(side)
         })
     }
 }

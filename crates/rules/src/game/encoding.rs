@@ -87,8 +87,13 @@ impl PolicyIndices {
     }
 
     #[inline]
-    pub(crate) fn push_all(&mut self, indices: &[u32]) {
-        self.indices.extend_from_slice(indices);
+    pub(crate) fn push_all(&mut self, indices: &[u16]) {
+        self.indices.extend(indices.iter().copied().map(u32::from));
+    }
+
+    pub(crate) fn reserve_for(&mut self, moves: usize, indices: usize) {
+        self.ends.reserve(moves);
+        self.indices.reserve(indices);
     }
 
     /// Closes the move that is being described.

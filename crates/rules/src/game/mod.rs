@@ -51,6 +51,12 @@ pub trait Game:
         Self::start(rng)
     }
 
+    /// Like [`start`](Self::start), but from a wider family, so that a network learns more than the
+    /// usual starts.
+    fn unusual_start(rng: &mut Rng) -> Self {
+        Self::start(rng)
+    }
+
     /// Whose move it is. Once the game is over, either seat will do.
     fn mover(&self) -> Seat;
 

@@ -82,6 +82,38 @@ impl Position {
         self.pieces[side].iter().filter(can_walk)
     }
 
+    /// The cells on the side's trails along the panel's vectors, had it a piece on `from`.
+    ///
+    /// Those have up to three steps, not all the same way. Trying all 40 needs no branch, and no
+    /// memory of the terrain, which training meets just once.
+    pub(crate) fn short_trail_cells(&self, side: Side, from: Cell) -> Cells {
+        let walker = Walker::new(self, side, from);
+        let walk = |(at, is_reached): (Cell, bool), step| {
+            let (next, is_possible) = walker.step(at, step);
+            (next, is_reached & is_possible)
+        };
+        let ends =
+            |(at, is_reached): (Cell, bool)| is_reached & !walker.opposing_pieces.contains(at);
+        let if_left = |(at, _): (Cell, bool), is_left| Cells::from(at).only_if(is_left);
+
+        let [left, right, up, down] = Vector::STEPS;
+        let mut cells = Cells::NONE;
+        for (first, across) in
+            [(left, [up, down]), (right, [up, down]), (up, [left, right]), (down, [left, right])]
+        {
+            let (one, mut leaves_one) = (walk((from, true), first), false);
+            let turns = across.map(|second| (second, [first, second]));
+            for (second, [third, other_third]) in [(first, across), turns[0], turns[1]] {
+                let two = walk(one, second);
+                let leaves_two = ends(walk(two, third)) | ends(walk(two, other_third));
+                cells |= if_left(two, leaves_two);
+                leaves_one |= leaves_two | ends(two);
+            }
+            cells |= if_left(one, leaves_one) | if_left((from, true), leaves_one | ends(one));
+        }
+        cells - walker.opposing_pieces
+    }
+
     /// Visits the side's routes along the `wanted` vectors, and some along shorter ones.
     ///
     /// A piece has only a dozen or so, and which steps are possible is a toss-up. So all vectors
@@ -120,6 +152,18 @@ mod tests {
 
     use super::*;
     use crate::{Rules, Terrain};
+
+    #[test]
+    fn the_short_trails_are_those_of_the_routes() {
+        for game in (0..50).map(crate::toys::random_game::<Position>) {
+            for (mut position, from) in game.positions().zip(Cells::ALL.iter().cycle().step_by(5)) {
+                let (side, mut expected) = (position.side_to_move(), Cells::NONE);
+                position.pieces[side] = from.into();
+                position.for_each_route(side, Vectors::PANEL, |route| expected |= route.trail);
+                assert_eq!(position.short_trail_cells(side, from), expected);
+            }
+        }
+    }
 
     #[test]
     fn the_queue_holds_the_routes_of_any_piece() {

@@ -12,6 +12,8 @@ use crate::{Cell, Cells, Position, Rules, Side, Terrain};
 
 /// Several times the games that share a thread. A terrain takes about 10 kB.
 const REMEMBERED_TERRAINS: usize = 256;
+/// About those of four pieces.
+const USUAL_WALKS: usize = 64;
 
 /// Routes that differ only in their last step.
 #[derive(Clone, Copy, Debug)]
@@ -54,15 +56,6 @@ impl Position {
         });
     }
 
-    /// The cells on any trail of the side along any of the `wanted` vectors, had it a piece on `from`.
-    pub(crate) fn trail_cells(&self, side: Side, from: Cell, wanted: Vectors) -> Cells {
-        let mut cells = Cells::NONE;
-        self.for_each_trail(side, from.into(), wanted, |trail| {
-            cells |= trail.cells.only_if(!trail.vectors.is_empty());
-        });
-        cells
-    }
-
     /// Visits some more, which have no vectors.
     #[inline]
     fn for_each_trail(
@@ -78,7 +71,7 @@ impl Position {
             if remembered.len() > REMEMBERED_TERRAINS {
                 remembered.clear();
             }
-            let new = || Walks { from: [None; _], all: Vec::new() };
+            let new = || Walks { from: [None; _], all: Vec::with_capacity(USUAL_WALKS) };
             let known = remembered.entry(self.terrain).or_insert_with(new);
             for from in pieces {
                 let [start, short_end, end] = known.from(from, self.terrain).map(usize::from);

@@ -2,12 +2,11 @@
 //!
 //! The state is written last, so whatever a kill leaves beyond it is dropped and made again.
 
-use std::fs;
 use std::path::Path;
 use std::time::Instant;
 
 use pathozero_data::{Sample, numbered_shard, read_shard, write_shard};
-use pathozero_files::{AtPath, FileError, JobFolder, JobKind, SAVE_INTERVAL};
+use pathozero_files::{FileError, JobFolder, JobKind, SAVE_INTERVAL};
 use pathozero_rules::{Game, Position};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -117,7 +116,7 @@ impl Folder {
         }
         let surplus = (shards..).map(|number| numbered_shard(self.job.path(), number as u64));
         for path in surplus.take_while(|path| path.exists()) {
-            fs::remove_file(&path).at(&path)?;
+            pathozero_files::remove(&path)?;
         }
         Ok(collection)
     }

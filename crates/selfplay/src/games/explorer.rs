@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use pathozero_inference::mcts::{Goal, Gumbel};
 use pathozero_inference::{Batcher, MctsPlayer, Network};
-use pathozero_rules::Game;
+use pathozero_rules::{Game, seeded_rng};
 use pathozero_weights::{Outputs, Weights};
+use rand::RngExt;
 
+use super::opening::even_opening;
 use super::series::{Played, SelfPlayError, Series};
 
 /// How a network plays itself.
@@ -16,6 +18,17 @@ pub struct Method {
     pub gumbel: Gumbel,
     /// A game that does not begin in the set-up takes the most even of this many starts.
     pub balance: u32,
+    /// The share of those games that begin after an [even opening](even_opening).
+    pub even_share: f64,
+    /// The share of them whose starts are [unusual](Game::unusual_start).
+    pub unusual_share: f64,
+}
+
+impl Method {
+    /// Takes each start as it comes.
+    pub const fn plain(gumbel: Gumbel) -> Self {
+        Self { gumbel, balance: 1, even_share: 0.0, unusual_share: 0.0 }
+    }
 }
 
 /// Plays one game after another, each with the network that it is given.
@@ -39,12 +52,31 @@ impl<G: Game> Explorer<G> {
         index: u64,
         batcher: &Batcher<'_>,
     ) -> Result<Option<Played<G>>, SelfPlayError> {
-        let Method { gumbel, balance } = self.method;
+        let (gumbel, start) = (self.method.gumbel, self.start(network, series, index, batcher).await);
         let player =
             self.player.get_or_insert_with(|| MctsPlayer::network(network, Goal::Explore(gumbel)));
         player.change_network(network);
-        let start = most_even(series.starts(index, balance), network, batcher).await;
         series.game(player, index, start, batcher).await
+    }
+
+    async fn start(
+        &self,
+        network: &Arc<Weights>,
+        series: Series,
+        index: u64,
+        batcher: &Batcher<'_>,
+    ) -> G {
+        let Method { balance, even_share, unusual_share, .. } = self.method;
+        if series.begins_in_setup(index) {
+            return series.start(index);
+        }
+        let (rng, kind) = (&mut series.rng(index), &mut seeded_rng(&[series.seed, index, 3]));
+        let start = if kind.random_bool(unusual_share) { G::unusual_start } else { G::start };
+        if kind.random_bool(even_share) {
+            let network = &mut Network::new(Arc::clone(network));
+            return even_opening(start, balance, rng, network, batcher).await.current().clone();
+        }
+        most_even((0..balance.max(1)).map(|_| start(rng)).collect(), network, batcher).await
     }
 }
 

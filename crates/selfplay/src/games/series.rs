@@ -6,7 +6,7 @@ use pathozero_data::{Sample, SearchTarget, samples_of_game};
 use pathozero_files::FileError;
 use pathozero_inference::{Batcher, DeviceError, Driver, NewPlayer, Player, PlayerError};
 use pathozero_jobs::Progress;
-use pathozero_rules::{Game, History, derive_seed, seeded_rng};
+use pathozero_rules::{Game, History, Rng, derive_seed, seeded_rng};
 use rand::RngExt;
 
 /// The share of a value target that comes from later in the game, unless the user sets another.
@@ -66,8 +66,7 @@ impl Series {
             progress,
             |stop| player().stopped_by(stop.signal()),
             async |player, index, batcher| {
-                let start = self.starts(index, 1).remove(0);
-                self.game(player.as_mut(), index, start, batcher).await.transpose()
+                self.game(player.as_mut(), index, self.start(index), batcher).await.transpose()
             },
             |played| {
                 progress.advance(1);
@@ -78,13 +77,18 @@ impl Series {
         flow.break_value().map_or(Ok(()), Err)
     }
 
-    /// One start in the set-up, or else so many to choose from.
-    pub(super) fn starts<G: Game>(&self, index: u64, choices: u32) -> Vec<G> {
-        let rng = &mut seeded_rng(&[self.seed, index]);
-        if seeded_rng(&[self.seed, index, 2]).random_bool(self.setup_share) {
-            return vec![G::start_in_setup(rng)];
-        }
-        (0..choices.max(1)).map(|_| G::start(rng)).collect()
+    pub(super) fn begins_in_setup(&self, index: u64) -> bool {
+        seeded_rng(&[self.seed, index, 2]).random_bool(self.setup_share)
+    }
+
+    /// What a game's start is drawn with.
+    pub(super) fn rng(&self, index: u64) -> Rng {
+        seeded_rng(&[self.seed, index])
+    }
+
+    pub(super) fn start<G: Game>(&self, index: u64) -> G {
+        let start = if self.begins_in_setup(index) { G::start_in_setup } else { G::start };
+        start(&mut self.rng(index))
     }
 
     /// Plays from `start` to the end, unless the game stops being wanted.

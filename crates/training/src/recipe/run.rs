@@ -5,7 +5,7 @@ use pathozero_files::JobKind;
 use pathozero_inference::mcts::Gumbel;
 use pathozero_model::OptimiserSettings;
 use pathozero_selfplay::endgames::Quotas;
-use pathozero_selfplay::{DEFAULT_LAMBDA, GAMES_PER_SHARD};
+use pathozero_selfplay::{DEFAULT_LAMBDA, GAMES_PER_SHARD, Method};
 use pathozero_weights::Architecture;
 
 use super::format::{MAX_SEED, Recipe, VERSION};
@@ -89,6 +89,11 @@ table! {
         /// A game from a random set-up draws this many, and takes the one that the network thinks
         /// most even.
         balance: u32 = 8, 1..=MOST;
+        /// This share of the games from random set-ups begin a few turns in, where loose play by the
+        /// side that was ahead has left them even. Those turns are not learnt from.
+        even_share: f64 = 0.75, 0.0..=1.0;
+        /// This share of the random set-ups are on terrains whose colours are scattered with no rule.
+        unusual_share: f64 = 0.1, 0.0..=1.0;
         /// Self-play may be this many generations ahead of training, with a network that much older.
         /// At 0 the two take turns.
         lag: u32 = 0, 0..=16;
@@ -99,6 +104,11 @@ impl SelfPlay {
     pub(crate) const fn gumbel(&self) -> Gumbel {
         let Self { simulations, candidates, value_scale, .. } = *self;
         Gumbel { simulations, candidates, value_scale: value_scale as f32 }
+    }
+
+    pub(crate) const fn method(&self) -> Method {
+        let Self { balance, even_share, unusual_share, .. } = *self;
+        Method { gumbel: self.gumbel(), balance, even_share, unusual_share }
     }
 }
 

@@ -1,11 +1,10 @@
 //! A run on disk, and the order of writes that lets it be killed at any moment.
 
-use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
 use pathozero_arena::layout::{BEST, NETWORKS, network_path, spread, stored_generations};
-use pathozero_files::{AtPath, FileError, remove_drafts};
+use pathozero_files::{FileError, remove, remove_drafts};
 use pathozero_jobs::Progress;
 use pathozero_model::Learner;
 use pathozero_report::metrics::{Event, GenerationSummary};
@@ -149,7 +148,7 @@ impl<'a> RunFolder<'a> {
         // that a late task holds open does no harm.
         let all = folder.path().join(TASK_DRAFTS);
         let stale = if lag == 0 { all } else { all.join(state.generation.to_string()) };
-        let _ = fs::remove_dir_all(stale);
+        let _ = remove(&stale);
         self.save()
     }
 
@@ -176,7 +175,7 @@ impl<'a> RunFolder<'a> {
         let kept = spread(generations.clone(), most);
         generations.retain(|&it| most > 0 && !kept.contains(&it) && !self.state.needs_network(it));
         let mut files = generations.into_iter().map(|generation| network_path(run, generation));
-        files.try_for_each(|file| fs::remove_file(&file).at(&file))
+        files.try_for_each(|file| remove(&file))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pathozero_arena::matches::{Match, Strength, Tally};
+use pathozero_arena::matches::{Book, Match, Strength, Tally};
 use pathozero_arena::stats::{self, Sprt};
 use pathozero_device::Device;
 use pathozero_inference::mcts::{Budget, Goal};
@@ -99,6 +99,6 @@ impl Gatekeeper<'_> {
         self.clock.stage(self.generation, name, pairs.into());
         let seed = stage.seed(self.recipe, self.generation);
         let driver = Driver::new(self.device.backend()).for_trees_of(nodes);
-        Match { players, pairs, seed, book: None, sprt, driver }.play(self.clock)
+        Match { players, pairs, seed, book: Book::even(), sprt, driver }.play(self.clock)
     }
 }

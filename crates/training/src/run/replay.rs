@@ -1,11 +1,10 @@
 //! The replay buffer: the shards that each generation makes, and which of them are trained on.
 
-use std::fs;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use pathozero_data::{Heads, Sample, Schedule, Source, ValidationSource, read_shard};
-use pathozero_files::{AtPath, FileError, files_in};
+use pathozero_files::{FileError, files_in, remove};
 use pathozero_jobs::Progress;
 use pathozero_rules::Game;
 use pathozero_selfplay::Totals;
@@ -168,7 +167,7 @@ impl ReplayBuffer<'_> {
             let folder = self.run.join(kind.folder());
             for file in if folder.exists() { files_in(&folder)? } else { Vec::new() } {
                 if self.generation_of(kind, &file).is_some_and(|made_in| made_in < oldest_kept) {
-                    fs::remove_file(&file).at(&file)?;
+                    remove(&file)?;
                 }
             }
         }

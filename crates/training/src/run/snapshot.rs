@@ -2,12 +2,11 @@
 //!
 //! It only saves time: without it, the generation comes out the same.
 
-use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
 use pathozero_data::{read_shard, write_shard};
-use pathozero_files::{AtPath, FileError, Version, check_in_place};
+use pathozero_files::{FileError, Version, remove};
 use pathozero_jobs::Progress;
 use pathozero_report::metrics::ValidationPoint;
 use pathozero_rules::Game;
@@ -94,8 +93,6 @@ impl Snapshot {
     }
 
     pub fn discard(run: &Path) -> Result<(), FileError> {
-        let folder = run.join(FOLDER);
-        check_in_place(&folder)?;
-        if folder.exists() { fs::remove_dir_all(&folder).at(&folder) } else { Ok(()) }
+        remove(&run.join(FOLDER))
     }
 }

@@ -8,7 +8,7 @@ use pathozero_inference::mcts::{Goal, Gumbel};
 use pathozero_inference::{Backend, Driver, MctsPlayer, NewPlayer, Player};
 use pathozero_jobs::Progress;
 use pathozero_rules::{Game, derive_seed};
-use pathozero_selfplay::{Explorer, Method, SelfPlayError, Series, endgames};
+use pathozero_selfplay::{Explorer, SelfPlayError, Series, endgames};
 use pathozero_weights::Weights;
 
 use super::replay::{Kind, Shard};
@@ -70,7 +70,7 @@ impl<'a, G: Game> Worker<'a, G> {
         let flow = self.driver.in_order(
             games,
             progress,
-            |_| Explorer::new(Method { gumbel: selfplay.gumbel(), balance: selfplay.balance }),
+            |_| Explorer::new(selfplay.method()),
             async |explorer, (generation, index), batcher| {
                 let network = batcher.wait_for(|| network_for(generation)).await;
                 let Some(index) = index else { return Some(None) };

@@ -1,0 +1,94 @@
+//! A book of openings after which either side may win.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use pathozero_inference::mcts::{Budget, Goal, Search, Selection};
+use pathozero_inference::prover::{Finding, Limits, Prover};
+use pathozero_inference::{Batcher, DeviceError, Driver, Network};
+use pathozero_jobs::Progress;
+use pathozero_rules::{Game, History, Seat, seeded_rng};
+use pathozero_selfplay::even_opening;
+use pathozero_weights::Weights;
+
+/// The searches that an opening must pass, each with its nodes and the margin for its value. The
+/// cheap ones come first, and each goes on from the tree of the one before.
+const SEARCHES: [(u32, f32); 3] = [(32, 0.3), (300, 0.2), (2000, 0.15)];
+const PROVER_NODES: u64 = 1000;
+const STARTS_FOR_A_CANDIDATE: u32 = 8;
+/// A network that finds nothing among this many candidates never will.
+const MOST_CANDIDATES: u32 = 2000;
+/// Keeps a book's starts apart from those of self-play with the same seed.
+const PURPOSE: u64 = u64::from_be_bytes(*b"openings");
+
+/// Finds openings that a deep search thinks even, and that the prover cannot settle.
+///
+/// They leave each seat to move in turn, and each follows from the seed and its number alone.
+#[derive(Clone, Copy)]
+pub struct EvenOpenings<'a> {
+    /// It plays the openings, and judges them.
+    pub network: &'a Arc<Weights>,
+    /// Decides the starts and the moves.
+    pub seed: u64,
+    /// Where the network runs.
+    pub driver: Driver<'a>,
+}
+
+impl EvenOpenings<'_> {
+    /// Gives fewer than `count` if it is interrupted, or gives up.
+    pub fn find<G: Game>(
+        &self,
+        count: u32,
+        progress: &dyn Progress,
+    ) -> Result<Vec<History<G>>, DeviceError> {
+        let mut found = Vec::new();
+        progress.begin("openings", count.into());
+        let nodes = SEARCHES.iter().map(|&(nodes, _)| nodes).sum();
+        let _ = self.driver.for_trees_of(nodes).in_order(
+            0..count,
+            progress,
+            |_| Network::new(Arc::clone(self.network)),
+            async |network, number, batcher| {
+                let opening = self.opening(number, network, batcher).await;
+                batcher.is_wanted().then_some(opening)
+            },
+            |opening| {
+                found.push(opening.map_or(ControlFlow::Break(()), ControlFlow::Continue)?);
+                progress.advance(1);
+                ControlFlow::Continue(())
+            },
+        )?;
+        Ok(found)
+    }
+
+    async fn opening<G: Game>(
+        &self,
+        number: u32,
+        network: &mut Network,
+        batcher: &Batcher<'_>,
+    ) -> Option<History<G>> {
+        let rng = &mut seeded_rng(&[self.seed, PURPOSE, number.into()]);
+        let mover = Seat::BOTH[number as usize % 2];
+        for _ in (0..MOST_CANDIDATES).take_while(|_| batcher.is_wanted()) {
+            let game = even_opening(G::start, STARTS_FOR_A_CANDIDATE, rng, network, batcher).await;
+            if game.current().mover() == mover && is_even(game.current(), network, batcher).await {
+                return Some(game);
+            }
+        }
+        None
+    }
+}
+
+async fn is_even<G: Game>(position: &G, network: &mut Network, batcher: &Batcher<'_>) -> bool {
+    let mut search = Search::new(Selection::PUCT, 0);
+    for (nodes, margin) in SEARCHES {
+        let goal = Goal::Play(Budget::nodes(nodes));
+        let choice = search.think(position, goal, network, Some(batcher)).await;
+        if !choice.value.is_some_and(|value| value.0.abs() < margin) {
+            return false;
+        }
+    }
+    let (mut prover, limits) = (Prover::default(), Limits::nodes(PROVER_NODES));
+    let found = prover.think(position, &Seat::BOTH, limits, network, Some(batcher), &|| true).await;
+    !matches!(found, Finding::Win(_))
+}
