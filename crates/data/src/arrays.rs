@@ -55,7 +55,7 @@ impl Array {
     pub(crate) fn of_samples<G: Game>(encoder: &Encoder<G>, samples: &[Sample<G>]) -> Vec<Self> {
         let example = |sample: &Sample<G>| sample.example_for(encoder, 0, Heads::BOTH);
         let examples: Vec<_> = samples.par_iter().map(example).collect();
-        let places = examples.iter().flat_map(|example| example.moves.moves()).flatten();
+        let places = examples.iter().flat_map(|example| example.moves.places());
         let forecasts = examples.iter().flat_map(|example| &example.forecasts);
         let mut arrays = vec![
             Self::column("indices", places.map(|&place| place as i32)),
@@ -94,14 +94,12 @@ fn inputs(encoding: Encoding, examples: &[Example]) -> [Array; 2] {
 }
 
 fn flat_indices(encoding: Encoding, examples: &[Example]) -> Vec<Array> {
-    let moves = examples.iter().flat_map(|example| example.moves.moves().map(<[u32]>::len));
+    let moves = examples.iter().map(|example| example.moves.places().len());
     let forecasts = examples.iter().map(|example| example.forecasts.len());
     let (mut moves, mut forecasts) =
         (Vec::with_capacity(moves.sum()), Vec::with_capacity(forecasts.sum()));
     for (start, example) in (0..).step_by(encoding.policy_len()).zip(examples) {
-        for places in example.moves.moves() {
-            moves.extend(places.iter().map(|&place| start + i64::from(place)));
-        }
+        moves.extend(example.moves.places().iter().map(|&place| start + i64::from(place)));
         forecasts.extend(example.forecasts.iter().map(|&(place, _)| start + i64::from(place)));
     }
     vec![
@@ -112,7 +110,9 @@ fn flat_indices(encoding: Encoding, examples: &[Example]) -> Vec<Array> {
 
 fn targets(examples: &[Example]) -> [Array; 6] {
     let (mut kinds, mut policy) = (Vec::<u8>::new(), Vec::<f32>::new());
+    let mut holds = Vec::<f32>::new();
     for example in examples {
+        holds.extend(example.forecasts.iter().map(|&(_, holds)| f32::from(holds)));
         match &example.policy {
             None => {
                 kinds.push(0);
@@ -134,9 +134,9 @@ fn targets(examples: &[Example]) -> [Array; 6] {
         offsets("move_offsets", moves().map(|moves| moves.len())),
         offsets("index_offsets", moves().flatten().map(<[u32]>::len)),
         Array::column("policy_kind", kinds),
-        Array::column("policy", policy),
+        Array::new("policy", &[policy.len()], policy),
         offsets("forecast_offsets", forecasts().map(Vec::len)),
-        Array::column("forecast", forecasts().flatten().map(|&(_, holds)| f32::from(holds))),
+        Array::new("forecast", &[holds.len()], holds),
     ]
 }
 

@@ -68,7 +68,14 @@ impl Match {
         let Self { pairs, seed } = *self;
         let players: [NewPlayer<'_, G>; 2] = [&player.another, &opponent.another];
         let (tally, failure) = Player::with_driver(&[player, opponent], |driver| {
-            let games = arena::Match { players, pairs, seed, book: arena::Book::even(), sprt: None, driver };
+            let games = arena::Match {
+                players,
+                pairs,
+                seed,
+                book: arena::Book::even(),
+                sprt: None,
+                driver,
+            };
             let mut tally = arena::Tally::default();
             let failure = games.resume(&mut tally, &Silent, |_, _| Ok::<_, DeviceError>(())).err();
             (tally, failure)

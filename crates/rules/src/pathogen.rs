@@ -16,6 +16,13 @@ impl Position {
         Self::new(Terrain::random(rng), Rules::default())
     }
 
+    /// In the bits of a word that a set of cells leaves free.
+    fn tokens_and_mover(&self) -> u64 {
+        let [plague, doctor] =
+            Side::BOTH.map(|side| self.token(side).map_or(0, |token| token.index() as u64 + 1));
+        plague << 40 | doctor << 48 | (self.side_to_move() as u64) << 56
+    }
+
     fn after_random_choices(self, choices: u8, rng: &mut Rng) -> Self {
         (0..choices).fold(self, |position, _| position.after(position.random_move(rng)))
     }
@@ -44,7 +51,8 @@ impl Game for Position {
 
     /// A [scattered](Terrain::scattered) terrain, with a finished random set-up.
     fn unusual_start(rng: &mut Rng) -> Self {
-        Self::new(Terrain::scattered(rng), Rules::default()).after_random_choices(SETUP_CHOICES, rng)
+        Self::new(Terrain::scattered(rng), Rules::default())
+            .after_random_choices(SETUP_CHOICES, rng)
     }
 
     fn mover(&self) -> Seat {
@@ -113,10 +121,14 @@ impl Game for Position {
         }
     }
 
+    /// The pieces, the tokens and the side to move, which decide the routes.
+    fn pattern(&self) -> Option<u64> {
+        let [plague, doctor] = Side::BOTH.map(|side| self.pieces[side].bits());
+        Some(hash([plague | self.tokens_and_mover(), doctor]))
+    }
+
     /// Covers the side to move, but not the turn number or the rule options.
     fn key(&self) -> u64 {
-        let [plague_token, doctor_token] =
-            Side::BOTH.map(|side| self.token(side).map_or(0, |token| token.index() as u64 + 1));
         let [ones, twos, fours] = self.stacks.height_bits();
         let sets = [
             self.terrain.cells(World::White),
@@ -128,7 +140,11 @@ impl Game for Position {
             self.pieces[Side::Doctor],
         ];
         let mut words = sets.map(Cells::bits);
-        words[0] |= plague_token << 40 | doctor_token << 48 | (self.side_to_move() as u64) << 56;
-        xxhash_rust::xxh3::xxh3_64(words.map(u64::to_le_bytes).as_flattened())
+        words[0] |= self.tokens_and_mover();
+        hash(words)
     }
+}
+
+fn hash<const N: usize>(words: [u64; N]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(words.map(u64::to_le_bytes).as_flattened())
 }

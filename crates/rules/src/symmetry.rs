@@ -44,8 +44,19 @@ impl Symmetry {
 
     /// Where a panel cell goes.
     pub const fn panel_cell(self, cell: PanelCell) -> PanelCell {
-        let (x, y) = self.point(cell.x(), cell.y());
-        PanelCell::at(x, y)
+        const IMAGES: [[PanelCell; PanelCell::COUNT]; 8] = {
+            let mut images = [[PanelCell::CENTRE; PanelCell::COUNT]; 8];
+            let mut entry = 0;
+            while entry < 8 * PanelCell::COUNT {
+                let (number, index) = (entry / PanelCell::COUNT, entry % PanelCell::COUNT);
+                let cell = PanelCell::from_index(index).unwrap();
+                let (x, y) = Symmetry::new(number).point(cell.x(), cell.y());
+                images[number][index] = PanelCell::at(x, y);
+                entry += 1;
+            }
+            images
+        };
+        IMAGES[self.0 as usize % 8][cell.index()]
     }
 
     /// What a decision becomes.
@@ -66,7 +77,7 @@ impl Symmetry {
                 opposing_token: self.panel_cell(turn.opposing_token),
                 from: self.cell(turn.from),
                 to: self.cell(turn.to),
-                marks: turn.markers().map(|cell| self.cell(cell)).collect(),
+                marks: turn.marks.mapped(|cell| self.cell(cell)),
             }),
         }
     }

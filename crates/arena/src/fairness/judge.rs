@@ -107,10 +107,11 @@ impl<'a, G: Game> Worker<'a, G> {
         let explorer = self.judge.explorer;
         let players = self.explorers.get_or_insert_with(|| [explorer(), explorer()]);
         let start = start.transformed(number as usize % G::SYMMETRIES);
-        let game = match referee(History::new(start), &mut players.each_mut(), seed, batcher).await? {
-            Ok(game) => game,
-            Err(cause) => return Some(Err(JudgeError::Player(cause))),
-        };
+        let game =
+            match referee(History::new(start), &mut players.each_mut(), seed, batcher).await? {
+                Ok(game) => game,
+                Err(cause) => return Some(Err(JudgeError::Player(cause))),
+            };
         let (outcome, key) = (game.result.outcome, game.history.current().canonical_key());
         Some(
             game.result

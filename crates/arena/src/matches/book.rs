@@ -32,7 +32,9 @@ impl<G: Game> Book<G> {
     /// A hash of the positions and their order.
     pub fn fingerprint(&self) -> u64 {
         match &self.0 {
-            Starts::Listed(starts) => derive_seed(&starts.iter().map(|it| it.current().key()).collect::<Vec<_>>()),
+            Starts::Listed(starts) => {
+                derive_seed(&starts.iter().map(|it| it.current().key()).collect::<Vec<_>>())
+            }
             Starts::Generated(start) => start(&mut seeded_rng(&[])).key(),
         }
     }

@@ -6,7 +6,9 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use pathozero_files::{AtPath, FileError, JobKind, ParseError, Version, open_in_place, write_atomically};
+use pathozero_files::{
+    AtPath, FileError, JobKind, ParseError, Version, open_in_place, write_atomically,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -72,7 +74,8 @@ impl Journal {
 
     /// Whether there is a journal of a match from random set-ups.
     pub(super) fn has_no_book(path: &Path) -> bool {
-        let journal = |file| Self { path: path.to_owned(), file: BufReader::new(file), lines_read: 0 };
+        let journal =
+            |file| Self { path: path.to_owned(), file: BufReader::new(file), lines_read: 0 };
         let settings = File::open(path).ok().and_then(|file| journal(file).read_settings().ok());
         settings.is_some_and(|settings| settings.book.is_none())
     }

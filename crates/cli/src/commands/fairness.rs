@@ -5,7 +5,9 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
-use pathozero_arena::fairness::{Estimate, EvenOpenings, Generator, Judge, Method, ScoreRange, Survey};
+use pathozero_arena::fairness::{
+    Estimate, EvenOpenings, Generator, Judge, Method, ScoreRange, Survey,
+};
 use pathozero_arena::matches::read_setups;
 use pathozero_files::{AtPath, Seal, write_atomically};
 use pathozero_inference::{BUNDLED_NAME, Driver, PlayerFactory, PlayerSpec, load_network};
@@ -177,7 +179,8 @@ impl GenerateArgs {
         let bar = Bar::new()?;
         let found = judge.sit(&bar, |judge| generator.run(judge, &bar))??;
         let finished = bar.finish();
-        let is_whole = file.write(found.starts.iter().copied().map(History::new).collect(), &found)?;
+        let is_whole =
+            file.write(found.starts.iter().copied().map(History::new).collect(), &found)?;
         finished?;
         if !is_whole {
             bail!(

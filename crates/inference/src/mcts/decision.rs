@@ -6,17 +6,26 @@ use super::Selection;
 use super::tree::{Edge, NodeId, ROOT, Tree};
 use crate::Choice;
 
+/// In a sharp tree, a move's value counts this many times as much as the logarithm of its visits,
+/// since those lag behind what a search has learnt.
+const VALUE_WEIGHT: f32 = 12.0;
+
 /// A node's moves, the best first: the quickest wins, then by visits and value, and last the
 /// longest defences. The prior breaks ties.
 pub(super) fn ranked<G: Game>(tree: &Tree<G>, id: NodeId) -> Vec<&Edge<G::Move>> {
     let mover = tree[id].position.mover();
     let rank = |edge: &Edge<G::Move>| {
         let Some(child) = edge.child().map(|child| &tree[child]) else {
-            return (0, 0, 0.0, edge.prior);
+            return (0, f32::NEG_INFINITY, 0.0, edge.prior);
         };
         let proved = child.proof.map_or(0, |proof| proof.preference(mover));
-        let visits = if tree[id].proof.is_some() { 0 } else { child.visits };
-        (proved, visits, child.value.for_mover(mover).0, edge.prior)
+        let (visits, value) = (child.visits as f32, child.value.for_mover(mover).0);
+        let merit = match tree[id].proof {
+            Some(_) => 0.0,
+            None if tree.is_sharp => visits.ln() + VALUE_WEIGHT * value,
+            None => visits,
+        };
+        (proved, merit, value, edge.prior)
     };
     let mut edges: Vec<_> = tree.edges(id).iter().collect();
     edges.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).expect("the tree holds no NaN"));
@@ -39,7 +48,7 @@ pub(super) fn by_proof<G: Game>(tree: &Tree<G>) -> Choice<G::Move> {
     choose_first(tree, best)
 }
 
-/// The most visited move that is not refuted, with the policy shared by visits.
+/// The best move that is not refuted, with the policy shared by visits.
 pub(super) fn by_visits<G: Game>(tree: &Tree<G>, selection: Selection) -> Choice<G::Move> {
     let mover = tree[ROOT].position.mover();
     let edges = ranked(tree, ROOT);

@@ -169,6 +169,8 @@ impl<G: Game> Search<G> {
             }
         }
         self.tree.is_root_lazy = matches!(goal, Goal::Explore(_));
+        self.tree.is_sharp =
+            matches!((goal, self.play_selection), (Goal::Play(_), Selection::Puct { .. }));
         if self.tree.is_empty() {
             self.tree.add(position.clone());
             self.path.extend(self.tree[ROOT].proof.is_none().then_some(ROOT));

@@ -8,7 +8,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use pathozero_files::{AtPath, FileError, files_in, open_in_place, remove_drafts, write_atomically_unsynced};
+use pathozero_files::{
+    AtPath, FileError, files_in, open_in_place, remove_drafts, write_atomically_unsynced,
+};
 use prost::Message;
 
 use super::Event;
@@ -34,7 +36,9 @@ pub(super) fn write(dir: &Path, events: &[Event]) -> Result<(), FileError> {
     }
     // Emptied, since `TensorBoard`'s Python loader never gets past a file that has vanished.
     let mut stale = starts.iter().filter(|&&start| start != current).map(|&at| file_at(dir, at));
-    stale.try_for_each(|path| open_in_place(&path, File::options().write(true))?.set_len(0).at(&path))
+    stale.try_for_each(|path| {
+        open_in_place(&path, File::options().write(true))?.set_len(0).at(&path)
+    })
 }
 
 /// Completes a file that holds the beginning of `bytes`, even one cut off within a record.

@@ -41,6 +41,17 @@ impl Vector {
         (self.0 - Self::new(-3, -3).0) as usize % Vectors::SLOTS
     }
 
+    /// The cells that are next to `cells` in the direction of this single step.
+    #[inline]
+    pub fn neighbours(self, cells: Cells) -> Cells {
+        Cells::from_bits(match (self.dx(), self.dy()) {
+            (-1, _) => cells.bits() >> Cell::PER_EDGE,
+            (1, _) => cells.bits() << Cell::PER_EDGE,
+            (_, -1) => (cells - Cells::row(0)).bits() >> 1,
+            _ => (cells - Cells::row(Cell::PER_EDGE - 1)).bits() << 1,
+        })
+    }
+
     /// The cells that this single step leads to from `cell`, if it is repeated. Zero has none.
     #[inline]
     pub fn ray(self, cell: Cell) -> Cells {

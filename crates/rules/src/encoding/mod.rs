@@ -7,11 +7,10 @@ mod policy;
 mod race;
 mod replies;
 
-pub(crate) use policy::index_moves;
-
 use crate::game::Shortcuts;
-use crate::{Cell, Cells, Encoder, Encoding, Game, Move, Position, Side};
-use places::Logits;
+use crate::{Cell, Cells, Encoder, Encoding, Game, Move, PolicyIndices, Position, Side};
+use places::{Lists, Logits};
+use policy::list_effects;
 
 pub(crate) const ENCODING: Encoding = Encoding {
     version: 1,
@@ -27,9 +26,13 @@ pub(crate) const ENCODER: Encoder<Position> = Encoder::new(ENCODING, Position::e
     .with_forecasts(append_ownership)
     .with_shortcuts(Shortcuts { pack: inputs::write_inputs, append_logits });
 
+pub(crate) fn index_moves(position: &Position, moves: &[Move], indices: &mut PolicyIndices) {
+    list_effects(position, moves, &mut Lists::new(indices, moves.len()));
+}
+
 fn append_logits(position: &Position, moves: &[Move], policy: &[f32], logits: &mut Vec<f32>) {
     let policy = policy.try_into().expect("the policy vector is Pathogen's");
-    index_moves(position, moves, &mut Logits { policy, logits });
+    list_effects(position, moves, &mut Logits { policy, logits });
 }
 
 /// Each cell's last two outputs: whether the mover holds it at the end, and whether the opponent does.

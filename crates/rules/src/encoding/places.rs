@@ -4,59 +4,53 @@ use super::ENCODING;
 use crate::{Cell, PolicyIndices};
 
 const MOST_PLACES: usize = 2 * Cell::COUNT + 32;
-const USUAL_PLACES: usize = 40;
+const USUAL_PLACES: usize = 36;
 
 /// A list for training, or just their sum for search.
 pub(crate) trait Places {
-    /// Some of one move's.
+    /// Some of one move's. A copy stays good until places are added to a shorter one.
     type Partial: Copy + Default;
 
-    /// Makes room for this many more moves.
-    fn reserve(&mut self, _moves: usize) {}
-
     /// Takes a place if it `applies`, with no branch to mispredict.
-    fn add_if(&self, partial: &mut Self::Partial, place: u32, applies: bool);
+    fn add_if(&mut self, partial: &mut Self::Partial, place: u32, applies: bool);
 
     fn end_move(&mut self, whole: Self::Partial);
 
     #[inline]
-    fn add(&self, partial: &mut Self::Partial, places: impl IntoIterator<Item = u32>) {
+    fn add(&mut self, partial: &mut Self::Partial, places: impl IntoIterator<Item = u32>) {
         for place in places {
             self.add_if(partial, place, true);
         }
     }
 }
 
-/// One move's places. It is small enough to be copied without a call.
-#[derive(Clone, Copy)]
-pub(crate) struct List {
-    places: [u16; MOST_PLACES],
-    len: usize,
+/// Each move's places.
+pub(crate) struct Lists<'a> {
+    latest: [u32; MOST_PLACES],
+    all: &'a mut PolicyIndices,
 }
 
-impl Default for List {
-    fn default() -> Self {
-        Self { places: [0; _], len: 0 }
+impl<'a> Lists<'a> {
+    pub fn new(all: &'a mut PolicyIndices, moves: usize) -> Self {
+        all.reserve(moves, USUAL_PLACES * moves);
+        Self { latest: [0; _], all }
     }
 }
 
-impl Places for PolicyIndices {
-    type Partial = List;
+impl Places for Lists<'_> {
+    /// How many of the latest.
+    type Partial = usize;
 
-    fn reserve(&mut self, moves: usize) {
-        self.reserve_for(moves, USUAL_PLACES * moves);
+    #[inline]
+    fn add_if(&mut self, count: &mut usize, place: u32, applies: bool) {
+        self.latest[*count] = place;
+        *count += usize::from(applies);
     }
 
     #[inline]
-    fn add_if(&self, partial: &mut List, place: u32, applies: bool) {
-        partial.places[partial.len] = place as u16;
-        partial.len += usize::from(applies);
-    }
-
-    #[inline]
-    fn end_move(&mut self, whole: List) {
-        self.push_all(&whole.places[..whole.len]);
-        self.end_move();
+    fn end_move(&mut self, count: usize) {
+        self.all.push_all(&self.latest[..count]);
+        self.all.end_move();
     }
 }
 
@@ -70,7 +64,7 @@ impl Places for Logits<'_> {
     type Partial = f32;
 
     #[inline]
-    fn add_if(&self, partial: &mut f32, place: u32, applies: bool) {
+    fn add_if(&mut self, partial: &mut f32, place: u32, applies: bool) {
         *partial += f32::from_bits(
             self.policy[place as usize].to_bits() & u32::from(applies).wrapping_neg(),
         );

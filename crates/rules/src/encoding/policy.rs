@@ -57,8 +57,7 @@ fn cost_outputs(group: usize, costs: Costs) -> [u32; 2] {
     [global(group, costs.own), global(group + COSTS, costs.opposing)]
 }
 
-pub(crate) fn index_moves<P: Places>(position: &Position, moves: &[Move], places: &mut P) {
-    places.reserve(moves.len());
+pub(super) fn list_effects<P: Places>(position: &Position, moves: &[Move], places: &mut P) {
     let (race, replies) = recall(position);
     let mut heights = [0; Cell::COUNT];
     for (side, sign) in [(race.side, 1), (race.side.opponent(), -1)] {
@@ -72,16 +71,16 @@ pub(crate) fn index_moves<P: Places>(position: &Position, moves: &[Move], places
     // Turns come grouped by their tokens and the piece's two cells. This is the latest group.
     let (mut walk, mut of_walk) = (None, P::Partial::default());
     for &whole in moves {
-        let mut partial = P::Partial::default();
+        let (mut partial, latest) = (P::Partial::default(), walk.take());
         match whole {
             Move::Setup(choice) => effects.of_choice(choice, places, &mut partial),
             Move::Pass => places.add(&mut partial, [ENCODING.global_output(PASS)]),
             Move::Turn(WholeTurn { token, opposing_token, from, to, marks }) => {
                 let own = (TokenMove { token, opposing_token }, from, to);
-                if walk.replace(own) != Some(own) {
+                if latest != Some(own) {
                     of_walk = effects.of_walk(own, places);
                 }
-                partial = of_walk;
+                (walk, partial) = (Some(own), of_walk);
                 effects.of_markers(
                     marks,
                     costs_left.next().unwrap_or(race.costs()),
@@ -128,7 +127,7 @@ struct Effects<'a> {
 }
 
 impl Effects<'_> {
-    fn of_choice<P: Places>(&mut self, choice: Action, places: &P, partial: &mut P::Partial) {
+    fn of_choice<P: Places>(&mut self, choice: Action, places: &mut P, partial: &mut P::Partial) {
         match (choice, self.race.position.setup_step()) {
             (Action::Board(cell), Some(SetupStep::Marker)) => {
                 places.add(partial, [Effect::NewlyHeld.on(cell)]);
@@ -152,7 +151,7 @@ impl Effects<'_> {
     fn of_walk<P: Places>(
         &mut self,
         (tokens, from, to): (TokenMove, Cell, Cell),
-        places: &P,
+        places: &mut P,
     ) -> P::Partial {
         let mut partial = P::Partial::default();
         self.of_tokens(tokens, to.into(), places, &mut partial);
@@ -168,7 +167,7 @@ impl Effects<'_> {
         &mut self,
         tokens: TokenMove,
         guarded: Cells,
-        places: &P,
+        places: &mut P,
         partial: &mut P::Partial,
     ) {
         let Reply { costs, reach, .. } = self.reply(tokens);
@@ -184,7 +183,7 @@ impl Effects<'_> {
         &self,
         marks: Marks,
         costs: Costs,
-        places: &P,
+        places: &mut P,
         partial: &mut P::Partial,
     ) {
         for (cell, markers) in marks.counts() {

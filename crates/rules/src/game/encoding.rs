@@ -87,11 +87,11 @@ impl PolicyIndices {
     }
 
     #[inline]
-    pub(crate) fn push_all(&mut self, indices: &[u16]) {
-        self.indices.extend(indices.iter().copied().map(u32::from));
+    pub(crate) fn push_all(&mut self, indices: &[u32]) {
+        self.indices.extend_from_slice(indices);
     }
 
-    pub(crate) fn reserve_for(&mut self, moves: usize, indices: usize) {
+    pub(crate) fn reserve(&mut self, moves: usize, indices: usize) {
         self.ends.reserve(moves);
         self.indices.reserve(indices);
     }
@@ -106,6 +106,11 @@ impl PolicyIndices {
     pub fn clear(&mut self) {
         self.indices.clear();
         self.ends.clear();
+    }
+
+    /// The places of all the moves, one move after another.
+    pub fn places(&self) -> &[u32] {
+        &self.indices
     }
 
     /// Each move's places, in the order of the list.

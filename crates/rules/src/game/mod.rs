@@ -116,6 +116,12 @@ pub trait Game:
         xxhash_rust::xxh3::Xxh3DefaultBuilder::new().hash_one(self)
     }
 
+    /// A hash of the part of a position that its tactics turn on. A search that finds one position
+    /// misjudged expects the same of others with its pattern.
+    fn pattern(&self) -> Option<u64> {
+        None
+    }
+
     /// A [`key`](Self::key) that all symmetric forms of the position share.
     fn canonical_key(&self) -> u64 {
         (1..Self::SYMMETRIES)

@@ -33,6 +33,19 @@ impl Marks {
         Self(self.0 << bits | ((cell.index() as u32 + 1) * EACH_SLOT) & ((1 << bits) - 1))
     }
 
+    /// The markers on the images of their cells. A sorting network orders them with no branch.
+    pub fn mapped(self, image: impl Fn(Cell) -> Cell) -> Self {
+        let mut entries = [0, 1, 2, 3, 4].map(|slot| {
+            let entry = self.0 >> (slot * SLOT_BITS) & SLOT;
+            let cell = image(Cell(entry.saturating_sub(1) as u8));
+            (cell.index() as u32 + 1) * u32::from(entry > 0)
+        });
+        for (a, b) in [(0, 3), (1, 4), (0, 2), (1, 3), (0, 1), (2, 4), (1, 2), (3, 4), (2, 3)] {
+            (entries[a], entries[b]) = (entries[a].min(entries[b]), entries[a].max(entries[b]));
+        }
+        Self(entries.into_iter().fold(0, |marks, entry| marks << SLOT_BITS | entry))
+    }
+
     /// A hash whose low bits are all good, by Fibonacci hashing.
     pub const fn scattered(self) -> usize {
         (self.0.wrapping_mul(0x9e37_79b9) >> 20) as usize

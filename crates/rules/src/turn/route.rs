@@ -1,5 +1,7 @@
 //! How pieces walk.
 
+use multiversion::multiversion;
+
 use crate::board::{Vector, Vectors};
 use crate::{Cell, Cells, Position, Side};
 
@@ -43,6 +45,13 @@ impl Walker {
         (next, (ahead - self.opposing_settlements).contains(next))
     }
 
+    /// The cells from which this single step lands on one of `targets`.
+    #[inline]
+    fn step_before(&self, targets: Cells, step: Vector) -> Cells {
+        let back = |cells| (Vector::ZERO - step).neighbours(cells);
+        (2..Cell::PER_EDGE).fold(back(targets), |cells, _| cells | back(cells - self.world))
+    }
+
     /// Whether a route can be finished from `at`, with `left` still to walk.
     pub fn can_finish(&self, at: Cell, left: Vector) -> bool {
         if left == Vector::ZERO {
@@ -83,35 +92,8 @@ impl Position {
     }
 
     /// The cells on the side's trails along the panel's vectors, had it a piece on `from`.
-    ///
-    /// Those have up to three steps, not all the same way. Trying all 40 needs no branch, and no
-    /// memory of the terrain, which training meets just once.
     pub(crate) fn short_trail_cells(&self, side: Side, from: Cell) -> Cells {
-        let walker = Walker::new(self, side, from);
-        let walk = |(at, is_reached): (Cell, bool), step| {
-            let (next, is_possible) = walker.step(at, step);
-            (next, is_reached & is_possible)
-        };
-        let ends =
-            |(at, is_reached): (Cell, bool)| is_reached & !walker.opposing_pieces.contains(at);
-        let if_left = |(at, _): (Cell, bool), is_left| Cells::from(at).only_if(is_left);
-
-        let [left, right, up, down] = Vector::STEPS;
-        let mut cells = Cells::NONE;
-        for (first, across) in
-            [(left, [up, down]), (right, [up, down]), (up, [left, right]), (down, [left, right])]
-        {
-            let (one, mut leaves_one) = (walk((from, true), first), false);
-            let turns = across.map(|second| (second, [first, second]));
-            for (second, [third, other_third]) in [(first, across), turns[0], turns[1]] {
-                let two = walk(one, second);
-                let leaves_two = ends(walk(two, third)) | ends(walk(two, other_third));
-                cells |= if_left(two, leaves_two);
-                leaves_one |= leaves_two | ends(two);
-            }
-            cells |= if_left(one, leaves_one) | if_left((from, true), leaves_one | ends(one));
-        }
-        cells - walker.opposing_pieces
+        short_trail_cells(Walker::new(self, side, from), from)
     }
 
     /// Visits the side's routes along the `wanted` vectors, and some along shorter ones.
@@ -144,6 +126,34 @@ impl Position {
             }
         }
     }
+}
+
+/// The panel's vectors have up to three steps, not all the same way. Trying each first and second
+/// step needs no branch, and no memory of the terrain, which training meets just once.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn short_trail_cells(walker: Walker, from: Cell) -> Cells {
+    let ends = walker.world - walker.opposing_settlements - walker.opposing_pieces;
+    // Each step, with the cells from which it can end a route.
+    let [left, right, up, down] = Vector::STEPS.map(|step| (step, walker.step_before(ends, step)));
+    let mut cells = Cells::NONE;
+    for (first, across) in
+        [(left, [up, down]), (right, [up, down]), (up, [left, right]), (down, [left, right])]
+    {
+        let landing = |at, (step, _)| {
+            let (next, is_possible) = walker.step(at, step);
+            (next, Cells::from(next).only_if(is_possible))
+        };
+        let (at, one) = landing(from, first);
+        let straight = landing(at, first).1;
+        let (mut twos, mut left_twos) = (straight, straight & (across[0].1 | across[1].1));
+        for second in across {
+            let two = landing(at, second).1;
+            (twos, left_twos) = (twos | two, left_twos | two & (first.1 | second.1));
+        }
+        let later = (one | left_twos).only_if(!one.is_empty() & twos.meets(ends | left_twos));
+        cells |= later | Cells::from(from).only_if(!(later | one & ends).is_empty());
+    }
+    cells - walker.opposing_pieces
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 use std::cell::RefCell;
 
 use arrayvec::ArrayVec;
+use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
 use super::MOST_ROUTES;
@@ -48,23 +49,6 @@ impl Position {
     /// Appends the trails along any of the `wanted` vectors, of the side's pieces.
     #[inline]
     pub(crate) fn append_trails(&self, side: Side, wanted: Vectors, trails: &mut Trails) {
-        self.for_each_trail(side, self.pieces[side], wanted, |trail| {
-            // It is always written and only counted if it is open, which needs no branch.
-            let len = trails.len() + usize::from(!trail.vectors.is_empty());
-            trails.push(trail);
-            trails.truncate(len);
-        });
-    }
-
-    /// Visits some more, which have no vectors.
-    #[inline]
-    fn for_each_trail(
-        &self,
-        side: Side,
-        pieces: Cells,
-        wanted: Vectors,
-        mut visit: impl FnMut(Trail),
-    ) {
         let (walls, opposing) =
             (self.stacks.settlements(side.opponent()), self.pieces[side.opponent()]);
         REMEMBERED.with_borrow_mut(|remembered| {
@@ -73,7 +57,7 @@ impl Position {
             }
             let new = || Walks { from: [None; _], all: Vec::with_capacity(USUAL_WALKS) };
             let known = remembered.entry(self.terrain).or_insert_with(new);
-            for from in pieces {
+            for from in self.pieces[side] {
                 let [start, short_end, end] = known.from(from, self.terrain).map(usize::from);
                 let end = if wanted & Vectors::PANEL == wanted { short_end } else { end };
                 for Walk { trail, ends, steps } in &known.all[start..end] {
@@ -85,7 +69,10 @@ impl Position {
                         vectors =
                             if (trail.cells - from).meets(walls) { Vectors::NONE } else { vectors };
                     }
-                    visit(Trail { cells: trail.cells - opposing, vectors });
+                    // It is always written and only counted if it is open, which needs no branch.
+                    let len = trails.len() + usize::from(!vectors.is_empty());
+                    trails.push(Trail { cells: trail.cells - opposing, vectors });
+                    trails.truncate(len);
                 }
             }
         });
@@ -101,6 +88,7 @@ impl Walks {
 
 /// The shorter ones come first.
 #[cold]
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn append_walks(from: Cell, terrain: Terrain, all: &mut Vec<Walk>) -> [u16; 3] {
     let (start, mut alone) = (all.len(), Position::new(terrain, Rules::default()));
     let mut short_end = start;

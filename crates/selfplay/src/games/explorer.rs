@@ -52,7 +52,8 @@ impl<G: Game> Explorer<G> {
         index: u64,
         batcher: &Batcher<'_>,
     ) -> Result<Option<Played<G>>, SelfPlayError> {
-        let (gumbel, start) = (self.method.gumbel, self.start(network, series, index, batcher).await);
+        let (gumbel, start) =
+            (self.method.gumbel, self.start(network, series, index, batcher).await);
         let player =
             self.player.get_or_insert_with(|| MctsPlayer::network(network, Goal::Explore(gumbel)));
         player.change_network(network);

@@ -2,7 +2,15 @@
 
 use pathozero_rules::{Game, MoverValue};
 
+use super::bias::Bias;
 use super::{NodeId, Proof, ROOT, Tree};
+
+/// In a sharp tree, a move's weight in its parent's mean grows as e to this times its value.
+const LEANING: f32 = 2.0;
+/// The visits that a node's own estimate counts for there.
+const ESTIMATE_WEIGHT: f32 = 1.5;
+/// A proof says as much about a pattern as at least this many visits.
+const PROOF_VISITS: u32 = 4;
 
 impl<G: Game> Tree<G> {
     /// Marks a simulation as under way along a path, until it is [backed up](Self::back_up).
@@ -42,9 +50,10 @@ impl<G: Game> Tree<G> {
 
     /// Gives a new node its value, and its moves unless they are postponed.
     fn expand(&mut self, id: NodeId, estimate: MoverValue, moves: &[G::Move], priors: &[f32]) {
+        let value = MoverValue(self.corrected(id, estimate));
         let node = self.node_mut(id);
         (node.estimate, node.visits) = (estimate, 1);
-        node.value = estimate.for_first_seat(node.position.mover());
+        node.value = value.for_first_seat(node.position.mover());
         if !moves.is_empty() {
             self.add_edges(id, moves, priors);
         }
@@ -74,14 +83,48 @@ impl<G: Game> Tree<G> {
                 total += child.visits as f32 * child.value.for_mover(mover).0;
             }
         }
-        total += node.estimate.0 - refuted_prior * (1.0 + node.estimate.0);
+        let estimate = self.corrected(id, node.estimate);
+        let own = estimate - refuted_prior * (1.0 + estimate);
         // One winning move proves a node. Anything less needs all of them proven.
         let is_proven = can_win || proven == self.edges(id).len();
         let proof = if is_proven { self.best_proof(id) } else { None };
-        let mean = MoverValue(total / visits as f32).for_first_seat(mover);
+        let mean = if self.is_sharp {
+            let (below, weight) = (self.leaning_mean(id), (visits - 1) as f32);
+            self.note_bias(id, below, visits - 1, proof);
+            (weight * below + ESTIMATE_WEIGHT * own) / (weight + ESTIMATE_WEIGHT)
+        } else {
+            (total + own) / visits as f32
+        };
+        let mean = MoverValue(mean).for_first_seat(mover);
         let node = self.node_mut(id);
         (node.proof, node.visits) = (proof, visits);
         node.value = proof.map_or(mean, |proof| proof.outcome.value());
+    }
+
+    fn corrected(&self, id: NodeId, MoverValue(estimate): MoverValue) -> f32 {
+        if self.is_sharp { self.biases.corrected(&self[id].position, estimate) } else { estimate }
+    }
+
+    /// The mean of the moves that are not refuted, in which the better ones count for more. A poor
+    /// move was tried to learn of it, and would not be played.
+    fn leaning_mean(&self, id: NodeId) -> f32 {
+        let mover = self[id].position.mover();
+        let (mut total, mut weights) = (0.0, f32::MIN_POSITIVE);
+        for (_, child) in self.children(id).filter(|(_, child)| !child.refutes(mover)) {
+            let value = child.value.for_mover(mover).0;
+            let weight = child.visits as f32 * (LEANING * value).exp();
+            (total, weights) = (total + weight * value, weights + weight);
+        }
+        total / weights
+    }
+
+    fn note_bias(&mut self, id: NodeId, mean: f32, visits: u32, proof: Option<Proof>) {
+        let node = &mut self.nodes[id.index()];
+        let result = |proof: Proof| proof.outcome.value().for_mover(node.position.mover()).0;
+        let (found, visits) =
+            proof.map_or((mean, visits), |proof| (result(proof), visits.max(PROOF_VISITS)));
+        let bias = Bias::new(node.estimate.0, found, visits);
+        self.biases.revise(&node.position, std::mem::replace(&mut node.bias, bias), bias);
     }
 
     /// The best that the node's proven moves offer.

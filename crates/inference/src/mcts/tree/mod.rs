@@ -1,10 +1,13 @@
 //! The search tree.
 
 mod backup;
+mod bias;
 
 use std::ops::{Index, Range};
 
 use pathozero_rules::{FirstSeatValue, Game, MoverValue, Outcome, Seat};
+
+use bias::{Bias, Biases};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct NodeId(u32);
@@ -55,6 +58,8 @@ pub(super) struct Node<G> {
     edges: Range<u32>,
     /// This many of the edges have a child, and they come first.
     opened: u32,
+    /// Its part in the bias of its pattern.
+    bias: Bias,
 }
 
 impl<G: Game> Node<G> {
@@ -85,11 +90,16 @@ pub(super) struct Tree<G: Game> {
     /// Whether the root is recomputed only when it may be proven. A Gumbel search needs neither
     /// its mean nor its visits, and its many children make them slow.
     pub is_root_lazy: bool,
+    /// Whether backups lean towards the best move, and correct the evaluator's bias. Playouts are
+    /// too noisy for that, and in a Gumbel search one candidate must not depend on another.
+    pub is_sharp: bool,
+    biases: Biases,
 }
 
 impl<G: Game> Default for Tree<G> {
     fn default() -> Self {
-        Self { nodes: Vec::new(), edges: Vec::new(), is_root_lazy: false }
+        let (nodes, edges, biases) = Default::default();
+        Self { nodes, edges, is_root_lazy: false, is_sharp: false, biases }
     }
 }
 
@@ -122,6 +132,7 @@ impl<G: Game> Tree<G> {
     pub fn clear(&mut self) {
         self.nodes.clear();
         self.edges.clear();
+        self.biases = Biases::default();
     }
 
     pub fn edges(&self, id: NodeId) -> &[Edge<G::Move>] {
@@ -167,6 +178,7 @@ impl<G: Game> Tree<G> {
             under_way: 0,
             edges: 0..0,
             opened: 0,
+            bias: Bias::default(),
         });
         NodeId(self.nodes.len() as u32 - 1)
     }
@@ -214,7 +226,7 @@ impl<G: Game> Tree<G> {
     /// Keeps just what is known from `position` on, which may be nothing. Gives each kept node
     /// with the id that it had, in order.
     pub fn keep_subtree(&mut self, position: &G) -> Vec<Renumbered> {
-        let old = std::mem::take(self);
+        let (biases, old) = (std::mem::take(&mut self.biases), std::mem::take(self));
         let mut kept = Vec::new();
         let mut keep = |nodes: &mut Vec<_>, was: NodeId| {
             let now = NodeId(nodes.len() as u32);
@@ -225,6 +237,7 @@ impl<G: Game> Tree<G> {
         let same = (0..old.len() as u32).map(NodeId).filter(|&id| old[id].position == *position);
         if let Some(root) = same.max_by_key(|&id| old[id].visits) {
             keep(&mut self.nodes, root);
+            self.biases = biases;
         }
         let mut next = 0;
         while let Some(node) = self.nodes.get_mut(next) {
