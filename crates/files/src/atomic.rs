@@ -139,6 +139,27 @@ mod tests {
         assert_eq!(fs::read_to_string(&path).unwrap(), "new");
     }
 
+    #[cfg(unix)]
+    #[test]
+    fn nothing_is_changed_in_a_folder_that_took_the_place_of_the_job_s() {
+        let parent = tempfile::tempdir().unwrap();
+        let (folder, moved) = (parent.path().join("out"), parent.path().join("moved"));
+        let (_job, path) = (crate::OwnedFolder::claim(&folder, "run").unwrap(), folder.join("a"));
+        write_atomically(&path, "ours").unwrap();
+        remove(&path).unwrap();
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+
+        let swap_folders = |_: &mut File| {
+            fs::rename(&folder, &moved)?;
+            fs::create_dir(&folder)?;
+            fs::write(&path, "theirs")
+        };
+        assert!(write_atomically_with(&path, swap_folders).is_err());
+        assert!(remove(&path).is_err());
+        assert!(crate::open_in_place(&path, File::options().append(true)).is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "theirs");
+    }
+
     #[test]
     fn a_failed_write_keeps_the_old_file_and_leaves_no_draft() {
         let folder = tempfile::tempdir().unwrap();

@@ -53,8 +53,8 @@ impl<G: Game> Book<G> {
             && starts.len() < pairs as usize
         {
             progress.note(&format!(
-                "warning: the book has {} openings for {pairs} pairs, so openings repeat, \
-                 and games too unless the players vary; repeats make an interval too narrow",
+                "warning: the book has {} openings for {pairs} pairs, so openings repeat \
+                 under other symmetries; related games make an interval somewhat too narrow",
                 starts.len()
             ));
         }
@@ -67,15 +67,27 @@ impl<G: Game> Book<G> {
         Self::new(left.collect()).unwrap_or_else(|| self.clone())
     }
 
-    /// The start of each pair in a match with this seed.
+    /// The start of each pair in a match with this seed. A book that runs out begins again under
+    /// another symmetry, so that players without chance seldom repeat their games.
     pub(super) fn starts(&self, seed: u64) -> impl Fn(u64) -> History<G> + Sync + use<G> {
         let mut starts = self.0.clone();
         if let Starts::Listed(listed) = &mut starts {
             listed.shuffle(&mut seeded_rng(&[seed]));
         }
         move |pair| match &starts {
-            Starts::Listed(listed) => listed[pair as usize % listed.len()].clone(),
+            Starts::Listed(listed) => {
+                let (round, place) = (pair as usize / listed.len(), pair as usize % listed.len());
+                transformed(&listed[place], round % G::SYMMETRIES)
+            }
             Starts::Generated(start) => History::new(start(&mut seeded_rng(&[seed, pair]))),
         }
     }
+}
+
+fn transformed<G: Game>(opening: &History<G>, symmetry: usize) -> History<G> {
+    let mut image = History::new(opening.start().transformed(symmetry));
+    for &played in opening.moves() {
+        image.play_unchecked(G::transformed_move(played, symmetry));
+    }
+    image
 }

@@ -103,13 +103,13 @@ fn errors_and_illegal_moves_forfeit_their_games() {
 }
 
 #[test]
-fn a_book_is_played_through_before_it_repeats() {
+fn a_book_is_played_through_and_then_again_under_another_symmetry() {
     let starts = [0, 1, 2, 0].map(|seed| Position::start(&mut seeded_rng(&[seed])));
-    let book = Book::new(starts.to_vec()).unwrap();
+    let book = Book::new(starts.map(History::new).into()).unwrap();
     let games = Match { book: Some(&book), ..between([&random, &random], 6) };
     let histories = games_of(&games, &mut Tally::default());
     let played: Vec<_> = histories.iter().step_by(2).map(History::start).collect();
-    assert_eq!(played[..3], played[3..]);
+    assert!((0..3).all(|pair| played[pair].transformed(1) == *played[3 + pair]));
     assert!(starts.iter().all(|start| played.contains(&start)));
 }
 

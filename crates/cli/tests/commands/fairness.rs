@@ -1,3 +1,4 @@
+use pathozero_rules::{Game, Rules, Seat, sgf};
 use serde_json::Value;
 
 use crate::desk::Desk;
@@ -26,6 +27,23 @@ fn a_generated_book_is_seeded_and_serves_matches_and_estimates() {
     assert!(ordered.is_sorted());
     let searched = lines(&desk, "a.sgf --player rollout:nodes=20 --search");
     assert!(searched[0]["score"].is_f64() && searched[0]["interval"].is_null());
+}
+
+#[test]
+fn even_openings_are_seeded_have_turns_and_leave_each_side_to_move() {
+    let desk = Desk::new();
+    desk.run("fairness openings --count 2 --out a.sgf --threads 1", 0);
+    desk.run("fairness openings --count 2 --out b.sgf --threads 2", 0);
+    assert_eq!(desk.read("a.sgf"), desk.read("b.sgf"));
+
+    let records = sgf::read(desk.read("a.sgf").as_bytes(), Rules::default());
+    let reached: Vec<_> = records.into_iter().map(|it| *it.unwrap().game.current()).collect();
+    assert_eq!(reached.iter().map(Game::mover).collect::<Vec<_>>(), Seat::BOTH);
+    assert!(reached.iter().all(|position| position.turns_played() > 0));
+
+    desk.write("mine.sgf", "mine");
+    desk.refuses("fairness openings --count 1 --out mine.sgf", 1, "mine.sgf");
+    desk.refuses("fairness openings --count 1 --out c.sgf --model missing", 1, "missing");
 }
 
 #[test]

@@ -1,7 +1,6 @@
+use pathozero_inference::mcts::Selection;
 use pathozero_rules::{Game, Rules, Seat, sgf};
 use serde_json::{Value, json};
-
-use pathozero_inference::mcts::Selection;
 
 use crate::desk::Desk;
 
@@ -62,7 +61,7 @@ fn another_match_is_refused_with_what_differs() {
         r#"second.player was "random", and is now "rollout:nodes=2""#,
     );
     desk.refuses(&line("random --seed 5"), 1, "seed was 0, and is now 5");
-    desk.refuses(&line("random --book book"), 1, "book was absent");
+    desk.refuses(&line("random --book book"), 1, "book was ");
     desk.save_network("a", 2);
     desk.refuses(&line("random"), 1, "first.weights was");
 
@@ -118,6 +117,26 @@ fn an_sprt_stops_early_and_at_the_same_pair_when_resumed() {
     assert_eq!(desk.json(line), result);
     assert!(desk.run(line, 0).0.contains("H1 accepted"));
     assert_eq!(desk.json("match random random --pairs 1 --sprt")["sprt"]["verdict"], Value::Null);
+}
+
+#[test]
+fn a_match_plays_on_from_the_turns_of_even_openings_unless_it_began_from_set_ups() {
+    let desk = Desk::new();
+    let read = |text: &str| sgf::read(text.as_bytes(), Rules::default()).into_iter().flatten();
+    let book = include_str!("../../../../datasets/openings.sgf");
+    let book: Vec<_> = read(book).map(|record| *record.game.current()).collect();
+    let from_the_book = |line: &str, folder: &str| {
+        desk.run(&format!("match random random {line} --sgf {folder}"), 0);
+        let games = desk.texts(folder).concat();
+        read(&games).filter(|it| it.game.positions().any(|seen| book.contains(&seen))).count()
+    };
+    assert_eq!(book.len(), 1000);
+    assert_eq!(from_the_book("--pairs 3", "even"), 6);
+    assert_eq!(from_the_book("--pairs 3 --book even", "named"), 6);
+    // Whole games give their set-ups alone.
+    assert_eq!(from_the_book("--pairs 3 --book even/game-00001.sgf", "ended"), 0);
+    assert_eq!(from_the_book("--pairs 1 --book random --out state", "begun"), 0);
+    assert_eq!(from_the_book("--pairs 3 --out state", "begun"), 0);
 }
 
 #[test]

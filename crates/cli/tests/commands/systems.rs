@@ -10,6 +10,7 @@ fn what_a_crate_embeds_is_a_true_copy_of_the_published_file() {
     for (published, embedded) in [
         ("models/net.safetensors", "crates/inference/net.safetensors"),
         ("datasets/book.sgf", "crates/serve/assets/book.sgf"),
+        ("datasets/openings.sgf", "crates/arena/openings.sgf"),
         ("datasets/puzzles/000000.shard", "crates/serve/assets/puzzles.shard"),
     ] {
         let paths = [published, embedded].map(|name| root.join(name));
