@@ -146,7 +146,7 @@ def main() -> None:
 
     print(f"trained with {time.process_time() / 60:.1f} minutes of processor time")
     player = pz.Player(best.judge, name="mixer", nodes=MATCH_NODES)
-    print(pz.match(player, "alphabeta:depth=2", pairs=options.pairs))
+    print(pz.match(player, "alphabeta:depth=2", pairs=options.pairs, book="random"))
 
 
 if __name__ == "__main__":

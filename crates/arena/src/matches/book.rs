@@ -42,6 +42,9 @@ impl<G: Game> Book<G> {
     /// What tells it from other books, for people.
     pub(crate) fn describe(&self) -> String {
         match &self.0 {
+            _ if Self::even().is_some_and(|even| even.fingerprint() == self.fingerprint()) => {
+                "even openings".to_owned()
+            }
             Starts::Listed(_) => format!("book {:016x}", self.fingerprint()),
             Starts::Generated(_) => "played set-ups".to_owned(),
         }

@@ -55,17 +55,15 @@ fn read_each<T, E: Display>(
     Ok(named)
 }
 
-/// A record's set-up, and its turns too unless the game has ended.
-fn opening_of(record: &Record) -> Result<History<Position>, String> {
-    let mut opening = History::new(start_of(&record.game).map_err(|cause| cause.to_string())?);
-    if record.game.current().outcome().is_none() && record.concession().is_none() {
-        let turns = &record.game.moves()[record.game.setup_alone().moves().len()..];
-        for (number, &turn) in (1..).zip(turns) {
-            let illegal = |_| format!("turn {number} of an opening is illegal by the usual rules");
-            opening.play(turn).map_err(illegal)?;
-        }
-    }
-    Ok(opening)
+/// A record's set-up, and its turns too, unless the game has ended or they break the usual rules, as
+/// an old record's passes may.
+fn opening_of(record: &Record) -> Result<History<Position>, DiagramError> {
+    let setup = History::new(start_of(&record.game)?);
+    let (mut opening, choices) = (setup.clone(), record.game.setup_alone().moves().len());
+    let is_opening = record.game.current().outcome().is_none()
+        && record.concession().is_none()
+        && record.game.moves()[choices..].iter().all(|&turn| opening.play(turn).is_ok());
+    Ok(if is_opening { opening } else { setup })
 }
 
 /// The position before the first turn, under the usual rules whatever the game's own.

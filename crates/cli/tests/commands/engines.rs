@@ -48,7 +48,7 @@ fn wait_until(condition: impl Fn() -> bool) {
 #[test]
 fn an_engine_that_replays_a_match_is_told_all_that_it_needs() {
     let desk = Desk::new();
-    let expected = desk.json("match random random --pairs 1 --sgf games");
+    let expected = desk.json("match random random --pairs 1 --book random --sgf games");
     let (mut own, mut told) = (Vec::new(), Vec::new());
     for (record, colour) in desk.texts("games").iter().zip(['b', 'w']) {
         let turns =
@@ -67,7 +67,7 @@ fn an_engine_that_replays_a_match_is_told_all_that_it_needs() {
     desk.write("moves", &own.join("\n"));
     install(&desk, r#"n=$((n + 1)); printf '= %s\r\n\r\n' "$(sed -n "${n}p" moves)""#);
 
-    let result = desk.json("match gtp:./engine random --pairs 1 --threads 1");
+    let result = desk.json("match gtp:./engine random --pairs 1 --book random --threads 1");
     for field in ["forfeits", "pentanomial", "turns_per_game"] {
         assert_eq!(result[field], expected[field]);
     }

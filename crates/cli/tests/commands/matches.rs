@@ -131,10 +131,10 @@ fn a_match_plays_on_from_the_turns_of_even_openings_unless_it_began_from_set_ups
         read(&games).filter(|it| it.game.positions().any(|seen| book.contains(&seen))).count()
     };
     assert_eq!(book.len(), 1000);
-    assert_eq!(from_the_book("--pairs 3", "even"), 6);
+    assert_eq!(from_the_book("--pairs 3", "usual"), 6);
     assert_eq!(from_the_book("--pairs 3 --book even", "named"), 6);
     // Whole games give their set-ups alone.
-    assert_eq!(from_the_book("--pairs 3 --book even/game-00001.sgf", "ended"), 0);
+    assert_eq!(from_the_book("--pairs 3 --book usual/game-00001.sgf", "ended"), 0);
     assert_eq!(from_the_book("--pairs 1 --book random --out state", "begun"), 0);
     assert_eq!(from_the_book("--pairs 3 --out state", "begun"), 0);
 }

@@ -92,7 +92,7 @@ fn only_ratings_that_were_measured_alike_share_a_chart() {
     desk.run("report a b c d --charts charts", 0);
     let charts = desk.texts("charts");
     assert_eq!(charts.len(), 3);
-    for title in ["1 nodes, random set-ups", "2 nodes, random set-ups", "1 nodes, book "] {
+    for title in ["1 nodes, even openings", "2 nodes, even openings", "1 nodes, book "] {
         assert!(charts.iter().any(|chart| chart.contains(title)), "{title}");
     }
 }

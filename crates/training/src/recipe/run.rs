@@ -90,9 +90,14 @@ table! {
         /// most even.
         balance: u32 = 8, 1..=MOST;
         /// This share of the games from random set-ups begin a few turns in, where loose play by the
-        /// side that was ahead has left them even. Those turns are not learnt from.
+        /// side that was ahead has left them even. Those turns are not learnt from. In version 1
+        /// the default is 0.
+        // A stored job that lacks this key, or the next, had no such games.
+        #[serde(default)]
         even_share: f64 = 0.75, 0.0..=1.0;
         /// This share of the random set-ups are on terrains whose colours are scattered with no rule.
+        /// In version 1 the default is 0.
+        #[serde(default)]
         unusual_share: f64 = 0.1, 0.0..=1.0;
         /// Self-play may be this many generations ahead of training, with a network that much older.
         /// At 0 the two take turns.
@@ -248,6 +253,7 @@ impl Recipe for RunRecipe {
         self.version = version;
         if self.scales_amounts() {
             (self.selfplay.games, self.endgames.count) = (300, 4300);
+            (self.selfplay.even_share, self.selfplay.unusual_share) = (0.0, 0.0);
         }
         self
     }
