@@ -48,5 +48,6 @@ def judge(options: argparse.Namespace, run: Path, pairs: int) -> Json:
     """Play a run's best network against the fixed opponent."""
     player = f"net:model={run / 'best.safetensors'},nodes={NODES}"
     games = ["--pairs", pairs, "--seed", MATCH_SEED, "--out", f"{run}-match"]
+    games += ["--book", "random"]  # as for the stored results
     (match,) = pathozero(options, "match", player, OPPONENT, *games)
     return {key: match[key] for key in ("games", "score", "elo", "elo_low", "elo_high")}

@@ -49,7 +49,7 @@ impl Game for Position {
         bare.after_random_choices(made, rng)
     }
 
-    /// A [scattered](Terrain::scattered) terrain, with a finished random set-up.
+    /// A terrain whose colours are scattered with no rule, and a finished random set-up.
     fn unusual_start(rng: &mut Rng) -> Self {
         Self::new(Terrain::scattered(rng), Rules::default())
             .after_random_choices(SETUP_CHOICES, rng)

@@ -10,7 +10,7 @@ use pathozero_rules::{Game, History, Rng};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-/// An opening has at least some number of moves from this range, and at most [`MOST_MOVES`].
+/// An opening draws its least number of moves from this range.
 const LEAST_MOVES: RangeInclusive<usize> = 1..=4;
 const MOST_MOVES: usize = 7;
 /// The value within which a network thinks a position even.
