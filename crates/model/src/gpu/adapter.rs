@@ -88,7 +88,7 @@ impl Gpu {
             DispatchDevice::Cube(device) => Some(Arc::new(Cube::new(device.client()))),
             _ => None,
         };
-        Ok(Self { cube, is_software, ..Self::stock(device, description) })
+        Ok(Self { is_software, cube, ..Self::stock(device, description) })
     }
 }
 

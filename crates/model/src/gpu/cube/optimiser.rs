@@ -176,7 +176,7 @@ impl<'a> CubeOptimiser<'a> {
 }
 
 /// The launches that make every matrix X nearly orthogonal, and the size of the `work` that they
-/// need. Each iteration is G = XᵀX, then M = bG + cG², and then X = aX + XM.
+/// need. Each iteration is `G = XᵀX`, then `M = bG + cG²`, and then `X = aX + XM`.
 fn newton_schulz(
     cube: &Cube,
     inner: &[&Slot],

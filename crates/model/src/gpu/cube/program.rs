@@ -79,7 +79,7 @@ impl<'a> Plan<'a> {
                 Operation::Join { inputs } => {
                     program.extend(self.parts(*inputs).map(|(part, offset)| {
                         self.instruction(COPY, (part, self.places[part]), (part, target + offset))
-                    }))
+                    }));
                 }
             }
         }
@@ -120,7 +120,7 @@ impl<'a> Plan<'a> {
                     }
                 }
                 Operation::Dense { input, weight, .. } => {
-                    pass(MULTIPLY, *input, 0, twins + weight.range.start)
+                    pass(MULTIPLY, *input, 0, twins + weight.range.start);
                 }
                 Operation::Pool { input } => pass(UNPOOL, *input, 0, self.places[*input]),
                 Operation::Join { inputs } => {

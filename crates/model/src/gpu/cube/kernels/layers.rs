@@ -259,7 +259,7 @@ fn element(
 ) -> f32 {
     let (cells, source) = (comptime!(shape.cells()), own + it.source);
     let (row, column) = (place / it.outputs, place % it.outputs);
-    let share = comptime!(1.0 / cells as f32);
+    let per_cell = comptime!(1.0 / cells as f32);
     let mut sum = 0.0f32;
     if it.operation == MULTIPLY {
         for input in 0..it.inputs {
@@ -270,13 +270,13 @@ fn element(
         sum = memory[source + place];
     } else if it.operation == UNPOOL {
         let is_largest = largest_cell(memory, own + it.operand + column, it.outputs, cells) == row;
-        sum = share * memory[source + column];
+        sum = per_cell * memory[source + column];
         sum += select(is_largest, memory[source + it.outputs + column], 0.0f32);
     } else if column < it.inputs {
         for cell in 0..cells {
             sum += memory[source + cell * it.inputs + column];
         }
-        sum *= select(it.operation == POOL, share, 1.0f32);
+        sum *= select(it.operation == POOL, per_cell, 1.0f32);
     } else {
         let first = source + column - it.inputs;
         sum = memory[first + largest_cell(memory, first, it.inputs, cells) * it.inputs];

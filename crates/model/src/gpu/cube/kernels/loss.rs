@@ -125,13 +125,13 @@ fn policy(
         let mut at = group.first_move;
         for _ in 0..group.moves {
             let logit = logit(batch, stream, &group, at, outputs, row, shape);
-            let (share, after) = read_share(batch, stream, at + group.optional);
+            let (portion, after) = read_share(batch, stream, at + group.optional);
             at = after;
             add_exponential(logit, &mut top, &mut total);
-            if share > 0.0 {
+            if portion > 0.0 {
                 add_exponential(logit, &mut right_top, &mut right_total);
-                own_mass += share;
-                own_dot += share * logit;
+                own_mass += portion;
+                own_dot += portion * logit;
             }
         }
         next = skip_groups(batch, stream, next, UNITS);
@@ -147,10 +147,10 @@ fn policy(
         let mut of_all = 0i32;
         for _ in 0..group.moves {
             let logit = logit(batch, stream, &group, at, outputs, row, shape);
-            let (share, after) = read_share(batch, stream, at + group.optional);
-            let mut slope = (logit - log_total).exp() * mass - share;
+            let (portion, after) = read_share(batch, stream, at + group.optional);
+            let mut slope = (logit - log_total).exp() * mass - portion;
             if stream.is_any_of {
-                let wanted = select(share > 0.0, min(logit - log_right, 0.0f32).exp(), 0.0f32);
+                let wanted = select(portion > 0.0, min(logit - log_right, 0.0f32).exp(), 0.0f32);
                 slope = (logit - log_total).exp() - wanted;
             }
             let units = i32::cast_from((slope * FIXED_POINT).round());
