@@ -1,6 +1,7 @@
 //! A GPU's rates, with all threads feeding it, by the wall clock.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use pathozero_inference::{Backend, Cpu, DeviceError, Driver, Evaluation};
 use pathozero_jobs::Silent;
@@ -46,8 +47,16 @@ impl Bench<'_> {
             Measurement::Selfplay => {
                 // The kernel is compiled before the clock starts.
                 self.evaluations(&gpu.with_batch_size(1), wall.shared(u32::MAX))?;
-                let games = games_of(self.weights, 0);
-                let (pace, used) = traffic(gpu, || Ok(play(games, self.seed, gpu, wall, 0)?))?;
+                // On a busy machine, a short time can be up before the first batch is sent.
+                let mut patient = wall;
+                let (pace, used) = loop {
+                    let games = games_of(self.weights, 0);
+                    let played = traffic(gpu, || Ok(play(games, self.seed, gpu, patient, 0)?))?;
+                    if played.0.leaves.units > 0 || wall.progress.interrupted() {
+                        break played;
+                    }
+                    patient.duration = 2 * patient.duration + Duration::from_millis(1);
+                };
                 speeds.leaves_per_s = pace.leaves.rate();
                 speeds.launches_per_batch =
                     used.map(|used| used.launches as f64 / pace.usage.batches.max(1) as f64);
