@@ -68,13 +68,13 @@ pub struct Terms {
 
 impl Terms {
     fn checked_book(&self) -> PyResult<Option<Book<Position>>> {
-        match (&self.book, self.play_setup) {
-            _ if self.pairs == 0 => Err(value_error("`pairs` must be at least 1")),
-            (Some(_), true) => Err(value_error("give `book` or `play_setup`, and not both")),
-            (Some(path), false) => Book::named(path).map_err(os_error),
-            (None, true) => Ok(Some(Book::terrains())),
-            (None, false) => Ok(Book::by_default(self.out.as_deref())),
+        if self.pairs == 0 {
+            return Err(value_error("`pairs` must be at least 1"));
         }
+        if self.book.is_some() && self.play_setup {
+            return Err(value_error("give `book` or `play_setup`, and not both"));
+        }
+        Book::chosen(self.book.as_deref(), self.play_setup, self.out.as_deref()).map_err(os_error)
     }
 }
 

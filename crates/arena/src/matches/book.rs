@@ -41,13 +41,14 @@ impl<G: Game> Book<G> {
 
     /// What tells it from other books, for people.
     pub(crate) fn describe(&self) -> String {
-        match &self.0 {
-            _ if Self::even().is_some_and(|even| even.fingerprint() == self.fingerprint()) => {
-                "even openings".to_owned()
-            }
-            Starts::Listed(_) => format!("book {:016x}", self.fingerprint()),
-            Starts::Generated(_) => "played set-ups".to_owned(),
+        if matches!(self.0, Starts::Generated(_)) {
+            return "played set-ups".to_owned();
         }
+        let fingerprint = self.fingerprint();
+        if Self::even().is_some_and(|even| even.fingerprint() == fingerprint) {
+            return "even openings".to_owned();
+        }
+        format!("book {fingerprint:016x}")
     }
 
     /// Warns if a match of this many pairs has to play a start twice.

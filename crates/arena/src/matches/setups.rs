@@ -97,19 +97,24 @@ impl Book<Position> {
         Self::new(openings.collect()).ok_or("holds no set-up to play from").at(path)
     }
 
-    /// The book that a user names: a path, or else `even`, or `random` for none.
-    pub fn named(name: &Path) -> Result<Option<Self>, FileError> {
-        match name.to_str().filter(|_| !name.exists()) {
-            Some("even") => Ok(Some(EVEN.clone())),
-            Some("random") => Ok(None),
-            _ => Self::read(name).map(Some),
-        }
-    }
-
-    /// The book of a match that names none. One that `out` holds goes on as it began.
-    pub fn by_default(out: Option<&Path>) -> Option<Self> {
-        let has_none = |out: &Path| Journal::has_no_book(&out.join(JOURNAL));
-        (!out.is_some_and(has_none)).then(|| EVEN.clone())
+    /// The book that a user asks for, where none means random set-ups. `name` is a path, or else
+    /// `even` or `random`. If nothing is asked for, a match in the folder `begun` goes on as it began.
+    pub fn chosen(
+        name: Option<&Path>,
+        play_setup: bool,
+        begun: Option<&Path>,
+    ) -> Result<Option<Self>, FileError> {
+        let has_no_book = |folder: &Path| Journal::has_no_book(&folder.join(JOURNAL));
+        Ok(match name {
+            Some(name) => match name.to_str().filter(|_| !name.exists()) {
+                Some("even") => Some(EVEN.clone()),
+                Some("random") => None,
+                _ => Some(Self::read(name)?),
+            },
+            None if play_setup => Some(Self::terrains()),
+            None if begun.is_some_and(has_no_book) => None,
+            None => Some(EVEN.clone()),
+        })
     }
 }
 

@@ -33,10 +33,6 @@ pub struct Contest {
 impl Contest {
     /// `begun` is the folder of a match that may be resumed.
     pub fn book(&self, begun: Option<&Path>) -> anyhow::Result<Option<Book<Position>>> {
-        Ok(match &self.book {
-            Some(name) => Book::named(name)?,
-            None if self.play_setup => Some(Book::terrains()),
-            None => Book::by_default(begun),
-        })
+        Ok(Book::chosen(self.book.as_deref(), self.play_setup, begun)?)
     }
 }
