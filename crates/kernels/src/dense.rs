@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::multiply::{multiply, multiply_add};
 use crate::path::vectorised;
 use crate::stack::{Layout, Stack, View};
-use crate::vector::{LANES, Vector};
+use crate::vector::Vector;
 use crate::{Backward, Finish, Workspace};
 
 /// Rows go through in runs of this many, so that their sums stay in the cache.
@@ -99,18 +99,19 @@ vectorised!(
 #[inline(always)]
 fn finish_each<V: Vector>(sums: &Stack, first: usize, finish: Finish<'_>, output: &mut [f32]) {
     let Layout { rows, columns, row_stride, .. } = sums.layout();
-    let (whole, rest) = (columns / LANES, columns % LANES);
+    let (whole, rest) = (columns / V::LANES, columns % V::LANES);
     for row in 0..rows {
-        let (sums, _) = sums.values()[row * row_stride..][..row_stride].as_chunks::<LANES>();
+        let sums = &sums.values()[row * row_stride..][..row_stride];
+        let sums_at = |vector: usize| &sums[vector * V::LANES..][..V::LANES];
         let (finish, start) = (finish.for_board(first + row, columns), (first + row) * columns);
         // With the length a constant, the usual case has no masks.
         for vector in 0..whole {
-            let sums = V::load(&sums[vector]).add(finish.bias_at(vector * LANES, LANES));
-            finish.store(sums, output, start + vector * LANES, LANES);
+            let sums = V::load(sums_at(vector)).add(finish.bias_at(vector * V::LANES, V::LANES));
+            finish.store(sums, output, start + vector * V::LANES, V::LANES);
         }
         if rest > 0 {
-            let sums = V::load(&sums[whole]).add(finish.bias_at(whole * LANES, rest));
-            finish.store(sums, output, start + whole * LANES, rest);
+            let sums = V::load(sums_at(whole)).add(finish.bias_at(whole * V::LANES, rest));
+            finish.store(sums, output, start + whole * V::LANES, rest);
         }
     }
 }

@@ -2,9 +2,11 @@
 
 #![allow(unsafe_code)]
 
+use std::slice::{from_raw_parts, from_raw_parts_mut};
+
 use crate::path::vectorised;
 use crate::stack::{LINE, Layout, Stack, View};
-use crate::vector::{LANES, Vector};
+use crate::vector::Vector;
 
 vectorised!(
     /// Makes each matrix of `product` the product of those at its place in `left` and `right`.
@@ -49,6 +51,8 @@ fn multiply_stacks<V: Vector, const ADD: bool>(left: View<'_>, right: &Stack, pr
                 match rows_left {
                     1 if V::REGISTERS < 16 => band.advance::<V, ADD, 1, 4>(),
                     _ if V::REGISTERS < 16 => band.advance::<V, ADD, 2, 2>(),
+                    12.. if V::REGISTERS > 16 => band.advance::<V, ADD, 12, 2>(),
+                    8.. if V::REGISTERS > 16 => band.advance::<V, ADD, 8, 2>(),
                     1 => band.advance::<V, ADD, 1, 8>(),
                     2 => band.advance::<V, ADD, 2, 4>(),
                     3 | 5 => band.advance::<V, ADD, 3, 4>(),
@@ -84,15 +88,17 @@ impl Band {
     ) -> usize {
         let mut column = 0;
         while column < self.width {
-            let room = (self.width - column) / LANES;
+            let room = (self.width - column) / V::LANES;
             // SAFETY: the caller vouches for the rows. Each block fits, as a row is whole lines.
             column += unsafe {
                 if room >= VECTORS {
                     self.block::<V, ADD, ROWS, VECTORS>(column)
                 } else if VECTORS > 4 && room >= 4 {
                     self.block::<V, ADD, ROWS, 4>(column)
+                } else if V::LANES < LINE || room >= 2 {
+                    self.block::<V, ADD, ROWS, 2>(column)
                 } else {
-                    self.block::<V, ADD, ROWS, { LINE / LANES }>(column)
+                    self.block::<V, ADD, ROWS, 1>(column)
                 }
             };
         }
@@ -111,19 +117,21 @@ impl Band {
         column: usize,
     ) -> usize {
         let Layout { columns: steps, row_stride, column_stride, .. } = self.left_layout;
-        let place = |row: usize, vector: usize| row * self.width + column + vector * LANES;
+        let place = |row: usize, vector: usize| row * self.width + column + vector * V::LANES;
         let mut sums = [[V::splat(0.0); VECTORS]; ROWS];
         for step in 0..steps {
             // A network's filters outgrow the nearest caches, so the next matrix is fetched early.
-            V::prefetch(self.right.wrapping_add(self.right_stride + place(step, 0)));
+            for vector in (0..VECTORS).step_by(LINE / V::LANES) {
+                V::prefetch(self.right.wrapping_add(self.right_stride + place(step, vector)));
+            }
             for row in 0..ROWS {
                 // SAFETY: `left` has this row, and `steps` columns.
                 let factor =
                     V::splat(unsafe { *self.left.add(row * row_stride + step * column_stride) });
                 for vector in 0..VECTORS {
                     // SAFETY: `right` has `steps` rows, and the block ends within one.
-                    let lanes: &[f32; LANES] =
-                        unsafe { &*self.right.add(place(step, vector)).cast() };
+                    let lanes =
+                        unsafe { from_raw_parts(self.right.add(place(step, vector)), V::LANES) };
                     sums[row][vector] = V::load(lanes).mul_add(factor, sums[row][vector]);
                 }
             }
@@ -132,12 +140,12 @@ impl Band {
             for vector in 0..VECTORS {
                 // SAFETY: `product` has this row, the block ends within it, and nothing else
                 // refers to it.
-                let lanes: &mut [f32; LANES] =
-                    unsafe { &mut *self.product.add(place(row, vector)).cast() };
+                let lanes =
+                    unsafe { from_raw_parts_mut(self.product.add(place(row, vector)), V::LANES) };
                 let sum = sums[row][vector];
                 if ADD { sum.add(V::load(lanes)) } else { sum }.store(lanes);
             }
         }
-        VECTORS * LANES
+        VECTORS * V::LANES
     }
 }

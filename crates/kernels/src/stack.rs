@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::vector::{LANES, Vector};
+use crate::vector::Vector;
 
 /// The numbers in a cache line.
-pub(crate) const LINE: usize = 2 * LANES;
+pub(crate) const LINE: usize = 16;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -68,12 +68,12 @@ impl Stack {
     #[inline(always)]
     #[allow(unsafe_code)]
     pub fn load_across<V: Vector, const N: usize>(&self, place: [usize; 3]) -> [V; N] {
-        let span = &self.values()[self.span::<N>(place)];
+        let span = &self.values()[self.span::<V, N>(place)];
         let mut vectors = [V::splat(0.0); N];
         for matrix in 0..N {
             let start = matrix * self.layout.matrix_stride;
             // SAFETY: the span ends with the last matrix's vector.
-            vectors[matrix] = V::load(unsafe { span.get_unchecked(start..start + LANES) });
+            vectors[matrix] = V::load(unsafe { span.get_unchecked(start..start + V::LANES) });
         }
         vectors
     }
@@ -82,20 +82,20 @@ impl Stack {
     #[inline(always)]
     #[allow(unsafe_code)]
     pub fn store_across<V: Vector, const N: usize>(&mut self, place: [usize; 3], vectors: [V; N]) {
-        let (span, stride) = (self.span::<N>(place), self.layout.matrix_stride);
+        let (span, stride) = (self.span::<V, N>(place), self.layout.matrix_stride);
         let span = &mut self.values_mut()[span];
         for matrix in 0..N {
             let start = matrix * stride;
             // SAFETY: the span ends with the last matrix's vector.
-            vectors[matrix].store(unsafe { span.get_unchecked_mut(start..start + LANES) });
+            vectors[matrix].store(unsafe { span.get_unchecked_mut(start..start + V::LANES) });
         }
     }
 
     #[inline(always)]
-    fn span<const N: usize>(&self, [matrix, row, column]: [usize; 3]) -> Range<usize> {
+    fn span<V: Vector, const N: usize>(&self, [matrix, row, column]: [usize; 3]) -> Range<usize> {
         let Layout { matrix_stride, row_stride, .. } = self.layout;
         let start = matrix * matrix_stride + row * row_stride + column;
-        start..start + (N - 1) * matrix_stride + LANES
+        start..start + (N - 1) * matrix_stride + V::LANES
     }
 
     pub fn layout(&self) -> Layout {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use crate::Finish;
 use crate::path::vectorised;
 use crate::stack::Stack;
-use crate::vector::{LANES, Vector};
+use crate::vector::Vector;
 use crate::winograd::{self, PATCH, POINTS, TILE, Transform};
 
 /// A run of tiles from boards that are indexed `[board][row][column][channel]`.
@@ -97,15 +97,15 @@ fn spread<V: Vector, T: Transform<N, PATCH>, const N: usize>(
     points: &mut Stack,
 ) {
     points.reshape(POINTS, tiles.numbers.len(), tiles.channels);
-    let (whole, rest) = (tiles.channels / LANES, tiles.channels % LANES);
+    let (whole, rest) = (tiles.channels / V::LANES, tiles.channels % V::LANES);
     for (row, tile) in tiles.numbers.clone().enumerate() {
         let square = tiles.square::<N>(tile);
         // With the length a constant, the usual case has no masks.
         for vector in 0..whole {
-            spread_vector::<V, T, N>(&square, boards, points, row, vector * LANES, LANES);
+            spread_vector::<V, T, N>(&square, boards, points, row, vector * V::LANES, V::LANES);
         }
         if rest > 0 {
-            spread_vector::<V, T, N>(&square, boards, points, row, whole * LANES, rest);
+            spread_vector::<V, T, N>(&square, boards, points, row, whole * V::LANES, rest);
         }
     }
 }
@@ -149,15 +149,15 @@ fn gather<V: Vector, T: Transform<PATCH, TILE>>(
     finish: Finish<'_>,
     boards: &mut [f32],
 ) {
-    let (whole, rest) = (tiles.channels / LANES, tiles.channels % LANES);
+    let (whole, rest) = (tiles.channels / V::LANES, tiles.channels % V::LANES);
     for (row, tile) in tiles.numbers.clone().enumerate() {
         let square = tiles.square::<TILE>(tile);
         let finish = finish.for_board(square.board, tiles.channels);
         for vector in 0..whole {
-            gather_vector::<V, T>(&square, points, finish, boards, row, vector * LANES, LANES);
+            gather_vector::<V, T>(&square, points, finish, boards, row, vector * V::LANES, V::LANES);
         }
         if rest > 0 {
-            gather_vector::<V, T>(&square, points, finish, boards, row, whole * LANES, rest);
+            gather_vector::<V, T>(&square, points, finish, boards, row, whole * V::LANES, rest);
         }
     }
 }

@@ -74,8 +74,22 @@ impl Case {
     }
 }
 
-fn workspaces() -> [Workspace; 2] {
-    [KernelPath::PORTABLE, KernelPath::fastest()].map(Workspace::new)
+fn workspaces() -> Vec<Workspace> {
+    KernelPath::available().map(Workspace::new).collect()
+}
+
+#[test]
+fn the_paths_that_are_not_portable_give_the_same_bits() {
+    let (boards, shape) = (7, ConvolutionShape { height: 6, width: 6, inputs: 38, outputs: 40 });
+    let numbers = |count: usize| (0..count).map(|it| (it as f32).sin()).collect::<Vec<_>>();
+    let (input, weights) = (numbers(boards * 36 * 38), numbers(9 * 38 * 40));
+    let paths = KernelPath::available().filter(|&path| path != KernelPath::PORTABLE);
+    let outputs = paths.map(|path| {
+        let mut output = vec![0.0; boards * 36 * 40];
+        shape.forward(&mut Workspace::new(path), &weights, &input, Finish::default(), &mut output);
+        output
+    });
+    assert!(outputs.collect::<Vec<_>>().windows(2).all(|two| two[0] == two[1]));
 }
 
 fn convolution_terms(boards: usize, shape: ConvolutionShape) -> Vec<Term> {

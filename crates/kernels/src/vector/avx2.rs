@@ -6,7 +6,7 @@ use std::arch::x86_64::{
     _mm256_set1_epi32, _mm256_set1_ps, _mm256_setr_epi32, _mm256_storeu_ps, _mm256_sub_ps,
 };
 
-use super::{LANES, Vector};
+use super::Vector;
 
 /// A 256-bit register.
 ///
@@ -35,7 +35,7 @@ impl Vector for Avx2 {
     fn load(values: &[f32]) -> Self {
         // SAFETY: the features were detected, and a short slice is read through a mask.
         Self(unsafe {
-            if values.len() >= LANES {
+            if values.len() >= Self::LANES {
                 _mm256_loadu_ps(values.as_ptr())
             } else {
                 _mm256_maskload_ps(values.as_ptr(), first_lanes(values.len()))
@@ -47,7 +47,7 @@ impl Vector for Avx2 {
     fn store(self, values: &mut [f32]) {
         // SAFETY: the features were detected, and a short slice is written through a mask.
         unsafe {
-            if values.len() >= LANES {
+            if values.len() >= Self::LANES {
                 _mm256_storeu_ps(values.as_mut_ptr(), self.0);
             } else {
                 _mm256_maskstore_ps(values.as_mut_ptr(), first_lanes(values.len()), self.0);

@@ -1,9 +1,11 @@
-//! Eight numbers at a time.
+//! Several numbers at a time.
 
 #[cfg(not(all(target_arch = "aarch64", target_feature = "neon")))]
 mod array;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 
@@ -11,19 +13,23 @@ mod neon;
 pub(crate) use array::Array as Portable;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::Avx2;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx512::Avx512;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 pub(crate) use neon::Neon as Portable;
 
-/// The numbers in a [`Vector`].
-pub(crate) const LANES: usize = 8;
+/// The numbers in a portable [`Vector`].
+const LANES: usize = 8;
 
 /// What the kernels need of a SIMD register.
 pub(crate) trait Vector: Copy {
+    /// The numbers in one.
+    const LANES: usize = LANES;
     /// How many of these the processor's registers hold.
     const REGISTERS: usize;
 
     fn splat(value: f32) -> Self;
-    /// Reads up to [`LANES`] numbers. Lanes past the end of the slice are zero.
+    /// Reads up to [`Self::LANES`] numbers. Lanes past the end of the slice are zero.
     fn load(values: &[f32]) -> Self;
     /// Writes as many lanes as the slice has room for.
     fn store(self, values: &mut [f32]);
