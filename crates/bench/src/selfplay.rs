@@ -42,9 +42,9 @@ pub(super) fn play<'a>(
     let flow = Driver::new(&meter).in_order(
         games,
         &deadline,
-        |_| Explorer::<Position>::new(method),
+        |_| Explorer::<Position>::default(),
         async |explorer, (network, index), batcher| {
-            explorer.play(network, Series::new(seed), index, batcher).await.transpose()
+            explorer.play(network, method, Series::new(seed), index, batcher).await.transpose()
         },
         |played| {
             let (_, samples) = played.map_or_else(ControlFlow::Break, ControlFlow::Continue)?;

@@ -154,7 +154,15 @@ fn gather<V: Vector, T: Transform<PATCH, TILE>>(
         let square = tiles.square::<TILE>(tile);
         let finish = finish.for_board(square.board, tiles.channels);
         for vector in 0..whole {
-            gather_vector::<V, T>(&square, points, finish, boards, row, vector * V::LANES, V::LANES);
+            gather_vector::<V, T>(
+                &square,
+                points,
+                finish,
+                boards,
+                row,
+                vector * V::LANES,
+                V::LANES,
+            );
         }
         if rest > 0 {
             gather_vector::<V, T>(&square, points, finish, boards, row, whole * V::LANES, rest);

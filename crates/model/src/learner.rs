@@ -93,6 +93,25 @@ impl Learner {
         Ok(losses)
     }
 
+    /// The same learner with at least so many blocks. New ones begin as the identity.
+    pub fn deepened<G: Game>(&self, blocks: usize, seed: u64) -> Self {
+        if blocks <= self.weights.architecture().blocks {
+            return self.clone();
+        }
+        let weights = self.weights.deepened::<G>(blocks, seed);
+        let laid_over = |values: &[f32], mut new: Vec<f32>| {
+            self.weights.graph().copy_into(values, &weights.graph(), &mut new);
+            new
+        };
+        let zeros = || vec![0.0; weights.parameters().len()];
+        let moments = self.optimiser.moments().map(|moment| laid_over(&moment, zeros()));
+        Self {
+            average: laid_over(&self.average, weights.parameters().to_vec()).into(),
+            optimiser: Optimiser::new(self.steps(), moments),
+            weights: Arc::new(weights),
+        }
+    }
+
     /// The steps taken since [`new`](Self::new), across saving and loading.
     pub fn steps(&self) -> u64 {
         self.optimiser.steps()

@@ -6,8 +6,8 @@ use crate::movegen::has_winning_turn;
 use crate::position::Stage;
 use crate::setup::SETUP_CHOICES;
 use crate::{
-    Cells, Encoder, Encoding, Game, Move, Outcome, PackedInputs, PolicyIndices, Position, Rng,
-    Rules, Seat, Side, Symmetry, Terrain, World, encoding,
+    Cells, Encoder, Encoding, Game, Move, Outcome, PolicyIndices, Position, Rng, Rules, Seat, Side,
+    Symmetry, Terrain, World, encoding,
 };
 
 impl Position {
@@ -33,7 +33,7 @@ impl Game for Position {
 
     const NAME: &'static str = "pathogen";
     const ENCODING: Encoding = encoding::ENCODING;
-    const ENCODERS: &[Encoder<Self>] = &[encoding::ENCODER];
+    const ENCODERS: &[Encoder<Self>] = encoding::ENCODERS;
     const SYMMETRIES: usize = Symmetry::COUNT;
 
     /// A generated terrain, with a finished random set-up.
@@ -90,11 +90,11 @@ impl Game for Position {
     }
 
     fn encode(&self, planes: &mut [f32], globals: &mut [f32]) {
-        PackedInputs::of(self).unpack(planes, globals);
+        encoding::encode::<{ encoding::CURRENT }>(self, planes, globals);
     }
 
     fn index_moves(&self, moves: &[Move], indices: &mut PolicyIndices) {
-        encoding::index_moves(self, moves, indices);
+        encoding::index_moves::<{ encoding::CURRENT }>(self, moves, indices);
     }
 
     fn transformed(&self, symmetry: usize) -> Self {

@@ -39,19 +39,17 @@ impl Request<'_> {
         };
         let begun = self.out.map(Folder::<R>::peek::<()>).transpose()?.flatten();
         let init = self.init.filter(|_| begun.is_none());
-        let mut defaults = match (begun, &text) {
+        let defaults = match (begun, &text) {
             (Some((recipe, _)), None) => recipe,
             (Some((recipe, commit)), Some(_)) => R::resuming(recipe, commit.origin.is_some()),
             (None, None) => R::built_in(self.device),
             (None, Some(_)) => R::default(),
         };
-        if let Some(init) = init {
-            defaults = defaults.continuing(init);
-        }
 
         let text = text.unwrap_or_default();
         let with = |overrides: &[Override]| {
-            let recipe = defaults.clone().overlaid(&text.text)?;
+            let defaults = defaults.clone().in_version_of(&text.text)?;
+            let recipe = init.into_iter().fold(defaults, R::continuing).with_keys(&text.text)?;
             let recipe = recipe.with_paths(|path| text.base().join(path));
             let recipe = overrides.iter().try_fold(recipe, |it, line| it.with_keys(&line.0))?;
             recipe.validate()?;

@@ -101,6 +101,15 @@ impl Graph {
         self.tensors.last().map_or(0, |slot| slot.range.end)
     }
 
+    /// Copies a flat vector into one of another graph, tensor by tensor, wherever the names agree.
+    pub fn copy_into(&self, values: &[f32], other: &Self, others: &mut [f32]) {
+        for slot in other.tensors() {
+            if let Some(own) = self.tensors().find(|own| own.name == slot.name) {
+                others[slot.range.clone()].copy_from_slice(&values[own.range.clone()]);
+            }
+        }
+    }
+
     /// For each layer, the first one whose memory it can use again, in a pass that keeps nothing
     /// for gradients. That may be itself. The inputs are written first, so each has its own.
     pub fn shared_buffers(&self) -> Vec<LayerId> {

@@ -73,6 +73,14 @@ impl Weights {
         Self { parameters, external: None, provenance: self.provenance.clone(), ..*self }
     }
 
+    /// The same function with more blocks, which begin as the identity.
+    pub fn deepened<G: Game>(&self, blocks: usize, seed: u64) -> Self {
+        let architecture = Architecture { blocks, ..self.architecture };
+        let mut deeper = Self::random_for(self.encoder::<G>(), architecture, seed);
+        self.graph().copy_into(&self.parameters, &deeper.graph(), &mut deeper.parameters);
+        Self { provenance: self.provenance.clone(), ..deeper }
+    }
+
     /// The [name](Game::NAME) of the game.
     pub fn game(&self) -> &'static str {
         self.game

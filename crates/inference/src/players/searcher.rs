@@ -117,8 +117,9 @@ impl<G: Game> MctsPlayer<G, Network> {
         Self::new(Network::new(Arc::clone(weights)), Selection::PUCT, goal)
     }
 
-    /// Plays the next game with these weights, and keeps the memory of its tree.
-    pub fn change_network(&mut self, weights: &Arc<Weights>) {
+    /// Plays the next game with these weights and this goal, and keeps the memory of its tree.
+    pub fn change(&mut self, weights: &Arc<Weights>, goal: Goal) {
+        self.goal = goal;
         if !Arc::ptr_eq(self.evaluators[0].weights(), weights) {
             self.evaluators.fill(Network::new(Arc::clone(weights)));
         }

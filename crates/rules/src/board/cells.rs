@@ -125,6 +125,18 @@ impl Cells {
         Self::from_bits(self.0 << 6 | self.0 >> 6)
     }
 
+    /// These, and the cells of `through` that are linked to them.
+    #[inline]
+    pub(crate) fn with_linked(mut self, through: Self) -> Self {
+        loop {
+            let grown = self | self.dilated() & through;
+            if grown == self {
+                return self;
+            }
+            self = grown;
+        }
+    }
+
     /// Whether the set joins two opposite edges through orthogonal neighbours.
     pub fn crosses_the_board(self) -> bool {
         // Both axes spread in step, which halves the branches.

@@ -106,7 +106,7 @@ impl CrossingLanes {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2"))]
 fn lane_costs<const N: usize>(lanes: &CrossingLanes, count: usize) -> [u64; CrossingLanes::COUNT] {
     const LEVELS: usize = CrossingLanes::LIMIT as usize;
     let CrossingLanes { boards: [held, ones, twos, fours], limits } = lanes;
@@ -140,7 +140,7 @@ fn lane_costs<const N: usize>(lanes: &CrossingLanes, count: usize) -> [u64; Cros
 type Cheapest = [[Option<(u8, Cells)>; 2]; 2];
 
 /// A wave goes each way along each axis, and the cheapest crossings are where they meet.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2"))]
 fn cheapest_crossings(stacks: &Stacks) -> Cheapest {
     let ([plague, ones, twos, fours], doctor) =
         (stacks.bitboards(Side::Plague), stacks.held(Side::Doctor));

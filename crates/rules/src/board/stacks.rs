@@ -54,6 +54,22 @@ impl Stacks {
         matching(0) & matching(1) & matching(2)
     }
 
+    /// The cells whose height is less than this.
+    #[inline]
+    pub(crate) fn lower_than(&self, height: u8) -> Cells {
+        // From the lowest bit up, a higher bit that differs overrules what came before.
+        (0..).zip(self.height_bits).fold(Cells::NONE, |lower, (place, bit)| {
+            (lower - bit) | (lower | !bit).only_if(height >> place & 1 == 1)
+        })
+    }
+
+    /// The heights of some cells, added up.
+    #[inline]
+    pub(crate) fn markers_on(&self, cells: Cells) -> u8 {
+        let [ones, twos, fours] = self.height_bits.map(|bit| (bit & cells).len() as u8);
+        ones + 2 * twos + 4 * fours
+    }
+
     /// The side's settlements: at most one in each quadrant.
     pub fn settlements(&self, side: Side) -> Cells {
         self.of_height(Self::SETTLED) & self.held[side]

@@ -23,6 +23,12 @@ impl Vector {
         Self::new(token.x() - opposing_token.x(), token.y() - opposing_token.y())
     }
 
+    /// The panel's cell that is this far from another, if there is one.
+    #[inline]
+    pub fn after(self, cell: PanelCell) -> Option<PanelCell> {
+        PanelCell::new(cell.x() + self.dx(), cell.y() + self.dy()).filter(|it| !it.is_corner())
+    }
+
     pub const fn dx(self) -> i8 {
         (self.0 + 4) >> 3
     }
@@ -109,6 +115,19 @@ impl Vectors {
 
     pub const fn is_empty(self) -> bool {
         self.0 == 0
+    }
+
+    pub const fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    #[inline]
+    pub fn iter(mut self) -> impl Iterator<Item = Vector> {
+        std::iter::from_fn(move || {
+            let slot = (self.0 != 0).then(|| self.0.trailing_zeros())?;
+            self.0 &= self.0 - 1;
+            Some(Vector(slot as i8) + Vector::new(-3, -3))
+        })
     }
 
     pub const fn without(self, vector: Vector) -> Self {

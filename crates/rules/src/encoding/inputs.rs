@@ -1,70 +1,85 @@
 //! The network's inputs, from the mover's side.
 //!
 //! Besides the board they hold what the rules can work out cheaply, and a small network cannot:
-//! each side's cheapest crossings, where it can mark, and what that would gain.
+//! each side's cheapest crossings, where it can mark, what that would gain, and what the mover
+//! can threaten.
 
+use super::WITH_ATTACKS;
 use super::outlook::Outlook;
+use super::pressure::attacks;
 use super::race::{Costs, DEAREST, Race};
-use super::replies::{Replies, remember, reply_to};
+use super::replies::remember;
+use super::summary::{Choices, Pressure};
 use crate::board::Vectors;
-use crate::turn::TokenMove;
 use crate::{Cells, PackedInputs, PanelCell, Position, SetupStep, Side, Stacks, World};
 
 const HEIGHTS: usize = Stacks::SETTLED as usize;
 const CROSSING_COSTS: usize = 6;
 const PLANES_PER_SIDE: usize = HEIGHTS + CROSSING_COSTS + 6;
-pub(super) const PLANES: usize = 2 * PLANES_PER_SIDE + 2;
 
 /// The steps of a gauge for a cost or a shortfall, and of one for a count.
 const LONG_GAUGE: usize = DEAREST as usize;
 const SHORT_GAUGE: usize = 3;
-const GLOBALS_PER_SIDE: usize = PanelCell::COUNT + 1 + SHORT_GAUGE + 4 * LONG_GAUGE;
-pub(super) const GLOBALS: usize = 2 * GLOBALS_PER_SIDE + 2 * LONG_GAUGE + 3 * SHORT_GAUGE + 6;
+const GLOBALS_PER_SIDE: usize = PanelCell::COUNT + 1 + SHORT_GAUGE + 2 * LONG_GAUGE;
+const SHARED_GLOBALS: usize = 2 * GLOBALS_PER_SIDE + 2 * LONG_GAUGE + 3 * SHORT_GAUGE + 6;
+const REPLY_GLOBALS: usize = 4 * LONG_GAUGE;
+const PRESSURE_GLOBALS: usize = 3 * LONG_GAUGE + 5 * SHORT_GAUGE;
 
 /// The turn limit starts to show this many turns before it.
 const LIMIT_WARNING: f32 = 20.0;
 
-/// All that is worked out about one side.
-struct View<'a> {
-    race: Race<'a>,
-    outlook: &'a Outlook,
-    /// The best costs that any of its routes leave.
-    best: Costs,
-    /// The cells that it can expect to be able to mark.
-    reach: Cells,
+pub(super) const fn planes(version: u32) -> usize {
+    2 * PLANES_PER_SIDE + 2 + if version >= WITH_ATTACKS { Pressure::PLANES } else { 0 }
 }
 
-impl<'a> View<'a> {
-    /// The vectors of a side that is about to take a turn are `known`. A later turn can have any.
-    fn new(race: Race<'a>, outlook: &'a mut Outlook, known: Option<Vectors>) -> Self {
-        outlook.survey(&race, known.unwrap_or(Vectors::ANY));
-        // The panel's cells are just the vectors of up to two steps each way and three in all.
-        let reach = outlook.reach(known.unwrap_or(Vectors::PANEL));
-        Self { race, best: outlook.costs(Vectors::ANY), reach, outlook }
-    }
+pub(super) const fn globals(version: u32) -> usize {
+    SHARED_GLOBALS + if version >= WITH_ATTACKS { PRESSURE_GLOBALS } else { REPLY_GLOBALS }
 }
 
-pub(crate) fn write_inputs(position: &Position, inputs: &mut PackedInputs) {
-    let race = Race::of_mover(position);
-    let (mut own, mut opposing) = (Outlook::new(&race), Outlook::new(&race.reversed()));
+pub(crate) fn write_inputs<const VERSION: u32>(position: &Position, inputs: &mut PackedInputs) {
+    let race = &Race::of_mover(position);
+    let opposing_race = &race.reversed();
+    let (mut mover, mut opponent) = (Outlook::new(race), Outlook::new(opposing_race));
+    // Only a side that is about to take a turn knows its vectors.
     let known = position.setup_step().is_none().then(|| position.panel().vectors());
-    let views = [View::new(race, &mut own, known), View::new(race.reversed(), &mut opposing, None)];
+    mover.survey(race, known.unwrap_or(Vectors::ANY));
+    opponent.survey_replies(opposing_race, VERSION);
+    let choices = Choices::new(race, &mover, &opponent);
+    let attacks = if VERSION >= WITH_ATTACKS { attacks(race, &opponent) } else { Vec::new() };
+    let pressure = (VERSION >= WITH_ATTACKS).then(|| Pressure::new(&attacks));
 
-    let worlds = [World::White, World::Black].map(|world| position.terrain.cells(world));
-    let sides = [side_planes(&views[0]), side_planes(&views[1])];
-    inputs.set_planes(sides.as_flattened().iter().chain(&worlds).map(|cells| cells.bits()));
-
-    let mut globals = Globals { inputs, written: 0 };
-    for view in &views {
-        globals.side(view);
+    // The panel's cells are just the vectors of up to two steps each way and three in all.
+    let mut sides = [
+        side_planes(race, &mover, known.unwrap_or(Vectors::PANEL)),
+        side_planes(opposing_race, &opponent, Vectors::PANEL),
+    ];
+    if VERSION >= WITH_ATTACKS {
+        sides[1][PLANES_PER_SIDE - 2..].copy_from_slice(&choices.planes());
     }
-    globals.token_choices(position, &views);
-    globals.stage(position);
-    debug_assert_eq!(globals.written, GLOBALS);
+    let worlds = [World::White, World::Black].map(|world| position.terrain.cells(world));
+    let of_attacks = pressure.as_ref().map(Pressure::planes);
+    let planes = sides.as_flattened().iter().chain(&worlds).chain(of_attacks.iter().flatten());
+    inputs.set_planes(planes.map(|cells| cells.bits()));
+
+    let mut written = Globals { inputs, count: 0 };
+    written.side(race);
+    written.costs(mover.costs(Vectors::ANY));
+    written.side(opposing_race);
+    if let Some(pressure) = &pressure {
+        written.pressure(pressure, &choices);
+    } else {
+        written.costs(opponent.costs(Vectors::ANY));
+        written.costs(choices.mildest);
+    }
+    written.choices(&choices, &opponent);
+    written.stage(position);
+    debug_assert_eq!(written.count, globals(VERSION));
+    remember(VERSION, race, choices.replies, attacks);
 }
 
-fn side_planes(view: &View<'_>) -> [Cells; PLANES_PER_SIDE] {
-    let Race { position, side, own, .. } = view.race;
+/// The side can expect to have the `likely` vectors.
+fn side_planes(race: &Race<'_>, outlook: &Outlook, likely: Vectors) -> [Cells; PLANES_PER_SIDE] {
+    let Race { position, side, own, .. } = *race;
     let stacks = &position.stacks;
     let mut planes = [Cells::NONE; PLANES_PER_SIDE];
     let (heights, rest) = planes.split_at_mut(HEIGHTS);
@@ -78,21 +93,28 @@ fn side_planes(view: &View<'_>) -> [Cells; PLANES_PER_SIDE] {
     for (cost, cells) in own.by_axis.into_iter().flatten() {
         crossings[usize::from(cost).clamp(1, CROSSING_COSTS) - 1] |= cells;
     }
-    let [wins, advances, blocks] = view.outlook.best_trails(view.best);
+    let [wins, advances, blocks] = outlook.best_trails(outlook.costs(Vectors::ANY));
     let settled = stacks.settlements(side).quadrants();
-    rest.copy_from_slice(&[position.pieces[side], view.reach, settled, wins, advances, blocks]);
+    rest.copy_from_slice(&[
+        position.pieces[side],
+        outlook.reach(likely),
+        settled,
+        wins,
+        advances,
+        blocks,
+    ]);
     planes
 }
 
 /// Writes the globals, one after another.
 struct Globals<'a> {
     inputs: &'a mut PackedInputs,
-    written: usize,
+    count: usize,
 }
 
 impl Globals<'_> {
-    fn side(&mut self, view: &View<'_>) {
-        let Race { position, side, .. } = view.race;
+    fn side(&mut self, race: &Race<'_>) {
+        let Race { position, side, .. } = *race;
         self.halves(
             PanelCell::COUNT,
             position.token(side).map_or(0, |cell| 2 << (2 * cell.index())),
@@ -100,32 +122,25 @@ impl Globals<'_> {
         self.flag(side == Side::Plague);
         self.gauge(position.stacks.settlements(side).len(), SHORT_GAUGE);
         self.gauge(position.stacks.settling_cost(side).div_ceil(3).into(), LONG_GAUGE);
-        self.gauge(view.race.costs().own.into(), LONG_GAUGE);
-        self.costs(view.best);
+        self.gauge(race.costs().own.into(), LONG_GAUGE);
     }
 
-    /// How far the mover's token can hold back the reply.
-    fn token_choices(&mut self, position: &Position, [mover, opponent]: &[View<'_>; 2]) {
-        let panel = position.panel();
-        let walkable = mover.outlook.walkable();
-        let is_walkable = |tokens: &TokenMove| {
-            position.setup_step().is_none() && walkable.contains(tokens.vector())
-        };
-        let (mut replies, mut choices, mut safe_choices) = (Replies::new(), 0_usize, 0);
-        let mut mildest = Costs { own: 0, opposing: DEAREST };
-        for tokens in panel.moves().filter(is_walkable) {
-            let reply = reply_to(tokens, position, opponent.outlook);
-            mildest.own = mildest.own.max(reply.costs.own);
-            mildest.opposing = mildest.opposing.min(reply.costs.opposing);
-            safe_choices += usize::from(reply.costs.own > 0);
-            choices += 1;
-            replies.extend((!replies.is_full()).then_some(reply));
-        }
-        remember(&mover.race, replies);
-        self.costs(mildest);
-        self.gauge(choices / 3, SHORT_GAUGE);
-        self.gauge(safe_choices, SHORT_GAUGE);
-        self.gauge(opponent.outlook.winning().len(), SHORT_GAUGE);
+    fn choices(&mut self, choices: &Choices, opponent: &Outlook) {
+        self.gauge(choices.count / 3, SHORT_GAUGE);
+        self.gauge(choices.safe, SHORT_GAUGE);
+        self.gauge(opponent.winning().len(), SHORT_GAUGE);
+    }
+
+    fn pressure(&mut self, pressure: &Pressure, choices: &Choices) {
+        let short_of = |count: u8, steps: usize| steps.saturating_sub(count.into());
+        self.gauge(short_of(pressure.ways_out.0, LONG_GAUGE), LONG_GAUGE);
+        self.gauge(pressure.count, LONG_GAUGE);
+        self.gauge(short_of(choices.fewest_replies, LONG_GAUGE), LONG_GAUGE);
+        self.gauge(short_of(pressure.ways_out.1, SHORT_GAUGE), SHORT_GAUGE);
+        self.gauge(short_of(pressure.fewest_escapes, SHORT_GAUGE), SHORT_GAUGE);
+        self.gauge(pressure.inescapable, SHORT_GAUGE);
+        self.gauge(choices.fewest_wins.into(), SHORT_GAUGE);
+        self.gauge(choices.parries, SHORT_GAUGE);
     }
 
     fn stage(&mut self, position: &Position) {
@@ -137,8 +152,8 @@ impl Globals<'_> {
             self.flag(position.is_lockdown() && position.side_to_move() == side);
         }
         let turns_left = f32::from(position.rules.turn_limit.saturating_sub(position.turns));
-        self.inputs.set_global(self.written, (1.0 - turns_left / LIMIT_WARNING).max(0.0));
-        self.written += 1;
+        self.inputs.set_global(self.count, (1.0 - turns_left / LIMIT_WARNING).max(0.0));
+        self.count += 1;
     }
 
     fn costs(&mut self, costs: Costs) {
@@ -157,7 +172,7 @@ impl Globals<'_> {
 
     #[inline]
     fn halves(&mut self, count: usize, halves: u64) {
-        self.inputs.set_halves(self.written, halves);
-        self.written += count;
+        self.inputs.set_halves(self.count, halves);
+        self.count += count;
     }
 }

@@ -6,6 +6,7 @@ use std::ops::BitOr;
 
 use multiversion::multiversion;
 
+use super::WITH_ATTACKS;
 use super::race::{Costs, DEAREST, Race};
 use crate::Cells;
 use crate::board::Vectors;
@@ -26,6 +27,7 @@ pub(super) struct Outlook {
     /// By the own cost that they leave, and by the opposing one.
     advances: [Level; DEAREST as usize + 1],
     blocks: [Level; DEAREST as usize + 1],
+    walkable: Vectors,
     /// What a pass leaves.
     idle: Costs,
 }
@@ -34,13 +36,19 @@ impl Outlook {
     /// Of no routes yet. It is large, so it is filled where it stands.
     #[inline]
     pub fn new(race: &Race<'_>) -> Self {
-        let (advances, blocks) = Default::default();
-        Self { trails: Trails::new(), advances, blocks, idle: race.costs() }
+        let (advances, blocks, walkable) = Default::default();
+        Self { trails: Trails::new(), advances, blocks, walkable, idle: race.costs() }
     }
 
     /// Takes in the routes along `vectors`.
     pub fn survey(&mut self, race: &Race<'_>, vectors: Vectors) {
-        survey(self, race, vectors);
+        survey(self, race, vectors, true);
+    }
+
+    /// Takes in the opponent's routes, as an encoder of this version sees them. The later ones ask
+    /// only which of them win.
+    pub fn survey_replies(&mut self, race: &Race<'_>, version: u32) {
+        survey(self, race, Vectors::ANY, version < WITH_ATTACKS);
     }
 
     /// The cells that the routes along any of `vectors` could mark.
@@ -48,6 +56,13 @@ impl Outlook {
     pub fn reach(&self, vectors: Vectors) -> Cells {
         let reach = |trail: &Trail| trail.cells.only_if(!(trail.vectors & vectors).is_empty());
         self.trails.iter().map(reach).fold(Cells::NONE, BitOr::bitor)
+    }
+
+    /// The vectors of the routes that could mark one of `cells`.
+    #[inline(always)]
+    pub fn vectors_through(&self, cells: Cells) -> Vectors {
+        let vectors = |it: &Trail| if it.cells.meets(cells) { it.vectors } else { Vectors::NONE };
+        self.trails.iter().map(vectors).fold(Vectors::NONE, BitOr::bitor)
     }
 
     /// The least own cost that any of those routes leaves, and the greatest opposing one. An own
@@ -66,8 +81,14 @@ impl Outlook {
     }
 
     /// The vectors that have a route.
-    pub fn walkable(&self) -> Vectors {
-        self.advances.iter().map(|level| level.vectors).fold(Vectors::NONE, BitOr::bitor)
+    pub const fn walkable(&self) -> Vectors {
+        self.walkable
+    }
+
+    /// Those that have one which raises the opposing cost.
+    pub fn blocking(&self) -> Vectors {
+        let dearer = &self.blocks[usize::from(self.idle.opposing) + 1..];
+        dearer.iter().map(|level| level.vectors).fold(Vectors::NONE, BitOr::bitor)
     }
 
     /// Those that have one which wins.
@@ -83,8 +104,8 @@ impl Outlook {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn survey(outlook: &mut Outlook, race: &Race, vectors: Vectors) {
-    let (Outlook { trails, advances, blocks, idle }, Race { position, side, .. }) =
+fn survey(outlook: &mut Outlook, race: &Race, vectors: Vectors, with_costs: bool) {
+    let (Outlook { trails, advances, blocks, walkable, idle }, Race { position, side, .. }) =
         (outlook, *race);
     let open = position.stacks.open(side);
     position.append_trails(side, vectors, trails);
@@ -92,11 +113,14 @@ fn survey(outlook: &mut Outlook, race: &Race, vectors: Vectors) {
         trail.cells = trail.cells & open;
     }
     let mut costs = [*idle; 2 * MOST_ROUTES];
-    race.recount(trails.iter().map(|trail| race.with_trail(trail.cells)), &mut costs);
+    if with_costs {
+        race.recount(trails.iter().map(|trail| race.with_trail(trail.cells)), &mut costs);
+    }
 
     let threat = Threat::with_cost(&position.stacks, side, idle.own);
     let least = idle.own.saturating_sub(side.markers_per_turn()).max(1);
     for (&Trail { cells: reach, vectors }, Costs { own, opposing }) in trails.iter().zip(costs) {
+        *walkable = *walkable | vectors;
         let wins = threat.as_ref().is_some_and(|threat| threat.wins_along(reach));
         let own = if wins { 0 } else { own.max(least) };
         for level in [&mut advances[usize::from(own)], &mut blocks[usize::from(opposing)]] {

@@ -1,6 +1,5 @@
 //! What is made of the places of a move in the policy vector.
 
-use super::ENCODING;
 use crate::{Cell, PolicyIndices};
 
 const MOST_PLACES: usize = 2 * Cell::COUNT + 32;
@@ -56,7 +55,7 @@ impl Places for Lists<'_> {
 
 /// The moves' logits under a policy vector.
 pub(crate) struct Logits<'a> {
-    pub policy: &'a [f32; ENCODING.policy_len()],
+    pub policy: &'a [f32],
     pub logits: &'a mut Vec<f32>,
 }
 
@@ -78,6 +77,7 @@ impl Places for Logits<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::encoding::ENCODING;
     use crate::toys::random_game;
     use crate::{Encoder, Game, PackedInputs, Position, seeded_rng};
 

@@ -1,11 +1,11 @@
 //! A move's logit is the sum of the network's opinions of its effects, so one call serves a whole turn.
 
-use super::ENCODING;
 use super::outlook::Outlook;
 use super::places::Places;
+use super::pressure::{Attack, attacks};
 use super::race::{Costs, DEAREST, Race};
 use super::replies::{Replies, Reply, recall, reply_to};
-use crate::board::Vectors;
+use super::{ENCODING, WITH_ATTACKS};
 use crate::moves::Marks;
 use crate::turn::TokenMove;
 use crate::{Action, Cell, Cells, Move, PanelCell, Position, SetupStep, Stacks, WholeTurn};
@@ -31,10 +31,21 @@ const PASS: usize = ROTATION + PanelCell::COUNT;
 const COSTS_LEFT: usize = PASS + 1;
 const COSTS_AFTER_REPLY: usize = COSTS_LEFT + 2 * COSTS;
 const PARRY: usize = COSTS_AFTER_REPLY + 2 * COSTS;
-pub(super) const GLOBAL_OUTPUTS: usize = PARRY + STRONGEST_PARRY as usize + 1;
+/// The groups of the versions that show attacks. The first two stand in for the costs after the reply.
+const REPLIES: usize = COSTS_AFTER_REPLY;
+const WINNING_REPLIES: usize = REPLIES + MOST_REPLIES as usize + 1;
+const ATTACK: usize = PARRY + STRONGEST_PARRY as usize + 1;
+const LATE_ATTACK: usize = ATTACK + (MOST_COUNTED as usize + 1).pow(2);
+
+pub(super) const fn global_outputs(version: u32) -> usize {
+    if version >= WITH_ATTACKS { LATE_ATTACK + 1 } else { ATTACK }
+}
 
 const COSTS: usize = DEAREST as usize + 1;
 const STRONGEST_PARRY: u8 = 3;
+/// Larger counts share an output: of the opponent's vectors, and of its wins, escapes or parries.
+const MOST_REPLIES: u8 = 7;
+const MOST_COUNTED: u8 = 3;
 
 /// Many moves have the same markers. This many of their costs are remembered.
 const REMEMBERED_MARKS: usize = 128;
@@ -57,16 +68,28 @@ fn cost_outputs(group: usize, costs: Costs) -> [u32; 2] {
     [global(group, costs.own), global(group + COSTS, costs.opposing)]
 }
 
-pub(super) fn list_effects<P: Places>(position: &Position, moves: &[Move], places: &mut P) {
-    let (race, replies) = recall(position);
+pub(super) fn list_effects<P: Places>(
+    version: u32,
+    position: &Position,
+    moves: &[Move],
+    places: &mut P,
+) {
+    let (race, replies, remembered) = recall(version, position);
     let mut heights = [0; Cell::COUNT];
     for (side, sign) in [(race.side, 1), (race.side.opponent(), -1)] {
         for cell in position.stacks.held(side) {
             heights[cell.index()] = sign * position.stacks.height(cell) as i8;
         }
     }
+    let (opponent, near) = (None, [None; _]);
     let mut effects =
-        Effects { race, heights, replies, opponent: None, allows_a_win: false, near: [None; _] };
+        Effects { version, race, heights, replies, opponent, allows_a_win: false, near };
+    let attacks = match remembered {
+        _ if version < WITH_ATTACKS => Vec::new(),
+        Some(attacks) => attacks,
+        None => attacks(&race, effects.opponent()),
+    };
+    let mut of_group = Vec::new();
     let mut costs_left = costs_left(&race, moves);
     // Turns come grouped by their tokens and the piece's two cells. This is the latest group.
     let (mut walk, mut of_walk) = (None, P::Partial::default());
@@ -79,6 +102,8 @@ pub(super) fn list_effects<P: Places>(position: &Position, moves: &[Move], place
                 let own = (TokenMove { token, opposing_token }, from, to);
                 if latest != Some(own) {
                     of_walk = effects.of_walk(own, places);
+                    of_group.clear();
+                    of_group.extend(attacks.iter().filter(|it| (it.tokens, it.from, it.to) == own));
                 }
                 (walk, partial) = (Some(own), of_walk);
                 effects.of_markers(
@@ -87,10 +112,26 @@ pub(super) fn list_effects<P: Places>(position: &Position, moves: &[Move], place
                     places,
                     &mut partial,
                 );
+                places.add(&mut partial, attack_output(&of_group, marks));
             }
         }
         places.end_move(partial);
     }
+}
+
+/// For the strongest of a walk's attacks that these markers carry out.
+#[inline]
+fn attack_output(attacks: &[&Attack], marks: Marks) -> Option<u32> {
+    attacks.first()?;
+    let marked: Cells = marks.cells().collect();
+    let carried_out = attacks.iter().filter(|attack| (attack.needed - marked).is_empty());
+    let attack = carried_out.min_by_key(|attack| (attack.is_too_slow, attack.ways_out()))?;
+    let [escapes, parries] = [attack.escapes, attack.parries].map(|count| count.min(MOST_COUNTED));
+    Some(if attack.is_too_slow {
+        ENCODING.global_output(LATE_ATTACK)
+    } else {
+        global(ATTACK, escapes * (MOST_COUNTED + 1) + parries)
+    })
 }
 
 /// The costs that each turn among `moves` leaves.
@@ -114,6 +155,7 @@ fn costs_left(race: &Race<'_>, moves: &[Move]) -> impl Iterator<Item = Costs> + 
 
 /// Lists the effects of one position's moves, and keeps what they have in common.
 struct Effects<'a> {
+    version: u32,
     race: Race<'a>,
     /// They count for the mover, so an opposing stack is negative.
     heights: [i8; Cell::COUNT],
@@ -170,10 +212,15 @@ impl Effects<'_> {
         places: &mut P,
         partial: &mut P::Partial,
     ) {
-        let Reply { costs, reach, .. } = self.reply(tokens);
-        self.allows_a_win = costs.own == 0;
+        let Reply { costs, reach, choices, wins, .. } = self.reply(tokens);
+        self.allows_a_win = wins > 0;
         places.add(partial, [global(TOKEN, tokens.token.index())]);
-        places.add(partial, cost_outputs(COSTS_AFTER_REPLY, costs));
+        if self.version >= WITH_ATTACKS {
+            let (choices, wins) = (choices.min(MOST_REPLIES), wins.min(MOST_COUNTED));
+            places.add(partial, [global(REPLIES, choices), global(WINNING_REPLIES, wins)]);
+        } else {
+            places.add(partial, cost_outputs(COSTS_AFTER_REPLY, costs));
+        }
         places.add(partial, Effect::ExposedToReply.on_each(reach - guarded));
     }
 
@@ -203,13 +250,16 @@ impl Effects<'_> {
         if let Some(known) = self.replies.iter().find(|reply| reply.tokens == tokens) {
             return *known;
         }
+        reply_to(tokens, self.race.position, self.opponent())
+    }
+
+    fn opponent(&mut self) -> &Outlook {
         let race = self.race.reversed();
-        let opponent = self.opponent.get_or_insert_with(|| {
+        self.opponent.get_or_insert_with(|| {
             let mut outlook = Box::new(Outlook::new(&race));
-            outlook.survey(&race, Vectors::ANY);
+            outlook.survey_replies(&race, self.version);
             outlook
-        });
-        reply_to(tokens, race.position, opponent)
+        })
     }
 
     /// The open cells on the short trails of a piece on `cell`.

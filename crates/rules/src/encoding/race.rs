@@ -28,6 +28,12 @@ impl Crossings {
         let cost = by_axis.iter().flatten().fold(DEAREST, |least, &(cost, _)| least.min(cost));
         Self { by_axis, cost }
     }
+
+    /// The cells of the cheapest on either axis.
+    pub fn cheapest(&self) -> Cells {
+        let cheapest = self.by_axis.iter().flatten().filter(|&&(cost, _)| cost == self.cost);
+        cheapest.fold(Cells::NONE, |all, &(_, cells)| all | cells)
+    }
 }
 
 /// The race to cross the board, as one side sees it.

@@ -7,6 +7,7 @@ use arrayvec::ArrayVec;
 use multiversion::multiversion;
 
 use super::outlook::Outlook;
+use super::pressure::Attack;
 use super::race::{Costs, Crossings, Race};
 use crate::turn::TokenMove;
 use crate::{Cells, Game, Position};
@@ -21,6 +22,9 @@ pub(super) struct Reply {
     pub costs: Costs,
     /// The cells that they could mark.
     pub reach: Cells,
+    /// How many of its vectors have a route, and how many have one that wins.
+    pub choices: u8,
+    pub wins: u8,
 }
 
 /// Most positions have no more moves of the tokens that a piece can follow. The rest are not remembered.
@@ -29,9 +33,12 @@ pub(super) type Replies = ArrayVec<Reply, 12>;
 /// What is remembered of a position.
 #[derive(Clone)]
 struct Memory {
+    /// That of the encoder.
+    version: u32,
     position: Position,
     crossings: [Crossings; 2],
     replies: Replies,
+    attacks: Option<Vec<Attack>>,
 }
 
 thread_local! {
@@ -41,25 +48,30 @@ thread_local! {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(super) fn reply_to(tokens: TokenMove, position: &Position, opponent: &Outlook) -> Reply {
     let vectors = position.panel().after(tokens).vectors();
-    Reply { tokens, costs: opponent.costs(vectors), reach: opponent.reach(vectors) }
+    let [choices, wins] =
+        [opponent.walkable(), opponent.winning()].map(|some| (some & vectors).len() as u8);
+    Reply { tokens, costs: opponent.costs(vectors), reach: opponent.reach(vectors), choices, wins }
 }
 
 /// `race` is the mover's.
-pub(super) fn remember(race: &Race<'_>, replies: Replies) {
-    let (position, crossings) = (*race.position, [race.own, race.opposing]);
-    with_place(race.position, |place| *place = Some(Memory { position, crossings, replies }));
+pub(super) fn remember(version: u32, race: &Race<'_>, replies: Replies, attacks: Vec<Attack>) {
+    let (position, crossings, attacks) = (*race.position, [race.own, race.opposing], Some(attacks));
+    let memory = Memory { version, position, crossings, replies, attacks };
+    with_place(race.position, |place| *place = Some(memory));
 }
 
-/// The mover's race, and the replies unless another position has taken their place.
-pub(super) fn recall(position: &Position) -> (Race<'_>, Replies) {
+/// The mover's race, and its replies and attacks unless another position has taken their place. The
+/// attacks are given only once.
+pub(super) fn recall(
+    version: u32,
+    position: &Position,
+) -> (Race<'_>, Replies, Option<Vec<Attack>>) {
     with_place(position, |place| match place {
-        Some(Memory { position: known, crossings: [own, opposing], replies })
-            if known == position =>
-        {
-            let (side, own, opposing) = (position.side_to_move(), *own, *opposing);
-            (Race { position, side, own, opposing }, replies.clone())
+        Some(known) if known.version == version && known.position == *position => {
+            let (side, [own, opposing]) = (position.side_to_move(), known.crossings);
+            (Race { position, side, own, opposing }, known.replies.clone(), known.attacks.take())
         }
-        _ => (Race::of_mover(position), Replies::new()),
+        _ => (Race::of_mover(position), Replies::new(), None),
     })
 }
 

@@ -157,8 +157,8 @@ mod tests {
     }
 
     #[test]
-    fn a_position_of_pathogen_takes_212_bytes() {
+    fn a_position_of_pathogen_takes_232_bytes() {
         let inputs = PackedInputs::of(&Position::start(&mut seeded_rng(&[1])));
-        assert_eq!(size_of_val(inputs.words()), 212);
+        assert_eq!(size_of_val(inputs.words()), 232);
     }
 }

@@ -33,6 +33,7 @@ pub(crate) fn has_winning_turn(position: &Position) -> bool {
 pub(crate) struct Threat<'a> {
     stacks: &'a Stacks,
     side: Side,
+    open: Cells,
     /// The cells that one turn's markers could add to those that the side holds.
     takeable: Cells,
     /// For each axis and each of its edges, the takeable cells that would extend the side's hold from it.
@@ -50,20 +51,28 @@ impl<'a> Threat<'a> {
 
     /// For a side whose cheapest crossing has this cost. `None` if no trail could win.
     pub fn with_cost(stacks: &'a Stacks, side: Side, crossing_cost: u8) -> Option<Self> {
-        let (held, markers) = (stacks.held(side), side.markers_per_turn());
+        let markers = side.markers_per_turn();
         let can_settle = stacks.settling_cost(side) <= markers;
-        if !can_settle && crossing_cost > markers {
-            return None;
-        }
-        let low = (0..markers).fold(Cells::NONE, |low, height| low | stacks.of_height(height));
-        let takeable = low - held;
+        (can_settle || crossing_cost <= markers).then(|| Self::knowing(stacks, side, can_settle))
+    }
+
+    /// For a side that is to win by a crossing, whatever that costs.
+    #[inline]
+    pub fn new(stacks: &'a Stacks, side: Side) -> Self {
+        Self::knowing(stacks, side, false)
+    }
+
+    #[inline]
+    fn knowing(stacks: &'a Stacks, side: Side, can_settle: bool) -> Self {
+        let (held, markers) = (stacks.held(side), side.markers_per_turn());
+        let takeable = stacks.lower_than(markers) - held;
         let [[left, right], [top, bottom]] = const { [Axis::X.edges(), Axis::Y.edges()] };
         let edges = Lanes([left, right, top, bottom]);
         let Lanes([left, right, top, bottom]) =
             (edges.joined_through(held) | edges) & Lanes([takeable; 4]);
         let fronts = [[left, right], [top, bottom]];
         let last_quadrants = can_settle.then(|| !stacks.settlements(side).quadrants());
-        Some(Self { stacks, side, takeable, fronts, last_quadrants })
+        Self { stacks, side, open: stacks.open(side), takeable, fronts, last_quadrants }
     }
 
     /// Markers along `trail` that win, if there are any.
@@ -74,15 +83,33 @@ impl<'a> Threat<'a> {
     /// Whether there are any.
     #[inline]
     pub fn wins_along(&self, trail: Cells) -> bool {
-        let could_cross = self.could_cross_along(trail);
-        could_cross && self.can_take_all(trail)
-            || (could_cross || self.could_settle_along(trail)) && self.first_winner(trail).is_some()
+        if self.could_settle_along(trail) {
+            return self.first_winner(trail).is_some();
+        }
+        self.bridges(trail)
+            && match self.gains(trail) {
+                Some((sure, optional, picks)) => {
+                    crosses_with_some(self.stacks.held(self.side) | sure, optional, picks)
+                }
+                None => self.first_winner(trail).is_some(),
+            }
     }
 
-    /// Whether a turn can surely take every takeable cell of the trail, as most winning ones do.
-    fn can_take_all(&self, trail: Cells) -> bool {
-        let opposed = trail & self.stacks.held(self.side.opponent());
-        opposed.is_empty() && trail.len() <= self.side.markers_per_turn().into()
+    /// The cells of a trail that any turn along it takes, those of which it can take some, and how
+    /// many. `None` where a stack that fills up may leave its markers to the others.
+    #[inline]
+    fn gains(&self, trail: Cells) -> Option<(Cells, Cells, u8)> {
+        let Self { stacks, side, open, .. } = *self;
+        let (open, markers) = (trail & open, side.markers_per_turn());
+        let (own, others) = (open & stacks.held(side), open - stacks.held(side));
+        if side == Side::Doctor {
+            return Some((Cells::NONE, others, markers.saturating_sub(stacks.markers_on(others))));
+        }
+        let cells = open.len().max(1) as u8;
+        let (rounds, spare) = (markers / cells, markers % cells);
+        let fills_up = !(own - stacks.lower_than(Stacks::SETTLED - rounds)).is_empty();
+        let sure = others & stacks.lower_than(rounds);
+        (!fills_up).then(|| (sure, others & stacks.of_height(rounds), spare))
     }
 
     fn first_winner(&self, trail: Cells) -> Option<Marks> {
@@ -104,11 +131,17 @@ impl<'a> Threat<'a> {
         self.could_cross_along(trail) || self.could_settle_along(trail)
     }
 
+    /// Whether the trail extends the side's hold from two opposite edges, as one that crosses must.
+    #[inline]
+    pub fn bridges(&self, trail: Cells) -> bool {
+        let touches = |[near, far]: [Cells; 2]| trail.meets(near) & trail.meets(far);
+        touches(self.fronts[0]) | touches(self.fronts[1])
+    }
+
     #[inline]
     fn could_cross_along(&self, trail: Cells) -> bool {
-        let touches = |[near, far]: [Cells; 2]| trail.meets(near) & trail.meets(far);
-        let bridges = touches(self.fronts[0]) | touches(self.fronts[1]);
-        bridges && (self.stacks.held(self.side) | trail & self.takeable).crosses_the_board()
+        self.bridges(trail)
+            && (self.stacks.held(self.side) | trail & self.takeable).crosses_the_board()
     }
 
     #[inline]
@@ -116,6 +149,16 @@ impl<'a> Threat<'a> {
         let settlers = trail & self.stacks.held(self.side);
         self.last_quadrants.is_some_and(|wanted| (wanted - settlers.quadrants()).is_empty())
     }
+}
+
+/// Whether `held` crosses the board with at most `picks` of the `optional` cells.
+fn crosses_with_some(held: Cells, optional: Cells, picks: u8) -> bool {
+    let optional = optional.only_if(picks > 0);
+    (held | optional).crosses_the_board()
+        && optional.first().filter(|_| optional.len() > picks.into()).is_none_or(|cell| {
+            crosses_with_some(held, optional - cell, picks)
+                || crosses_with_some(held | cell, optional - cell, picks - 1)
+        })
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ pub use notation::{Decisions, IllegalMove, ParseMoveError};
 pub(crate) use route::{MOST_ROUTES, Route};
 pub use tensor::{TensorError, read_reference_tensor};
 pub(crate) use tokens::TokenMove;
-pub(crate) use trails::{Trail, Trails};
+pub(crate) use trails::{Obstacles, Trail, Trails, Walks};
 
 use crate::board::Vector;
 use crate::moves::Marks;

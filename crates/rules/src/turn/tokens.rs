@@ -66,6 +66,21 @@ impl Panel {
         self.targets().filter_map(Action::on_panel).flat_map(move |target| self.moves_to(target))
     }
 
+    /// The moves that have one of the [`vectors`](Self::vectors): two if a rotation gives it too.
+    #[inline]
+    pub fn moves_along(self, vector: Vector) -> impl Iterator<Item = TokenMove> {
+        let Self { opposing_token, .. } = self;
+        let target = vector.after(opposing_token).filter(|&it| it != self.token);
+        let plain =
+            target.filter(|&it| !self.rotates(it) && (it.is_inner() || !self.is_confined()));
+        let may_rotate = self.side == Side::Doctor && self.token != PanelCell::CENTRE;
+        let rotated = (Vector::ZERO - vector).after(PanelCell::CENTRE);
+        let rotated = rotated.filter(|it| may_rotate && opposing_token.rotations().contains(it));
+        let centre = |opposing_token| TokenMove { token: PanelCell::CENTRE, opposing_token };
+        let plain = plain.map(|token| TokenMove { token, opposing_token });
+        plain.into_iter().chain(rotated.map(centre))
+    }
+
     /// The panel as the opponent finds it after a move.
     pub const fn after(self, tokens: TokenMove) -> Self {
         Self {
@@ -128,6 +143,9 @@ mod tests {
                 let vectors =
                     panel.moves().fold(Vectors::NONE, |all, tokens| all | tokens.vector());
                 assert_eq!(vectors, panel.vectors());
+                let along: Vec<_> = vectors.iter().flat_map(|it| panel.moves_along(it)).collect();
+                assert_eq!(along.len(), panel.moves().count());
+                assert!(panel.moves().all(|tokens| along.contains(&tokens)));
             }
         }
     }

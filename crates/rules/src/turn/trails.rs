@@ -13,8 +13,8 @@ use crate::{Cell, Cells, Position, Rules, Side, Terrain};
 
 /// Several times the games that share a thread. A terrain takes about 10 kB.
 const REMEMBERED_TERRAINS: usize = 256;
-/// About those of four pieces.
-const USUAL_WALKS: usize = 64;
+/// About those of four pieces, and of the cells that two of them can go to.
+const USUAL_WALKS: usize = 192;
 
 /// Routes that differ only in their last step.
 #[derive(Clone, Copy, Debug)]
@@ -27,15 +27,24 @@ pub(crate) struct Trail {
 pub(crate) type Trails = ArrayVec<Trail, { 2 * MOST_ROUTES }>;
 
 /// A trail with nothing in its way, and the last steps that can follow it.
-struct Walk {
+#[derive(Clone, Copy)]
+pub(crate) struct Walk {
     trail: Trail,
     ends: Cells,
     /// Each with where it ends. There are up to four, and the first stands in for the rest.
     steps: [(Cell, Vector); 4],
 }
 
+/// What can stand in the way of a side's pieces.
+#[derive(Clone, Copy)]
+pub(crate) struct Obstacles {
+    walls: Cells,
+    opposing_pieces: Cells,
+}
+
 /// The walks on one terrain, from the cells that have been asked about.
-struct Walks {
+pub(crate) struct Walks {
+    terrain: Terrain,
     /// Where each cell's start, where those that are longer than the panel's start, and where they end.
     from: [Option<[u16; 3]>; Cell::COUNT],
     all: Vec<Walk>,
@@ -49,29 +58,14 @@ impl Position {
     /// Appends the trails along any of the `wanted` vectors, of the side's pieces.
     #[inline]
     pub(crate) fn append_trails(&self, side: Side, wanted: Vectors, trails: &mut Trails) {
-        let (walls, opposing) =
-            (self.stacks.settlements(side.opponent()), self.pieces[side.opponent()]);
-        REMEMBERED.with_borrow_mut(|remembered| {
-            if remembered.len() > REMEMBERED_TERRAINS {
-                remembered.clear();
-            }
-            let new = || Walks { from: [None; _], all: Vec::with_capacity(USUAL_WALKS) };
-            let known = remembered.entry(self.terrain).or_insert_with(new);
+        let obstacles = Obstacles::of(self, side);
+        Walks::on(self.terrain, |walks| {
             for from in self.pieces[side] {
-                let [start, short_end, end] = known.from(from, self.terrain).map(usize::from);
-                let end = if wanted & Vectors::PANEL == wanted { short_end } else { end };
-                for Walk { trail, ends, steps } in &known.all[start..end] {
-                    let mut vectors = trail.vectors & wanted;
-                    if (*ends | (trail.cells - from) & walls).meets(walls | opposing) {
-                        for &(end, vector) in steps {
-                            vectors = vectors.without_if(vector, (walls | opposing).contains(end));
-                        }
-                        vectors =
-                            if (trail.cells - from).meets(walls) { Vectors::NONE } else { vectors };
-                    }
+                for walk in walks.from(from, wanted) {
                     // It is always written and only counted if it is open, which needs no branch.
-                    let len = trails.len() + usize::from(!vectors.is_empty());
-                    trails.push(Trail { cells: trail.cells - opposing, vectors });
+                    let trail = walk.past(obstacles, from, wanted);
+                    let len = trails.len() + usize::from(!trail.vectors.is_empty());
+                    trails.push(trail);
                     trails.truncate(len);
                 }
             }
@@ -79,10 +73,61 @@ impl Position {
     }
 }
 
-impl Walks {
+impl Obstacles {
     #[inline]
-    fn from(&mut self, cell: Cell, terrain: Terrain) -> [u16; 3] {
-        *self.from[cell.index()].get_or_insert_with(|| append_walks(cell, terrain, &mut self.all))
+    pub fn of(position: &Position, side: Side) -> Self {
+        let walls = position.stacks.settlements(side.opponent());
+        Self { walls, opposing_pieces: position.pieces[side.opponent()] }
+    }
+}
+
+impl Walk {
+    #[inline]
+    pub const fn cells(&self) -> Cells {
+        self.trail.cells
+    }
+
+    /// Where it can end, and the vector that it then has.
+    #[inline]
+    pub fn last_steps(&self) -> impl Iterator<Item = (Cell, Vector)> + use<> {
+        self.steps.into_iter().take(self.ends.len())
+    }
+
+    /// Its trail, with those of the `wanted` vectors that the obstacles leave.
+    #[inline]
+    pub fn past(&self, obstacles: Obstacles, from: Cell, wanted: Vectors) -> Trail {
+        let Obstacles { walls, opposing_pieces } = obstacles;
+        let (mut vectors, passed) = (self.trail.vectors & wanted, self.trail.cells - from);
+        if (self.ends | passed & walls).meets(walls | opposing_pieces) {
+            for &(end, vector) in &self.steps {
+                vectors = vectors.without_if(vector, (walls | opposing_pieces).contains(end));
+            }
+            vectors = if passed.meets(walls) { Vectors::NONE } else { vectors };
+        }
+        Trail { cells: self.trail.cells - opposing_pieces, vectors }
+    }
+}
+
+impl Walks {
+    /// Lends this thread's memory of a terrain. `visit` must not ask for it again.
+    #[inline]
+    pub fn on<T>(terrain: Terrain, visit: impl FnOnce(&mut Self) -> T) -> T {
+        REMEMBERED.with_borrow_mut(|remembered| {
+            if remembered.len() > REMEMBERED_TERRAINS {
+                remembered.clear();
+            }
+            let new = || Self { terrain, from: [None; _], all: Vec::with_capacity(USUAL_WALKS) };
+            visit(remembered.entry(terrain).or_insert_with(new))
+        })
+    }
+
+    /// Those from a cell that may have one of the `wanted` vectors.
+    #[inline]
+    pub fn from(&mut self, cell: Cell, wanted: Vectors) -> &[Walk] {
+        let Self { terrain, from, all } = self;
+        let bounds = from[cell.index()].get_or_insert_with(|| append_walks(cell, *terrain, all));
+        let [start, short_end, end] = bounds.map(usize::from);
+        &all[start..if wanted & Vectors::PANEL == wanted { short_end } else { end }]
     }
 }
 

@@ -31,43 +31,42 @@ impl Method {
     }
 }
 
-/// Plays one game after another, each with the network that it is given.
+/// Plays one game after another, each with the network and the method that it is given.
 pub struct Explorer<G: Game> {
-    method: Method,
     /// Is kept for the memory of its tree.
     player: Option<MctsPlayer<G, Network>>,
 }
 
-impl<G: Game> Explorer<G> {
-    /// It has no network yet.
-    pub const fn new(method: Method) -> Self {
-        Self { method, player: None }
+impl<G: Game> Default for Explorer<G> {
+    fn default() -> Self {
+        Self { player: None }
     }
+}
 
+impl<G: Game> Explorer<G> {
     /// Plays the game of this number, unless it stops being wanted.
     pub async fn play(
         &mut self,
         network: &Arc<Weights>,
+        method: Method,
         series: Series,
         index: u64,
         batcher: &Batcher<'_>,
     ) -> Result<Option<Played<G>>, SelfPlayError> {
-        let (gumbel, start) =
-            (self.method.gumbel, self.start(network, series, index, batcher).await);
-        let player =
-            self.player.get_or_insert_with(|| MctsPlayer::network(network, Goal::Explore(gumbel)));
-        player.change_network(network);
+        let start = Self::start(network, method, series, index, batcher).await;
+        let goal = Goal::Explore(method.gumbel);
+        let player = self.player.get_or_insert_with(|| MctsPlayer::network(network, goal));
+        player.change(network, goal);
         series.game(player, index, start, batcher).await
     }
 
     async fn start(
-        &self,
         network: &Arc<Weights>,
+        Method { balance, even_share, unusual_share, .. }: Method,
         series: Series,
         index: u64,
         batcher: &Batcher<'_>,
     ) -> G {
-        let Method { balance, even_share, unusual_share, .. } = self.method;
         if series.begins_in_setup(index) {
             return series.start(index);
         }

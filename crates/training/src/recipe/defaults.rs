@@ -6,6 +6,7 @@ use pathozero_inference::bundled_network;
 use pathozero_model::Keep;
 use pathozero_weights::Weights;
 
+use super::count::Count;
 use super::format::Recipe;
 use super::learning::{Training, Validation};
 use super::run::{EndgameMix, Replay, RunRecipe, SelfPlay};
@@ -41,7 +42,7 @@ impl Defaults for RunRecipe {
     }
 
     fn continuing(self, weights: &Weights) -> Self {
-        let mut start = Self { network: weights.architecture(), ..self.clone() };
+        let mut start = Self { network: weights.architecture().into(), ..self.clone() };
         // Weights of an old encoder only teach a new network, which starts from nothing.
         if weights.provenance.steps == 0 || weights.has_old_encoder() {
             return start;
@@ -52,7 +53,12 @@ impl Defaults for RunRecipe {
         if earlier.validate().is_ok() {
             start = earlier;
         }
-        let share = start.endgames.share.at(weights.provenance.generation.into());
+        // The generations are counted afresh, so what was scheduled stays where it had come to.
+        let generation = weights.provenance.generation;
+        start.selfplay.simulations = Count::Constant(start.selfplay.simulations.at(generation));
+        start.selfplay.value_scale =
+            Schedule::Constant(start.selfplay.value_scale.at(generation.into()));
+        let share = start.endgames.share.at(generation.into());
         start.endgames.share =
             if share < 1.0 { Schedule::Constant(share) } else { self.endgames.share.clone() };
         start.training.learning_rate =

@@ -41,13 +41,18 @@ pub trait Recipe: Clone + Default + PartialEq + Serialize + DeserializeOwned {
 
     /// Lays a whole recipe over these defaults.
     fn overlaid(self, text: &str) -> Result<Self, Invalid> {
-        // The version comes first, since a newer recipe may have any keys.
+        self.in_version_of(text)?.with_keys(text)
+    }
+
+    /// These defaults, for a whole recipe. Its version is read first, since a newer one may have
+    /// any keys.
+    fn in_version_of(self, text: &str) -> Result<Self, Invalid> {
         match text.parse::<Table>()?.remove("version").map(Value::try_into::<u32>) {
             Some(Ok(found)) if found > VERSION => {
                 Err(Invalid(Version(VERSION.into()).newer(found.into()).to_string()))
             }
-            Some(Ok(version)) => self.in_version(version).with_keys(text),
-            _ => self.with_keys(text),
+            Some(Ok(version)) => Ok(self.in_version(version)),
+            _ => Ok(self),
         }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! The comments on the keys are the manual: `docs/reference/recipes.md` is made from them.
 
+mod count;
 mod defaults;
 mod format;
 mod hints;
@@ -13,11 +14,12 @@ mod table;
 mod text;
 mod train;
 
+pub use count::Count;
 pub use defaults::Defaults;
 pub(crate) use defaults::held_out_from;
 pub use format::Recipe;
 pub use learning::{Follow, SourceRecipe, Training, Validation};
-pub use run::{EndgameMix, Gate, Monitor, Replay, RunRecipe, SelfPlay, Storage};
+pub use run::{EndgameMix, Gate, Monitor, Replay, RunRecipe, SelfPlay, Storage, Tower};
 pub use slurm::Slurm;
 pub use table::Invalid;
 pub use text::{Override, RecipeText};

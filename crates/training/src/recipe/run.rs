@@ -8,6 +8,7 @@ use pathozero_selfplay::endgames::Quotas;
 use pathozero_selfplay::{DEFAULT_LAMBDA, GAMES_PER_SHARD, Method};
 use pathozero_weights::Architecture;
 
+use super::count::Count;
 use super::format::{MAX_SEED, Recipe, VERSION};
 use super::learning::{Follow, SourceRecipe, Sources, Training, Validation};
 use super::slurm::Slurm;
@@ -28,7 +29,7 @@ table! {
         /// The seed decides everything that is random. `--seed` overrides it.
         seed: u64 = 0, 0..=MAX_SEED;
         /// These keys set the size of the network.
-        network: Architecture = Architecture::default(), Architecture::validate;
+        network: Tower = Tower::default(), Tower::validate;
         /// In each generation, the best network so far plays games against itself.
         selfplay: SelfPlay = SelfPlay::default(), Nested;
         /// Each generation also proves some endgames, and mixes them into its batches.
@@ -36,9 +37,11 @@ table! {
         /// The replay buffer holds the games and endgames of the newest generations.
         replay: Replay = Replay::default(), Nested;
         /// These keys set the batches and the learning rate.
-        training: Training = Training::default(), Nested;
+        training: Training = Training { pool_samples: 1_000_000, ..Training::default() }, Nested;
         /// These keys say how a gradient becomes a change of the weights.
-        optimiser: OptimiserSettings = OptimiserSettings::default(), OptimiserSettings::validate;
+        optimiser: OptimiserSettings =
+            OptimiserSettings { average_decay: 0.997, weight_decay: 0.05, ..OptimiserSettings::default() },
+            OptimiserSettings::validate;
         /// Some games are held out, and their loss decides which checkpoint is kept. The sources
         /// that `run` makes for itself are named `games` and `endgames`.
         validation: Validation =
@@ -67,19 +70,61 @@ table! {
 }
 
 table! {
+    /// `[network]`
+    pub struct Tower {
+        /// Residual blocks, of two convolutions each. For `run` it is a schedule over the generations,
+        /// which must not fall. A new block begins as the identity, so nothing is forgotten.
+        blocks: Count = Count::Points(vec![[0, 2], [150, 3], [1200, 4]]);
+        /// Channels of each convolution. A multiple of 16 wastes no work.
+        channels: usize = Architecture::default().channels;
+        /// Units of the layer that feeds the value and the global policy outputs.
+        hidden: usize = 96;
+    }
+}
+
+impl Tower {
+    /// The size that a generation trains.
+    pub fn at(&self, generation: u32) -> Architecture {
+        self.with_blocks(self.blocks.at(generation))
+    }
+
+    const fn with_blocks(&self, blocks: u32) -> Architecture {
+        Architecture { blocks: blocks as usize, channels: self.channels, hidden: self.hidden }
+    }
+
+    fn validate(&self) -> Result<(), Invalid> {
+        let numbers = self.blocks.numbers();
+        for &blocks in &numbers {
+            self.with_blocks(blocks).validate().map_err(|cause| Invalid(cause.to_string()))?;
+        }
+        if !numbers.is_sorted() {
+            return Err(Invalid("`blocks` must not fall, since a network only grows".to_owned()));
+        }
+        (1..=MOST).check("blocks", &self.blocks)
+    }
+}
+
+impl From<Architecture> for Tower {
+    fn from(Architecture { blocks, channels, hidden }: Architecture) -> Self {
+        Self { blocks: Count::Constant(blocks as u32), channels, hidden }
+    }
+}
+
+table! {
     /// `[selfplay]`
     pub struct SelfPlay {
         /// Each generation plays this many games, unless it trains on endgames alone.
         games: u32 = 225, 1..=MOST;
         /// A shard holds this many games. On a cluster, one task makes one shard.
         per_shard: u32 = GAMES_PER_SHARD as u32, 1..=10_000;
-        /// The Gumbel search calls the network this many times for each move.
-        simulations: u32 = Gumbel::default().simulations, 1..=MOST;
+        /// The Gumbel search calls the network this many times for each move. It is a schedule over
+        /// the generations.
+        simulations: Count = Count::Points(vec![[60, 32], [300, 80], [1500, 128]]), 1..=MOST;
         /// The search samples this many moves at the root.
         candidates: usize = Gumbel::default().candidates, 1..=1024;
         /// The higher this is, the more the search's values outweigh the prior, both in the move
-        /// and in the policy target.
-        value_scale: f64 = Gumbel::default().value_scale.into(), 0.0..=100.0;
+        /// and in the policy target. It is a schedule over the generations.
+        value_scale: Schedule = Schedule::Points(vec![[30.0, 0.5], [200.0, 0.3]]), 0.0..=100.0;
         /// A value target takes this share from the next turn's target, and the rest from this
         /// turn's search. At 1 it is the outcome of the game.
         lambda: f64 = DEFAULT_LAMBDA, 0.0..=1.0;
@@ -106,14 +151,17 @@ table! {
 }
 
 impl SelfPlay {
-    pub(crate) const fn gumbel(&self) -> Gumbel {
-        let Self { simulations, candidates, value_scale, .. } = *self;
-        Gumbel { simulations, candidates, value_scale: value_scale as f32 }
+    pub(crate) fn gumbel(&self, generation: u32) -> Gumbel {
+        Gumbel {
+            simulations: self.simulations.at(generation),
+            candidates: self.candidates,
+            value_scale: self.value_scale.at(generation.into()) as f32,
+        }
     }
 
-    pub(crate) const fn method(&self) -> Method {
+    pub(crate) fn method(&self, generation: u32) -> Method {
         let Self { balance, even_share, unusual_share, .. } = *self;
-        Method { gumbel: self.gumbel(), balance, even_share, unusual_share }
+        Method { gumbel: self.gumbel(generation), balance, even_share, unusual_share }
     }
 }
 
@@ -122,10 +170,10 @@ table! {
     pub struct EndgameMix {
         /// Endgames have this share of the run's own samples in a batch, and games have the rest.
         /// It is a schedule over the generations.
-        // The default is the verdict of experiments/mixing.
-        share: Schedule = Schedule::Constant(0.25), 0.0..=1.0;
-        /// Each generation proves this many fresh endgames, unless their share is 0.
-        count: u32 = 1075, 1..=MOST;
+        share: Schedule = Schedule::Points(vec![[10.0, 0.25], [60.0, 0.1]]), 0.0..=1.0;
+        /// Each generation proves this many fresh endgames, unless their share is 0. It is a
+        /// schedule over the generations.
+        count: Count = Count::Points(vec![[10, 1075], [60, 430]]), 1..=MOST;
         /// A shard holds this many endgames. On a cluster, one task makes one shard.
         per_shard: u32 = 20_000, 1..=1_000_000;
         /// Endgames are mined from games in which the network is called this many times for each
@@ -142,7 +190,7 @@ table! {
         /// The trainer learns from this newest share of the generations so far, rounded up.
         window: f64 = 0.3, 0.0..=1.0;
         /// The window never holds more than this many generations.
-        max_generations: u32 = 60, 1..=MOST;
+        max_generations: u32 = 300, 1..=MOST;
     }
 }
 
@@ -201,7 +249,8 @@ impl RunRecipe {
 
 impl From<RunRecipe> for TrainRecipe {
     fn from(run: RunRecipe) -> Self {
-        let RunRecipe { version, seed, network, training, optimiser, validation, .. } = run;
+        let network = run.network.at(0);
+        let RunRecipe { version, seed, training, optimiser, validation, .. } = run;
         let (sources, validation_sources) = (run.sources, run.validation_sources);
         Self {
             version,
@@ -231,7 +280,7 @@ impl Recipe for RunRecipe {
         self.slurm.check_options()?;
         for (key, per_shard, amount) in [
             ("selfplay.per_shard", selfplay.per_shard, selfplay.games),
-            ("endgames.per_shard", endgames.per_shard, endgames.count),
+            ("endgames.per_shard", endgames.per_shard, endgames.count.most()),
         ] {
             let least = amount.div_ceil(MOST_SHARDS);
             if per_shard < least {
@@ -250,12 +299,17 @@ impl Recipe for RunRecipe {
     }
 
     fn in_version(mut self, version: u32) -> Self {
-        self.version = version;
-        if self.scales_amounts() {
-            (self.selfplay.games, self.endgames.count) = (300, 4300);
-            (self.selfplay.even_share, self.selfplay.unusual_share) = (0.0, 0.0);
+        if version == 1 && self.version != 1 {
+            let Self { selfplay, endgames, .. } = &mut self;
+            (selfplay.games, selfplay.simulations) = (300, Count::Constant(32));
+            selfplay.value_scale = Schedule::Constant(0.5);
+            (selfplay.even_share, selfplay.unusual_share) = (0.0, 0.0);
+            (endgames.share, endgames.count) = (Schedule::Constant(0.25), Count::Constant(4300));
+            self.network = Architecture::default().into();
+            self.replay.max_generations = 60;
+            (self.training, self.optimiser) = Default::default();
         }
-        self
+        Self { version, ..self }
     }
 
     fn with_seed(self, seed: u64) -> Self {

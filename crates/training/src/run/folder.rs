@@ -60,7 +60,7 @@ pub(super) struct RunFolder<'a> {
     recipe: &'a RunRecipe,
     folder: Folder<RunRecipe>,
     pub state: State,
-    /// The one that the last generation kept, which the next trains.
+    /// The one that the next generation trains.
     pub checkpoint: Learner,
     /// The network that was promoted last.
     pub best: Arc<Weights>,
@@ -84,7 +84,7 @@ impl<'a> RunFolder<'a> {
         let state = if let Some(state) = state {
             state
         } else {
-            let new = &Weights::random::<G>(recipe.network, recipe.seed);
+            let new = &Weights::random::<G>(recipe.network.at(0), recipe.seed);
             init.unwrap_or(new).save(&network_path(path, 0))?;
             // A network of an old encoder is distilled: it plays until a new one has caught up.
             let student = init.filter(|init| !init.has_old_encoder()).unwrap_or(new);

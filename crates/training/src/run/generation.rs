@@ -27,6 +27,10 @@ use crate::error::{TrainingError, stop_if_asked};
 use crate::recipe::{Recipe, RunRecipe, Slurm, Storage, TrainRecipe};
 use crate::trainer::Trainer;
 
+/// A generation often gains less than its held-out games can show. So training goes back to the
+/// minimum only if its last loss is higher by more than this share. The minimum plays either way.
+const VALIDATION_NOISE: f32 = 0.005;
+
 pub(super) struct TrainingLoop<'a, 'r, G: Game> {
     pub worker: &'a Worker<'a, G>,
     /// On a cluster, the actor's tasks prove the endgames too.
@@ -47,7 +51,9 @@ pub(super) struct TrainingLoop<'a, 'r, G: Game> {
 
 /// What a generation has trained.
 struct Candidate {
+    /// What the next generation trains.
     checkpoint: Learner,
+    /// The playing weights at the validation minimum.
     network: Arc<Weights>,
     /// The step that training reached, which may be past the checkpoint's.
     step: u64,
@@ -118,8 +124,10 @@ impl<G: Game> TrainingLoop<'_, '_, G> {
             Trainer { recipe: learning, data, generation, steps, device: self.device, progress };
 
         let Snapshot { training, log } = &mut *self.snapshot;
-        let state =
-            training.get_or_insert_with(|| TrainState::new(self.folder.checkpoint.clone(), first));
+        let state = training.get_or_insert_with(|| {
+            let blocks = recipe.network.at(generation).blocks;
+            TrainState::new(self.folder.checkpoint.deepened::<G>(blocks, learning.seed), first)
+        });
         self.clock.stage(generation, "training", recipe.training.steps);
         self.clock.advance(state.model.standing.step.saturating_sub(first));
         let mut train = || {
@@ -131,12 +139,14 @@ impl<G: Game> TrainingLoop<'_, '_, G> {
         let kept = train();
         log.train_seconds += started.elapsed().as_secs_f64();
 
-        let (checkpoint, step) = (state.model.kept.clone(), state.model.standing.step);
+        let (kept, model) = (kept?, state.model.clone());
+        let has_overfitted = (kept.as_ref().zip(log.points.last()))
+            .is_some_and(|(kept, last)| last.followed > (1.0 + VALIDATION_NOISE) * kept.loss);
         Ok(Candidate {
-            kept: kept?,
-            network: self.network_of(&checkpoint, games),
-            checkpoint,
-            step,
+            kept,
+            network: self.network_of(&model.kept, games),
+            checkpoint: if has_overfitted { model.kept } else { model.latest },
+            step: model.standing.step,
         })
     }
 

@@ -104,7 +104,7 @@ impl ReplayBuffer<'_> {
             Kind::Games => (selfplay.games, 1.0 - endgame_share),
             Kind::ValidationGames if validates_only => (selfplay.games, validation.share),
             Kind::ValidationGames => return 0,
-            Kind::Endgames => (endgames.count, endgame_share),
+            Kind::Endgames => (endgames.count.at(generation), endgame_share),
         };
         let is_scaled = kind == Kind::ValidationGames || self.recipe.scales_amounts();
         let scale = if is_scaled { share } else { share.ceil() };

@@ -31,7 +31,11 @@ impl<'a, G: Game> Worker<'a, G> {
         backend: &'a dyn Backend,
     ) -> Self {
         let driver = Driver::new(backend).with_these_threads();
-        Self { recipe, quick_player, driver: driver.for_trees_of(recipe.selfplay.simulations) }
+        Self {
+            recipe,
+            quick_player,
+            driver: driver.for_trees_of(recipe.selfplay.simulations.most()),
+        }
     }
 
     /// All of a shard's samples.
@@ -70,13 +74,14 @@ impl<'a, G: Game> Worker<'a, G> {
         let flow = self.driver.in_order(
             games,
             progress,
-            |_| Explorer::new(selfplay.method()),
+            |_| Explorer::default(),
             async |explorer, (generation, index), batcher| {
                 let network = batcher.wait_for(|| network_for(generation)).await;
                 let Some(index) = index else { return Some(None) };
                 let seed = Stage::SelfPlay.seed(self.recipe, generation);
                 let series = Series { seed, lambda, setup_share };
-                explorer.play(&network, series, index, batcher).await.transpose().map(Some)
+                let method = selfplay.method(generation);
+                explorer.play(&network, method, series, index, batcher).await.transpose().map(Some)
             },
             |played| match played {
                 Some(Ok((_, samples))) => {
@@ -96,7 +101,7 @@ impl<'a, G: Game> Worker<'a, G> {
         network: &Arc<Weights>,
         progress: &dyn Progress,
     ) -> Result<Vec<Sample<G>>, TrainingError> {
-        let (mix, full) = (&self.recipe.endgames, self.recipe.selfplay.gumbel());
+        let (mix, full) = (&self.recipe.endgames, self.recipe.selfplay.gumbel(shard.generation));
         let gumbel = Gumbel { simulations: mix.simulations, ..full };
         let explorer = network_player::<G>(network, Goal::Explore(gumbel));
         let player = if mix.simulations == 0 { self.quick_player } else { &explorer };
