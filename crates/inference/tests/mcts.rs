@@ -153,6 +153,34 @@ fn threads_keep_to_the_budget_and_agree_with_minimax() {
 }
 
 #[test]
+fn threads_that_postpone_moves_leave_a_whole_tree_for_the_next_search() {
+    let mut networks = vec![Network::new(bundled_network()); 4];
+    let mut position = Position::start(&mut seeded_rng(&[1]));
+    let mut search = Search::new(Selection::PUCT, 1);
+    while position.outcome().is_none() {
+        let choice = search.run_on_threads(&position, Budget::nodes(200), &mut networks);
+        let analysis = search.analysis().unwrap();
+        assert!(position.legal_moves().contains(&choice.chosen));
+        assert!(analysis.proof.is_some() || analysis.candidates[0].line.len() > 1);
+        position.play_unchecked(choice.chosen);
+    }
+}
+
+#[test]
+fn other_ideas_are_tried_before_the_variants_of_one() {
+    let start = Position::start(&mut seeded_rng(&[1]));
+    let mut search = Search::new(Selection::PUCT, 1);
+    search.run(&start, nodes(10), &mut Constant { value: 0.0, calls: 0 });
+    let candidates = search.analysis().unwrap().candidates;
+    let tried: Vec<_> = candidates.iter().filter(|it| it.visits > 0).map(|it| it.choice).collect();
+    let variants_in = |moves: &[_], one| {
+        moves.iter().filter(|&&other| other != one && Position::are_variants(one, other)).count()
+    };
+    assert!(tried.len() > 2 && tried.iter().any(|&one| variants_in(&start.legal_moves(), one) > 0));
+    assert!(tried.iter().all(|&one| variants_in(&tried, one) == 0), "{tried:?}");
+}
+
+#[test]
 fn an_analysis_leads_with_the_choice_and_its_lines_are_legal() {
     let mut proved = 0;
     for position in positions::<Position>(3, 0) {
@@ -191,8 +219,7 @@ fn a_stopped_search_still_gives_a_move() {
 #[test]
 fn postponing_moves_changes_no_choice() {
     let mut network = Network::new(bundled_network());
-    // The larger search runs out of room for postponed leaves.
-    for (simulations, stride) in [(32, 1), (9000, 40)] {
+    for (simulations, stride) in [(32, 1), (900, 40)] {
         let goal = Goal::Explore(Gumbel { simulations, ..Gumbel::default() });
         let [mut plain, mut postponing] = [(); 2].map(|()| Search::new(Selection::PUCT, 1));
         for position in positions::<Position>(2, 0).iter().step_by(stride) {

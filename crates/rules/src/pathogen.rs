@@ -7,7 +7,7 @@ use crate::position::Stage;
 use crate::setup::SETUP_CHOICES;
 use crate::{
     Cells, Encoder, Encoding, Game, Move, Outcome, PolicyIndices, Position, Rng, Rules, Seat, Side,
-    Symmetry, Terrain, World, encoding,
+    Symmetry, Terrain, WholeTurn, World, encoding,
 };
 
 impl Position {
@@ -125,6 +125,12 @@ impl Game for Position {
     fn pattern(&self) -> Option<u64> {
         let [plague, doctor] = Side::BOTH.map(|side| self.pieces[side].bits());
         Some(hash([plague | self.tokens_and_mover(), doctor]))
+    }
+
+    /// Turns that differ in their markers alone.
+    fn are_variants(one: Move, next: Move) -> bool {
+        let walk = |turn: WholeTurn| (turn.token, turn.opposing_token, turn.from, turn.to);
+        matches!((one, next), (Move::Turn(one), Move::Turn(next)) if walk(one) == walk(next))
     }
 
     /// Covers the side to move, but not the turn number or the rule options.

@@ -24,10 +24,13 @@ pub struct ArchitectureError {
 }
 
 impl Architecture {
+    /// The deepest network.
+    pub const MOST_BLOCKS: u32 = 40;
+
     /// Checks that each size is in range.
     pub fn validate(&self) -> Result<(), ArchitectureError> {
         let sizes = [
-            ("blocks", self.blocks, 40),
+            ("blocks", self.blocks, Self::MOST_BLOCKS as usize),
             ("channels", self.channels, 256),
             ("hidden", self.hidden, 2048),
         ];

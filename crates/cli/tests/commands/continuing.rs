@@ -26,8 +26,9 @@ fn a_run_from_trained_weights_takes_up_their_own_settings() {
     let bundled = pathozero_inference::bundled_network();
     let own = RunRecipe::parse(&bundled.provenance.recipe).unwrap();
 
-    assert_eq!(network, bundled.architecture());
-    assert_eq!(selfplay.simulations, own.selfplay.simulations);
+    assert_eq!(network.at(9999), bundled.architecture());
+    let last_simulations = own.selfplay.simulations.at(bundled.provenance.generation);
+    assert_eq!(selfplay.simulations.at(1), last_simulations);
     assert_eq!(selfplay.games, RunRecipe::default().selfplay.games);
     let last_rate = own.training.learning_rate.at(bundled.provenance.steps as f64);
     assert!((0..100_000).all(|step| training.learning_rate.at(step.into()) <= 1.001 * last_rate));

@@ -11,6 +11,8 @@ use super::{Goal, Search};
 pub(super) enum Descent {
     /// At a new position, which waits for its evaluation.
     Leaf(NodeId),
+    /// At a position whose moves were postponed. It goes on from there once they are listed.
+    Unlisted(NodeId),
     /// At a known result, which has been backed up.
     Proven,
     /// Nowhere: the way on depends on a leaf that is being evaluated.
@@ -18,10 +20,15 @@ pub(super) enum Descent {
 }
 
 impl<G: Game> Search<G> {
-    /// Runs a simulation down from the root. `path` is left in place only if it leads to a leaf.
+    /// Runs a simulation down from the end of `path`, or from the root. `path` is emptied if the
+    /// simulation is over.
     pub(super) fn descend(&mut self, path: &mut Vec<NodeId>) -> Descent {
         let selection = self.selection();
-        let (mut node, mut edge) = (ROOT, self.root_edge());
+        self.tree.release(path);
+        let (mut node, mut edge) = match path.pop() {
+            Some(listed) => (listed, selection.select(&self.tree, listed)),
+            None => (ROOT, self.root_edge()),
+        };
         let end = loop {
             path.push(node);
             let Some(place) = edge else {
@@ -34,10 +41,12 @@ impl<G: Game> Search<G> {
                     self.tree.revisit(child);
                     break child;
                 }
-                Some(child) => {
-                    self.postponed.catch_up(&mut self.tree, child, selection);
-                    (node, edge) = (child, selection.select(&self.tree, child));
+                Some(child) if self.postponed.waits(&self.tree, child) => {
+                    path.push(child);
+                    self.tree.reserve(path);
+                    return Descent::Unlisted(child);
                 }
+                Some(child) => (node, edge) = (child, selection.select(&self.tree, child)),
             }
         };
         self.tree.reserve(path);

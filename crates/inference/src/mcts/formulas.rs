@@ -2,10 +2,9 @@
 //!
 //! "Gumbel" is Danihelka, Guez, Schrittwieser and Silver, *Policy improvement by planning with Gumbel*, ICLR 2022.
 
-/// The place of the first largest score.
-pub(super) fn argmax(scores: impl IntoIterator<Item = f32>) -> Option<usize> {
-    let better = |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
-    scores.into_iter().enumerate().reduce(better).map(|(place, _)| place)
+/// The first of the places that have the largest score.
+pub(super) fn first_best(scored: impl Iterator<Item = (usize, f32)>) -> Option<(usize, f32)> {
+    scored.reduce(|best, next| if next.1 > best.1 { next } else { best })
 }
 
 /// A mean value, with a loss for each simulation that is still under way, so that threads spread out.
@@ -17,13 +16,13 @@ pub(super) fn with_virtual_losses(value: f32, visits: u32, under_way: u32) -> f3
 }
 
 /// AlphaZero's exploration bonus, before its constant.
-pub(super) fn puct_bonus(prior: f32, parent_visits: u32, visits: u32) -> f32 {
-    prior * (parent_visits as f32).sqrt() / (1 + visits) as f32
+pub(super) fn puct_bonus(prior: f32, parent_visits: u32, visits: f32) -> f32 {
+    prior * (parent_visits as f32).sqrt() / (1.0 + visits)
 }
 
 /// UCB1's exploration bonus, before its constant.
-pub(super) fn ucb_bonus(parent_visits: u32, visits: u32) -> f32 {
-    ((parent_visits as f32).ln() / visits as f32).sqrt()
+pub(super) fn ucb_bonus(parent_visits: u32, visits: f32) -> f32 {
+    ((parent_visits as f32).ln() / visits).sqrt()
 }
 
 /// Gumbel's σ: how many logits a value is worth, which grows as the search becomes sure.
@@ -70,8 +69,8 @@ mod tests {
 
     #[test]
     fn bonuses_match_worked_values() {
-        assert_near(puct_bonus(0.3, 16, 2), 0.4);
-        assert_near(ucb_bonus(100, 4), 1.072_983);
+        assert_near(puct_bonus(0.3, 16, 2.0), 0.4);
+        assert_near(ucb_bonus(100, 4.0), 1.072_983);
         assert_near(sigma(-0.5, 10, 0.2), -6.462_67);
     }
 

@@ -75,17 +75,20 @@ impl<G: Game> Search<G> {
         outputs: Outputs<'_>,
         shared: Option<SharedRow>,
     ) -> MoverValue {
-        let selection = self.selection();
-        self.postponed.keep(&mut self.tree, leaf, outputs, shared, selection);
+        self.postponed.keep(leaf, outputs, shared);
         self.list_moves_of_root(leaf);
         outputs.value()
+    }
+
+    pub(super) fn list_moves(&mut self, id: NodeId) {
+        let selection = self.selection();
+        self.postponed.catch_up(&mut self.tree, id, selection);
     }
 
     /// Any other leaf gets its moves when a simulation passes through it.
     fn list_moves_of_root(&mut self, leaf: NodeId) {
         if leaf == ROOT {
-            let selection = self.selection();
-            self.postponed.catch_up(&mut self.tree, ROOT, selection);
+            self.list_moves(ROOT);
         }
     }
 }

@@ -7,6 +7,7 @@ mod analysis;
 mod completed;
 mod decision;
 mod descent;
+mod families;
 mod formulas;
 mod gumbel;
 mod handover;
@@ -33,6 +34,9 @@ use descent::Descent;
 use gumbel::Halving;
 use postponed::Postponed;
 use tree::{NodeId, ROOT, Tree};
+
+/// A search ends when it holds this much.
+const MOST_BYTES: usize = 700_000_000;
 
 /// When a search for the best move stops. A proof of the root stops it sooner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -133,10 +137,7 @@ impl<G: Game> Search<G> {
         evaluator: &mut impl Evaluator<G>,
         batcher: Option<&Batcher<'_>>,
     ) -> Choice<G::Move> {
-        if let Some(network) = evaluator.as_network() {
-            self.postponed.encoder = network.weights().encoder();
-        }
-        self.begin(position, goal);
+        self.begin(position, goal, evaluator);
         while let Some(leaf) = self.next_leaf() {
             match (evaluator.as_network(), batcher) {
                 (None, _) => self.ask(leaf, evaluator),
@@ -157,7 +158,10 @@ impl<G: Game> Search<G> {
         self.choice()
     }
 
-    fn begin(&mut self, position: &G, goal: Goal) {
+    fn begin(&mut self, position: &G, goal: Goal, evaluator: &mut impl Evaluator<G>) {
+        if let Some(network) = evaluator.as_network() {
+            self.postponed.lister.encoder = network.weights().encoder();
+        }
         (self.goal, self.halving, self.started, self.spent) = (goal, None, Instant::now(), 0);
         match goal {
             _ if !self.path.is_empty() || !self.sent.is_empty() => self.forget(),
@@ -180,7 +184,16 @@ impl<G: Game> Search<G> {
     /// The leaf to judge next, unless the search is over, or must first hear of those that it has sent.
     fn next_leaf(&mut self) -> Option<NodeId> {
         let mut path = std::mem::take(&mut self.path);
-        while path.is_empty() && !self.is_over() && self.descend(&mut path) != Descent::Blocked {}
+        while path.is_empty() && !self.is_over() {
+            let mut descent = self.descend(&mut path);
+            while let Descent::Unlisted(node) = descent {
+                self.list_moves(node);
+                descent = self.descend(&mut path);
+            }
+            if descent == Descent::Blocked {
+                break;
+            }
+        }
         self.path = path;
         self.path.last().copied()
     }
@@ -237,7 +250,7 @@ impl<G: Game> Search<G> {
         };
         out_of_budget
             || self.is_proven()
-            || self.tree.is_full()
+            || self.tree.bytes() + self.postponed.bytes() >= MOST_BYTES
             || self.is_stopped()
             || self.left_for_proof().is_some()
     }

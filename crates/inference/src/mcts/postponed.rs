@@ -9,12 +9,9 @@ use super::Selection;
 use super::tree::{NodeId, Renumbered, Tree};
 use crate::SharedRow;
 
-/// 16 MiB of outputs. Beyond that, a search lists each leaf's moves at once.
-const MOST_OUTPUTS: usize = 1 << 22;
-
 /// What a network said of one position.
 #[derive(Debug, Default)]
-struct Answer {
+pub(super) struct Answer {
     /// Its outputs, unless they are shared.
     copy: Vec<f32>,
     shared: Option<SharedRow>,
@@ -33,26 +30,57 @@ impl Answer {
     }
 }
 
+/// Turns an answer into moves and their priors.
 #[derive(Debug)]
-pub(super) struct Postponed<G: Game> {
+pub(super) struct Lister<G: Game> {
     /// That of the network which answered.
     pub encoder: &'static Encoder<G>,
+    pub moves: Vec<G::Move>,
+    pub priors: Vec<f32>,
+    indices: PolicyIndices,
+}
+
+impl<G: Game> Lister<G> {
+    pub fn new(encoder: &'static Encoder<G>) -> Self {
+        let (moves, priors, indices) = Default::default();
+        Self { encoder, moves, priors, indices }
+    }
+
+    pub fn list(&mut self, position: &G, answer: &mut Answer, selection: Selection) {
+        let Self { encoder, moves, priors, indices } = self;
+        moves.clear();
+        position.append_moves(moves);
+        let mut logits = std::mem::take(&mut answer.logits);
+        if logits.is_empty() {
+            encoder.append_logits(position, moves, answer.outputs().policy(), indices, &mut logits);
+        }
+        priors.clone_from(&logits);
+        answer.logits = logits;
+        selection.to_priors(priors);
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Postponed<G: Game> {
+    pub lister: Lister<G>,
     /// For each node, its answer if it has one.
     of_nodes: Vec<Option<Answer>>,
-    count: usize,
+    /// The memory of their outputs.
+    bytes: usize,
     /// Those of the search before, for positions that this one may come to.
     cached: FxHashMap<G, Answer>,
     /// Are kept for their memory.
     spare: Vec<Answer>,
-    moves: Vec<G::Move>,
-    indices: PolicyIndices,
-    priors: Vec<f32>,
 }
 
 impl<G: Game> Postponed<G> {
     pub fn new() -> Self {
-        let (of_nodes, count, cached, spare, moves, indices, priors) = Default::default();
-        Self { encoder: Encoder::CURRENT, of_nodes, count, cached, spare, moves, indices, priors }
+        let (of_nodes, bytes, cached, spare) = Default::default();
+        Self { lister: Lister::new(Encoder::CURRENT), of_nodes, bytes, cached, spare }
+    }
+
+    pub const fn bytes(&self) -> usize {
+        self.bytes
     }
 
     pub fn clear(&mut self) {
@@ -60,15 +88,8 @@ impl<G: Game> Postponed<G> {
         self.forget_nodes();
     }
 
-    /// Keeps a new leaf's outputs. If there is no room, the leaf gets its moves now.
-    pub fn keep(
-        &mut self,
-        tree: &mut Tree<G>,
-        leaf: NodeId,
-        outputs: Outputs<'_>,
-        shared: Option<SharedRow>,
-        selection: Selection,
-    ) {
+    /// Keeps a new leaf's outputs.
+    pub fn keep(&mut self, leaf: NodeId, outputs: Outputs<'_>, shared: Option<SharedRow>) {
         let mut answer = self.spare.pop().unwrap_or_default();
         if shared.is_none() {
             outputs.0.clone_into(&mut answer.copy);
@@ -76,11 +97,6 @@ impl<G: Game> Postponed<G> {
         answer.shared = shared;
         answer.logits.clear();
         self.assign(leaf, answer);
-        if self.count * outputs.0.len() > MOST_OUTPUTS {
-            self.catch_up(tree, leaf, selection);
-            let answer = self.take(leaf);
-            self.spare.extend(answer.map(Answer::spent));
-        }
     }
 
     /// Gives a new leaf the answer that is cached for its position, if any, and says its value.
@@ -112,41 +128,31 @@ impl<G: Game> Postponed<G> {
         }
     }
 
+    /// Whether the node's moves were postponed, and nobody has begun to list them.
+    pub fn waits(&self, tree: &Tree<G>, id: NodeId) -> bool {
+        tree.edges(id).is_empty() && matches!(self.of_nodes.get(id.index()), Some(Some(_)))
+    }
+
     /// Gives the node its moves, if they were postponed.
     pub fn catch_up(&mut self, tree: &mut Tree<G>, id: NodeId, selection: Selection) {
-        if !tree.edges(id).is_empty() {
-            return;
+        if tree.edges(id).is_empty()
+            && let Some(Some(answer)) = self.of_nodes.get_mut(id.index())
+        {
+            self.lister.list(&tree[id].position, answer, selection);
+            tree.add_edges(id, &self.lister.moves, &self.lister.priors);
         }
-        let Some(Some(answer)) = self.of_nodes.get_mut(id.index()) else {
-            return;
-        };
-        let position = &tree[id].position;
-        self.moves.clear();
-        position.append_moves(&mut self.moves);
-        let mut logits = std::mem::take(&mut answer.logits);
-        if logits.is_empty() {
-            self.encoder.append_logits(
-                position,
-                &self.moves,
-                answer.outputs().policy(),
-                &mut self.indices,
-                &mut logits,
-            );
-        }
-        self.priors.clone_from(&logits);
-        answer.logits = logits;
-        selection.to_priors(&mut self.priors);
-        tree.add_edges(id, &self.moves, &self.priors);
+    }
+
+    pub fn take(&mut self, id: NodeId) -> Option<Answer> {
+        let answer = self.of_nodes.get_mut(id.index())?.take()?;
+        self.bytes -= size_of_val(answer.outputs().0);
+        Some(answer)
     }
 
     fn assign(&mut self, leaf: NodeId, answer: Answer) {
+        self.bytes += size_of_val(answer.outputs().0);
         self.of_nodes.resize_with(self.of_nodes.len().max(leaf.index() + 1), || None);
         self.of_nodes[leaf.index()] = Some(answer);
-        self.count += 1;
-    }
-
-    fn take(&mut self, id: NodeId) -> Option<Answer> {
-        self.of_nodes.get_mut(id.index())?.take().inspect(|_| self.count -= 1)
     }
 
     fn forget_cache(&mut self) {
@@ -155,6 +161,6 @@ impl<G: Game> Postponed<G> {
 
     fn forget_nodes(&mut self) {
         self.spare.extend(self.of_nodes.drain(..).flatten().map(Answer::spent));
-        self.count = 0;
+        self.bytes = 0;
     }
 }

@@ -3,8 +3,9 @@
 use pathozero_kernels::softmax;
 use pathozero_rules::Game;
 
-use super::formulas::{argmax, puct_bonus, ucb_bonus, with_virtual_losses};
-use super::tree::{NodeId, ROOT, Tree};
+use super::families::Families;
+use super::formulas::{first_best, puct_bonus, ucb_bonus, with_virtual_losses};
+use super::tree::{Edge, Node, NodeId, ROOT, Tree};
 
 /// A rule for trading the best-looking move against the less explored ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +61,13 @@ impl Selection {
         }
     }
 
+    const fn untried_penalty(self) -> f32 {
+        match self {
+            Self::Puct { untried_penalty, .. } => untried_penalty,
+            Self::Uct { .. } => 0.0,
+        }
+    }
+
     /// The place of the edge to follow from a node that is not proven, unless all that are left wait
     /// for their evaluations.
     pub(super) fn select<G: Game>(self, tree: &Tree<G>, id: NodeId) -> Option<usize> {
@@ -79,30 +87,43 @@ impl Selection {
         // The prior of refuted moves goes to the rest.
         let rescale = 1.0 / f32::max(1.0 - refuted_prior, 1e-3);
 
-        let opened = tree.children(id).map(|(edge, child)| {
-            let visits = child.visits + child.under_way;
-            let bonus = match self {
-                _ if child.visits == 0 || child.refutes(mover) => f32::NEG_INFINITY,
-                Self::Puct { exploration, .. } => {
-                    exploration * puct_bonus(edge.prior * rescale, node.visits, visits)
-                }
-                Self::Uct { exploration } => exploration * ucb_bonus(node.visits, visits),
-            };
-            with_virtual_losses(child.value.for_mover(mover).0, child.visits, child.under_way)
-                + bonus
-        });
-        let untried = tree.unopened(id).first().map(|edge| match self {
-            Self::Puct { exploration, untried_penalty, .. } => {
-                let value = node.value.for_mover(mover).0
-                    - untried_penalty * (tried_prior * rescale).sqrt();
-                value + exploration * puct_bonus(edge.prior * rescale, node.visits, 0)
+        let families = tree.is_sharp.then(|| Families::of(tree, id));
+        let shared = |edge, own| families.as_ref().map_or(0.0, |it| it.shared_visits(edge, own));
+        let bonus = |prior: f32, visits: f32| match self {
+            Self::Puct { exploration, .. } => {
+                exploration * puct_bonus(prior * rescale, node.visits, visits)
             }
-            Self::Uct { .. } => f32::INFINITY,
-        });
-        let is_open_to_us = |&edge: &usize| {
-            tree.child(id, edge)
-                .is_none_or(|child| tree[child].visits > 0 && !tree[child].refutes(mover))
+            Self::Uct { .. } if visits == 0.0 => f32::INFINITY,
+            Self::Uct { exploration } => exploration * ucb_bonus(node.visits, visits),
         };
-        argmax(opened.chain(untried)).filter(is_open_to_us)
+
+        let is_open = |child: &Node<G>| child.visits > 0 && !child.refutes(mover);
+        let opened = tree.children(id).enumerate().filter(|(_, (_, child))| is_open(child));
+        let opened = opened.map(|(place, (edge, child))| {
+            let Node { visits, under_way, .. } = *child;
+            let value = with_virtual_losses(child.value.for_mover(mover).0, visits, under_way);
+            let visits = (visits + under_way) as f32 + shared(edge, visits);
+            (place, value + bonus(edge.prior, visits))
+        });
+        let best = first_best(opened);
+
+        let unopened = tree.unopened(id);
+        let untried_value =
+            node.value.for_mover(mover).0 - self.untried_penalty() * (tried_prior * rescale).sqrt();
+        let could_be_best = |likeliest: &&Edge<_>| {
+            best.is_none_or(|(_, score)| untried_value + bonus(likeliest.prior, 0.0) > score)
+        };
+        // Only a tried variant can put the likeliest behind another.
+        let contenders = match unopened.first().filter(could_be_best) {
+            None => 0,
+            Some(likeliest) if shared(likeliest, 0) == 0.0 => 1,
+            Some(_) => unopened.len(),
+        };
+        let places = tree.edges(id).len() - unopened.len()..;
+        let untried = places.zip(&unopened[..contenders]).map(|(place, edge)| {
+            let penalty = families.as_ref().map_or(0.0, |it| it.untried_penalty(edge));
+            (place, untried_value - penalty + bonus(edge.prior, shared(edge, 0)))
+        });
+        first_best(best.into_iter().chain(untried)).map(|(place, _)| place)
     }
 }

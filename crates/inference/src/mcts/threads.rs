@@ -1,16 +1,21 @@
 //! Several threads on one tree.
 //!
-//! The tree is behind one lock, which a thread does not hold while it lists a leaf's moves and
-//! evaluates it. That is most of the work.
+//! A thread holds the tree's lock to walk down and to back up. It lets go to evaluate a leaf and to
+//! list a position's moves, which are most of the work.
 
-use std::sync::Mutex;
+use std::hint::spin_loop;
+use std::sync::{Mutex, MutexGuard};
 use std::thread;
 
 use pathozero_rules::Game;
 
 use super::descent::Descent;
+use super::postponed::Lister;
 use super::{Budget, Goal, Search};
 use crate::{Choice, Evaluation, Evaluator};
+
+/// The lock is soon free again, and a thread that sleeps takes longer to wake than a leaf to judge.
+const SPINS: usize = 1000;
 
 impl<G: Game> Search<G> {
     /// Searches for the best move with a thread for each evaluator. The result varies with their timing.
@@ -24,7 +29,7 @@ impl<G: Game> Search<G> {
         evaluators: &mut [E],
     ) -> Choice<G::Move> {
         let (own, others) = evaluators.split_first_mut().expect("there is an evaluator");
-        self.begin(position, Goal::Play(budget));
+        self.begin(position, Goal::Play(budget), own);
         // The root must have its moves before the threads can part ways.
         if let Some(leaf) = self.next_leaf() {
             self.ask(leaf, own);
@@ -42,28 +47,48 @@ impl<G: Game> Search<G> {
 }
 
 fn work<G: Game>(shared: &Mutex<&mut Search<G>>, evaluator: &mut impl Evaluator<G>) {
-    let lock = || shared.lock().expect("no thread has panicked");
-    let (mut path, mut moves, mut evaluation) = (Vec::new(), Vec::new(), Evaluation::default());
-    let mut search = lock();
-    let selection = search.selection();
+    let (mut path, mut evaluation) = (Vec::new(), Evaluation::default());
+    let mut search = lock(shared);
+    let (selection, mut lister) =
+        (search.selection(), Lister::new(search.postponed.lister.encoder));
     while !search.is_over() {
         match search.descend(&mut path) {
             Descent::Leaf(leaf) => {
                 let position = search.tree[leaf].position.clone();
                 drop(search);
-                moves.clear();
-                position.append_moves(&mut moves);
-                evaluator.evaluate(&position, &moves, &mut evaluation);
-                selection.to_priors(&mut evaluation.logits);
-                search = lock();
-                search.tree.complete(&mut path, evaluation.value, &moves, &evaluation.logits);
+                if let Some(network) = evaluator.as_network() {
+                    let outputs = network.outputs(&position);
+                    search = lock(shared);
+                    search.postponed.keep(leaf, outputs, None);
+                    search.tree.complete(&mut path, outputs.value(), &[], &[]);
+                } else {
+                    let moves = position.legal_moves();
+                    evaluator.evaluate(&position, &moves, &mut evaluation);
+                    selection.to_priors(&mut evaluation.logits);
+                    search = lock(shared);
+                    search.tree.complete(&mut path, evaluation.value, &moves, &evaluation.logits);
+                }
+            }
+            Descent::Unlisted(node) => {
+                let position = search.tree[node].position.clone();
+                let mut answer = search.postponed.take(node).expect("it has been evaluated");
+                drop(search);
+                lister.list(&position, &mut answer, selection);
+                search = lock(shared);
+                search.tree.add_edges(node, &lister.moves, &lister.priors);
             }
             Descent::Proven => {}
             Descent::Blocked => {
                 drop(search);
                 thread::yield_now();
-                search = lock();
+                search = lock(shared);
             }
         }
     }
+    search.tree.release(&path);
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    let soon = (0..SPINS).find_map(|_| shared.try_lock().inspect_err(|_| spin_loop()).ok());
+    soon.unwrap_or_else(|| shared.lock().expect("no thread has panicked"))
 }

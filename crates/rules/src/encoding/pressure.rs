@@ -160,8 +160,7 @@ mod tests {
     }
 
     #[test]
-    fn most_wins_in_two_leave_no_escape_and_most_attacks_with_no_way_out_win()
-    {
+    fn most_wins_in_two_leave_no_escape_and_most_attacks_with_no_way_out_win() {
         let (mut wins, mut seen, mut claims, mut true_claims) = (0, 0, 0, 0);
         let games = (0..60).map(random_game::<Position>);
         for position in games.flat_map(|game| game.positions().collect::<Vec<_>>()) {

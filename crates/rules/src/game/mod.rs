@@ -122,6 +122,12 @@ pub trait Game:
         None
     }
 
+    /// Whether two moves that are listed together differ only in a detail. A search that has looked
+    /// at one is in less of a hurry to look at the other.
+    fn are_variants(_one: Self::Move, _next: Self::Move) -> bool {
+        false
+    }
+
     /// A [`key`](Self::key) that all symmetric forms of the position share.
     fn canonical_key(&self) -> u64 {
         (1..Self::SYMMETRIES)

@@ -5,7 +5,10 @@ mod reader;
 
 use std::collections::HashSet;
 
-use pathozero_rules::{Action, Game, Outcome, Phase, Position, Rules, Side, Turn, sgf};
+use pathozero_rules::{
+    Action, Encoder, Game, Outcome, PackedInputs, Phase, PolicyIndices, Position, Rules, Side,
+    Turn, sgf,
+};
 use serde::Deserialize;
 
 use reader::{Decision, games, lines};
@@ -75,4 +78,31 @@ fn every_position_has_the_known_successors_and_immediate_wins() {
         let loses = successors.iter().all(|next| next.winning_move().is_some());
         assert_eq!((wins, loses), (vector.proof == "win1", vector.proof == "loss1"), "{position}");
     }
+}
+
+/// A stored network is wrong as soon as its encoder changes in any way.
+#[test]
+fn each_encoding_is_as_it_was_released() {
+    let records: Vec<_> = games().into_iter().take(40).map(|vector| read(&vector.sgf)).collect();
+    let checksum = |encoder: &Encoder<Position>| {
+        let (mut sum, mut inputs) =
+            (crc32fast::Hasher::new(), PackedInputs::new(encoder.encoding()));
+        let positions = records.iter().flat_map(|record| record.game.steps());
+        for (position, _) in positions {
+            inputs.encode(encoder, &position);
+            let (planes, globals) = inputs.unpacked();
+            planes.iter().chain(&globals).for_each(|input| sum.update(&input.to_le_bytes()));
+
+            let (mut moves, mut indices) = (position.legal_moves(), PolicyIndices::default());
+            moves.sort();
+            encoder.index_moves(&position, &moves, &mut indices);
+            for mut places in indices.moves().map(<[u32]>::to_vec) {
+                places.sort_unstable();
+                places.iter().for_each(|place| sum.update(&place.to_le_bytes()));
+            }
+        }
+        (encoder.encoding().version, sum.finalize())
+    };
+    let checksums: Vec<_> = Position::ENCODERS.iter().map(checksum).collect();
+    assert_eq!(checksums, [(1, 0), (2, 0)]);
 }

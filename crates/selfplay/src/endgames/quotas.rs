@@ -126,64 +126,24 @@ impl Quotas {
         let side = [self.plague_share, 1.0 - self.plague_share][kind.mover.index()];
         weights[kind.result] / weights.iter().sum::<f64>() * side
     }
-
-    const fn weights(&self) -> [f64; RESULTS.len()] {
-        let Self {
-            win1,
-            win2,
-            win3,
-            loss1,
-            loss2,
-            win4,
-            win5,
-            win6,
-            win7,
-            loss3,
-            loss4,
-            loss5,
-            loss6,
-            loss7,
-            ..
-        } = *self;
-        [win1, win2, win3, loss1, loss2, win4, win5, win6, win7, loss3, loss4, loss5, loss6, loss7]
-    }
-
-    const fn of(weights: [f64; RESULTS.len()]) -> Self {
-        let [
-            win1,
-            win2,
-            win3,
-            loss1,
-            loss2,
-            win4,
-            win5,
-            win6,
-            win7,
-            loss3,
-            loss4,
-            loss5,
-            loss6,
-            loss7,
-        ] = weights;
-        Self {
-            win1,
-            win2,
-            win3,
-            loss1,
-            loss2,
-            win4,
-            win5,
-            win6,
-            win7,
-            loss3,
-            loss4,
-            loss5,
-            loss6,
-            loss7,
-            plague_share: 0.5,
-        }
-    }
 }
+
+/// To and from a list in the order of [`RESULTS`].
+macro_rules! as_list {
+    ($($result:ident)*) => {
+        impl Quotas {
+            const fn weights(&self) -> [f64; RESULTS.len()] {
+                [$(self.$result),*]
+            }
+
+            const fn of([$($result),*]: [f64; RESULTS.len()]) -> Self {
+                Self { $($result,)* plague_share: 0.5 }
+            }
+        }
+    };
+}
+
+as_list!(win1 win2 win3 loss1 loss2 win4 win5 win6 win7 loss3 loss4 loss5 loss6 loss7);
 
 /// Reads `win1=20,win3=10`. Results that are not named get nothing, and the sides are even.
 impl FromStr for Quotas {

@@ -1,4 +1,4 @@
-//! The recipe of `run`. Its defaults are the built-in recipe, which experiments/tuning explains.
+//! The recipe of `run`. Its defaults are the built-in recipe, which experiments/README.md explains.
 
 use pathozero_data::Schedule;
 use pathozero_files::JobKind;
@@ -74,7 +74,7 @@ table! {
     pub struct Tower {
         /// Residual blocks, of two convolutions each. For `run` it is a schedule over the generations,
         /// which must not fall. A new block begins as the identity, so nothing is forgotten.
-        blocks: Count = Count::Points(vec![[0, 2], [150, 3], [1200, 4]]);
+        blocks: Count = Count::Points(vec![[0, 2], [150, 3], [1200, 4]]), 1..=Architecture::MOST_BLOCKS;
         /// Channels of each convolution. A multiple of 16 wastes no work.
         channels: usize = Architecture::default().channels;
         /// Units of the layer that feeds the value and the global policy outputs.
@@ -85,22 +85,16 @@ table! {
 impl Tower {
     /// The size that a generation trains.
     pub fn at(&self, generation: u32) -> Architecture {
-        self.with_blocks(self.blocks.at(generation))
-    }
-
-    const fn with_blocks(&self, blocks: u32) -> Architecture {
-        Architecture { blocks: blocks as usize, channels: self.channels, hidden: self.hidden }
+        let blocks = self.blocks.at(generation) as usize;
+        Architecture { blocks, channels: self.channels, hidden: self.hidden }
     }
 
     fn validate(&self) -> Result<(), Invalid> {
-        let numbers = self.blocks.numbers();
-        for &blocks in &numbers {
-            self.with_blocks(blocks).validate().map_err(|cause| Invalid(cause.to_string()))?;
-        }
-        if !numbers.is_sorted() {
+        self.check_keys("")?;
+        if !self.blocks.numbers().is_sorted() {
             return Err(Invalid("`blocks` must not fall, since a network only grows".to_owned()));
         }
-        (1..=MOST).check("blocks", &self.blocks)
+        self.at(0).validate().map_err(|cause| Invalid(cause.to_string()))
     }
 }
 
@@ -210,9 +204,10 @@ table! {
     /// `[monitor]`
     pub struct Monitor {
         /// The match has this many pairs of games. At 0 there is none.
-        pairs: u32 = 4, 0..=MOST;
-        /// The network searches this many nodes for a move.
-        nodes: u32 = 48, 1..=MOST;
+        pairs: u32 = 8, 0..=MOST;
+        /// The network searches this many nodes for a move. With more than a few it soon wins every
+        /// game, which shows nothing.
+        nodes: u32 = 1, 1..=MOST;
         /// Its opponent searches this many.
         opponent_nodes: u32 = 100, 1..=MOST;
     }

@@ -4,7 +4,7 @@ use pathozero_arena::matches::Strength;
 use pathozero_report::metrics::{Event, GenerationSummary, Kept};
 
 /// One generation's match is too short to show a trend, so this many are also pooled.
-const POOLED_MATCHES: usize = 5;
+const POOLED_MATCHES: usize = 16;
 
 /// `earlier` are the metrics of the generations before.
 pub(super) fn describe(

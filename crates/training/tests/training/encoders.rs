@@ -20,8 +20,11 @@ fn a_run_distils_them_into_a_new_network_and_train_keeps_their_encoder() {
     let text = TINY.replace("games = 12", "games = 60").replace("steps = 10", "steps = 60");
     let recipe =
         &RunRecipe::parse(&text.replace("share = 0.3", "share = 0.1, keep = 'last'")).unwrap();
-    let old =
-        Weights::random_for::<TicTacToe>(Encoder::of(TicTacToe::OLD_ENCODING), recipe.network, 1);
+    let old = Weights::random_for::<TicTacToe>(
+        Encoder::of(TicTacToe::OLD_ENCODING),
+        recipe.network.at(0),
+        1,
+    );
     let quick_player =
         || Box::new(MctsPlayer::rollout(Budget::nodes(10))) as Box<dyn Player<TicTacToe>>;
     let (limits, out) =

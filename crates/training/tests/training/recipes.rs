@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use pathozero_training::recipe::{Recipe, RunRecipe, TrainRecipe};
 
 use super::{read, resolve, written_in};
@@ -45,6 +43,9 @@ fn a_mistake_is_named() {
         ("validation_sources.a.whole = true", "in [validation_sources.a], `path` is missing"),
         ("sources.a = { path = 'a', weight = -1 }", "`sources.a.weight` must be from 0"),
         ("network.blocks = 99", "in [network], `blocks`"),
+        ("network.blocks = [[0, 3], [9, 2]]", "`blocks` must not fall"),
+        ("selfplay.simulations = [[0, 8], [9, 0]]", "`selfplay.simulations` must be from 1"),
+        ("selfplay.simulations = 2.5", "a whole number"),
     ] {
         let message = RunRecipe::parse(text).unwrap_err().to_string();
         assert!(message.contains(hint), "{text}: {message}");
@@ -157,11 +158,16 @@ fn every_key_is_suggested_when_misspelt_and_every_number_has_a_range() {
 }
 
 #[test]
-fn the_experiment_s_recipes_load() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../experiments/mixing/recipes");
-    let recipes = pathozero_files::files_in(&folder).unwrap();
-    assert!(recipes.len() >= 8);
-    for path in recipes {
-        read::<RunRecipe>(&path).unwrap();
-    }
+fn a_count_follows_its_schedule_and_is_rounded_down() {
+    let recipe = RunRecipe::parse("network.blocks = [[10, 2], [20, 3], [40, 5]]").unwrap();
+    let blocks = [0, 19, 20, 29, 30, 40, 99].map(|generation| recipe.network.at(generation).blocks);
+    assert_eq!(blocks, [2, 2, 3, 3, 4, 5, 5]);
+}
+
+#[test]
+fn a_recipe_of_version_1_keeps_the_defaults_that_it_was_written_for() {
+    let old = RunRecipe::parse("version = 1").unwrap();
+    assert_eq!(old.network.at(9999), TrainRecipe::default().network);
+    assert_eq!((old.selfplay.games, old.selfplay.simulations.at(9999)), (300, 32));
+    assert_eq!(old.replay.max_generations, 60);
 }

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use pathozero_device::Device;
 use pathozero_inference::mcts::{Budget, Goal};
-use pathozero_inference::{MctsPlayer, Player};
+use pathozero_inference::{MctsPlayer, Network, Player};
 use pathozero_jobs::{Progress, Silent};
 use pathozero_report::metrics::{self, Event, GenerationSummary};
 use pathozero_rules::toys::TicTacToe;
-use pathozero_rules::{Game, History, Outcome, Position, Seat};
+use pathozero_rules::{Game, History, Outcome, Position, Seat, seeded_rng};
 use pathozero_selfplay::endgames::hasty_player;
 use pathozero_training::TrainingError;
 use pathozero_training::recipe::{Recipe, RunRecipe};
@@ -101,6 +101,30 @@ fn so_it_does_with_self_play_ahead_of_training() {
 }
 
 #[test]
+fn so_it_does_while_its_network_and_its_search_grow() {
+    let recipe = lagging(0).replace("blocks = 1", "blocks = [[1, 1], [3, 3]]");
+    let recipe = recipe.replace("simulations = 4", "simulations = [[1, 2], [3, 6]]");
+    assert_eq!(repeats_bit_for_bit(&recipe).architecture().blocks, 3);
+}
+
+#[test]
+fn a_network_forgets_nothing_as_it_grows() {
+    let out = tempfile::tempdir().unwrap();
+    let recipe = lagging(0).replace("blocks = 1", "blocks = [[1, 1], [2, 3]]");
+    let recipe = recipe.replace("steps = 10", "steps = 10, learning_rate = [[8, 0.01], [9, 0]]");
+    run::<Position>(&(recipe + "optimiser.average_decay = 0"), 2, out.path(), &Silent).unwrap();
+
+    let position = Position::start(&mut seeded_rng(&[1]));
+    let [untrained, trained, grown] = [0, 1, 2].map(|generation| {
+        let file = out.path().join(format!("networks/generation-{generation:04}.safetensors"));
+        let weights = Arc::new(Weights::load::<Position>(&file).unwrap());
+        (weights.architecture().blocks, Network::new(weights).outputs(&position).0.to_vec())
+    });
+    assert_eq!((trained.0, grown.0), (1, 3));
+    assert!(untrained.1 != trained.1 && trained.1 == grown.1);
+}
+
+#[test]
 fn self_play_lags_behind_the_best_network_by_just_so_many_generations() {
     let recipes = [0, 1, 2].map(|lag| lagging(lag) + "storage.max_networks = 1");
     let folders = recipes.each_ref().map(|recipe| {
@@ -165,7 +189,8 @@ fn lagging(lag: u32) -> String {
     recipe.replace("every = 5", "every = 5, keep = 'last'")
 }
 
-fn repeats_bit_for_bit(recipe: &str) {
+/// Gives the weights that it repeats.
+fn repeats_bit_for_bit(recipe: &str) -> Weights {
     let recipe = recipe.replace("{ share = 0 }", "{ share = 0.25, count = 20, simulations = 2 }");
     let [whole, pieces, other] = [(); 3].map(|()| tempfile::tempdir().unwrap());
     let expected = on_threads(1, || run::<Position>(&recipe, 3, whole.path(), &Silent)).unwrap();
@@ -201,6 +226,7 @@ fn repeats_bit_for_bit(recipe: &str) {
     let [one, another] =
         [expected, reseeded].map(|run| Weights::load::<Position>(&run.best).unwrap());
     assert!(one.parameters() != another.parameters());
+    one
 }
 
 #[test]

@@ -20,6 +20,13 @@ impl<G: Game> Tree<G> {
         }
     }
 
+    /// Takes that mark back, from a simulation that stops short.
+    pub fn release(&mut self, path: &[NodeId]) {
+        for &id in path {
+            self.node_mut(id).under_way -= 1;
+        }
+    }
+
     /// Expands the leaf at the end of a path, if there is one, and backs up through the rest.
     pub fn complete(
         &mut self,

@@ -3,10 +3,12 @@
 mod backup;
 mod bias;
 
+use std::num::NonZeroU8;
 use std::ops::{Index, Range};
 
 use pathozero_rules::{FirstSeatValue, Game, MoverValue, Outcome, Seat};
 
+use super::formulas::first_best;
 use bias::{Bias, Biases};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,6 +75,8 @@ impl<G: Game> Node<G> {
 pub(super) struct Edge<M> {
     pub choice: M,
     pub prior: f32,
+    /// A number that it shares with its [variants](Game::are_variants), if it has any.
+    pub family: Option<NonZeroU8>,
     child: Option<NodeId>,
 }
 
@@ -90,8 +94,9 @@ pub(super) struct Tree<G: Game> {
     /// Whether the root is recomputed only when it may be proven. A Gumbel search needs neither
     /// its mean nor its visits, and its many children make them slow.
     pub is_root_lazy: bool,
-    /// Whether backups lean towards the best move, and correct the evaluator's bias. Playouts are
-    /// too noisy for that, and in a Gumbel search one candidate must not depend on another.
+    /// Whether backups lean towards the best move and correct the evaluator's bias, and variants
+    /// share their visits. Playouts are too noisy for that, and in a Gumbel search one candidate must
+    /// not depend on another.
     pub is_sharp: bool,
     biases: Biases,
 }
@@ -114,9 +119,6 @@ impl<G: Game> Index<NodeId> for Tree<G> {
 pub(super) const ROOT: NodeId = NodeId(0);
 
 impl<G: Game> Tree<G> {
-    /// About 700 MB for Pathogen.
-    const MOST_EDGES: usize = 1 << 25;
-
     pub fn len(&self) -> usize {
         self.nodes.len()
     }
@@ -125,8 +127,8 @@ impl<G: Game> Tree<G> {
         self.nodes.is_empty()
     }
 
-    pub fn is_full(&self) -> bool {
-        self.edges.len() >= Self::MOST_EDGES
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..]) + size_of_val(&self.edges[..])
     }
 
     pub fn clear(&mut self) {
@@ -201,8 +203,14 @@ impl<G: Game> Tree<G> {
         self.edges.extend(moves.iter().zip(priors).map(|(&choice, &prior)| Edge {
             choice,
             prior,
+            family: None,
             child: None,
         }));
+        let alike = |one: &Edge<_>, next: &Edge<_>| G::are_variants(one.choice, next.choice);
+        let families = self.edges[start as usize..].chunk_by_mut(alike).filter(|it| it.len() > 1);
+        for (number, family) in (1..=u8::MAX).zip(families) {
+            family.iter_mut().for_each(|edge| edge.family = NonZeroU8::new(number));
+        }
         self.node_mut(id).edges = start..self.edges.len() as u32;
         self.bring_likeliest_forward(id);
     }
@@ -210,7 +218,7 @@ impl<G: Game> Tree<G> {
     /// Most nodes open few edges, so finding each in turn is cheaper than a sort.
     fn bring_likeliest_forward(&mut self, id: NodeId) {
         let unopened = self.unopened_mut(id);
-        if let Some(likeliest) = super::formulas::argmax(unopened.iter().map(|edge| edge.prior)) {
+        if let Some((likeliest, _)) = first_best(unopened.iter().map(|it| it.prior).enumerate()) {
             unopened.swap(0, likeliest);
         }
     }
