@@ -16,9 +16,9 @@ fn starts(method: Method) -> Vec<Position> {
     let played = Driver::CPU.in_order(
         0..30,
         &Silent,
-        |_| Explorer::<Position>::new(method),
+        |_| Explorer::<Position>::default(),
         async |explorer, index, batcher| {
-            explorer.play(network, Series::new(1), index, batcher).await.unwrap()
+            explorer.play(network, method, Series::new(1), index, batcher).await.unwrap()
         },
         |(_, samples)| {
             starts.push(samples[0].position);

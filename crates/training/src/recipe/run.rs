@@ -302,6 +302,7 @@ impl Recipe for RunRecipe {
             (endgames.share, endgames.count) = (Schedule::Constant(0.25), Count::Constant(4300));
             self.network = Architecture::default().into();
             self.replay.max_generations = 60;
+            (self.monitor.pairs, self.monitor.nodes) = (4, 48);
             (self.training, self.optimiser) = Default::default();
         }
         Self { version, ..self }

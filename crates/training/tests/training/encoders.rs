@@ -18,6 +18,8 @@ fn a_run_distils_them_into_a_new_network_and_train_keeps_their_encoder() {
     let (folder, device) = (tempfile::tempdir().unwrap(), Device::CPU);
     let load = |name| Weights::load::<TicTacToe>(&folder.path().join(name)).unwrap();
     let text = TINY.replace("games = 12", "games = 60").replace("steps = 10", "steps = 60");
+    // With a search, any two networks draw.
+    let text = text + "gate.nodes = 1";
     let recipe =
         &RunRecipe::parse(&text.replace("share = 0.3", "share = 0.1, keep = 'last'")).unwrap();
     let old = Weights::random_for::<TicTacToe>(
