@@ -28,7 +28,7 @@ pub enum Selection {
 
 impl Selection {
     /// For a network.
-    pub const PUCT: Self = Self::Puct { exploration: 1.3, untried_penalty: 0.1, softening: 1.8 };
+    pub const PUCT: Self = Self::Puct { exploration: 1.5, untried_penalty: 0.05, softening: 1.8 };
     /// Below the root of a Gumbel search, whose policy target builds on the network's own prior.
     pub(super) const BELOW_GUMBEL: Self =
         Self::Puct { exploration: 1.5, untried_penalty: 0.3, softening: 1.0 };

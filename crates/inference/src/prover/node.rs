@@ -13,6 +13,9 @@ const LOG_COST_SLOPE: f32 = 1.1;
 const USUAL_DEFENCES: f32 = 15.0;
 /// A move looks dearer by its odds against the favourite, to this power.
 const PRIOR_POWER: f32 = 0.35;
+/// The attacker's nth likeliest [variant](Game::are_variants) of an idea looks dearer by n to this
+/// power, since variants mostly win or fail together.
+const VARIANT_POWER: i32 = 2;
 /// Work that has brought no proof counts against a line by this much, so that no line takes it all.
 const SUNK_SHARE: f32 = 0.5;
 /// The likeliest replies are judged first, so the rest cost about this share of theirs.
@@ -91,6 +94,9 @@ impl<G: Game> Node<G> {
         // Every move is kept, even if an evaluator gives too few logits.
         let odds = logits.iter().map(odds).chain(std::iter::repeat(1.0));
         self.untried = moves.iter().copied().zip(odds).collect();
+        if attacking {
+            self.put_off_variants();
+        }
         self.untried.sort_by(|one, other| other.1.total_cmp(&one.1));
         (self.status, self.cost) = (Status::Open, self.guess);
         self.count_bytes();
@@ -183,6 +189,15 @@ impl<G: Game> Node<G> {
             }
         }
         self.count_bytes();
+    }
+
+    fn put_off_variants(&mut self) {
+        for family in self.untried.chunk_by_mut(|one, next| G::are_variants(one.0, next.0)) {
+            family.sort_by(|one, other| one.1.total_cmp(&other.1));
+            for ((_, odds), rank) in family.iter_mut().zip(1..) {
+                *odds *= (rank as f32).powi(VARIANT_POWER);
+            }
+        }
     }
 
     fn untried_attack_cost(&self) -> f32 {
