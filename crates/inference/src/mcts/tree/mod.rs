@@ -209,7 +209,9 @@ impl<G: Game> Tree<G> {
         let alike = |one: &Edge<_>, next: &Edge<_>| G::are_variants(one.choice, next.choice);
         let families = self.edges[start as usize..].chunk_by_mut(alike).filter(|it| it.len() > 1);
         for (number, family) in (1..=u8::MAX).zip(families) {
-            family.iter_mut().for_each(|edge| edge.family = NonZeroU8::new(number));
+            for edge in family {
+                edge.family = NonZeroU8::new(number);
+            }
         }
         self.node_mut(id).edges = start..self.edges.len() as u32;
         self.bring_likeliest_forward(id);
