@@ -98,7 +98,9 @@ fn each_encoding_is_as_it_was_released() {
             encoder.index_moves(&position, &moves, &mut indices);
             for mut places in indices.moves().map(<[u32]>::to_vec) {
                 places.sort_unstable();
-                places.iter().for_each(|place| sum.update(&place.to_le_bytes()));
+                for place in places {
+                    sum.update(&place.to_le_bytes());
+                }
             }
         }
         (encoder.encoding().version, sum.finalize())
