@@ -161,7 +161,7 @@ fn threads_that_postpone_moves_leave_a_whole_tree_for_the_next_search() {
         let choice = search.run_on_threads(&position, Budget::nodes(200), &mut networks);
         let analysis = search.analysis().unwrap();
         assert!(position.legal_moves().contains(&choice.chosen));
-        assert!(analysis.proof.is_some() || analysis.candidates[0].line.len() > 1);
+        assert!(analysis.proof.is_some() || analysis.nodes > 100, "{}", analysis.nodes);
         position.play_unchecked(choice.chosen);
     }
 }

@@ -187,7 +187,8 @@ fn each_constant_of_a_search_changes_its_games_and_no_default_does() {
     );
     let plain = games(net);
     assert_eq!(games(&usual), plain);
-    for constant in ["c_puct=20", "fpu_reduction=-3", "policy_temperature=0.25"] {
+    // With an untrained network the usual search is as wide as it can be, so these narrow it.
+    for constant in ["c_puct=0", "fpu_reduction=3", "policy_temperature=0.25"] {
         assert_ne!(games(&format!("{net},{constant}")), plain, "{constant}");
     }
     assert_ne!(games(&format!("{rollout},c_uct=0")), games(rollout));
