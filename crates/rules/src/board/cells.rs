@@ -1,3 +1,5 @@
+#![expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
+
 use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub};
 
@@ -137,7 +139,22 @@ impl Cells {
         }
     }
 
+    /// Whether it links each column to the next, or each row, as a set that crosses the board must.
+    /// Few others do, and this needs no branch.
+    #[inline(always)]
+    pub(crate) const fn may_cross(self) -> bool {
+        const LOW_BITS: u64 = 0o37_37_37_37_37;
+        const TOP_BITS: u64 = 0o40_40_40_40_40;
+        let (along_x, along_y) = (self.0 & self.0 >> 6, self.0 & self.0 >> 1);
+        // A column with any link carries into its top bit.
+        let columns = (((along_x & LOW_BITS) + LOW_BITS) | along_x) & TOP_BITS;
+        let halves = along_y | along_y >> 18;
+        let rows = (halves | halves >> 6 | halves >> 12) & 0o37;
+        (columns == TOP_BITS) | (rows == 0o37)
+    }
+
     /// Whether the set joins two opposite edges through orthogonal neighbours.
+    #[inline]
     pub fn crosses_the_board(self) -> bool {
         // Both axes spread in step, which halves the branches.
         let [[left, right], [top, bottom]] = const { [Axis::X.edges(), Axis::Y.edges()] };

@@ -29,20 +29,6 @@ impl<const N: usize> Lanes<N> {
         self.zip(self, |cells, _| cells.above_and_below())
     }
 
-    /// The cells of `through` that are in each set or linked to one that is, and their neighbours.
-    #[inline(always)]
-    pub fn joined_through(self, through: Cells) -> Self {
-        let through = Self([through; N]);
-        let mut reached = self & through;
-        loop {
-            let around = reached | reached.beside() | reached.above_and_below();
-            if ((around & through) - reached).is_empty() {
-                return around;
-            }
-            reached = around & through;
-        }
-    }
-
     #[inline(always)]
     fn zip(mut self, other: Self, join: impl Fn(Cells, Cells) -> Cells) -> Self {
         for lane in 0..N {

@@ -13,7 +13,6 @@ pub use cell::Cell;
 pub(crate) use cells::random_bit;
 pub use cells::{Axis, Cells, CellsIter};
 pub(crate) use crossing::CrossingLanes;
-pub(crate) use lanes::Lanes;
 pub use panel::PanelCell;
 pub use stacks::{Stack, Stacks};
 pub use terrain::{ParseTerrainError, Terrain, World};

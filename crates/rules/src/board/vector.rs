@@ -20,13 +20,25 @@ impl Vector {
 
     /// The vector of a turn in which the mover's token goes to `token`.
     pub const fn between(opposing_token: PanelCell, token: PanelCell) -> Self {
-        Self::new(token.x() - opposing_token.x(), token.y() - opposing_token.y())
+        Self(Self::to(token).0 - Self::to(opposing_token).0)
     }
 
-    /// The panel's cell that is this far from another, if there is one.
-    #[inline]
-    pub fn after(self, cell: PanelCell) -> Option<PanelCell> {
-        PanelCell::new(cell.x() + self.dx(), cell.y() + self.dy()).filter(|it| !it.is_corner())
+    /// From the centre to a cell of the panel.
+    pub const fn to(cell: PanelCell) -> Self {
+        const VECTORS: [Vector; 32] = {
+            let (mut vectors, mut index) = ([Vector::ZERO; _], 0);
+            while let Some(cell) = PanelCell::from_index(index) {
+                vectors[index] = Vector::new(cell.x(), cell.y());
+                index += 1;
+            }
+            vectors
+        };
+        VECTORS[cell.index() % VECTORS.len()]
+    }
+
+    /// The inverse of [`to`](Self::to), for one of [`Vectors::PANEL`].
+    pub const fn on_panel(self) -> PanelCell {
+        PanelCell::at(self.dx(), self.dy())
     }
 
     pub const fn dx(self) -> i8 {
@@ -130,6 +142,15 @@ impl Vectors {
         })
     }
 
+    pub const fn with(self, vector: Vector) -> Self {
+        Self(self.0 | 1 << vector.slot())
+    }
+
+    /// The set, or else none, with no branch to mispredict.
+    pub const fn only_if(self, condition: bool) -> Self {
+        Self(self.0 & (condition as u64).wrapping_neg())
+    }
+
     pub const fn without(self, vector: Vector) -> Self {
         Self(self.0 & !(1 << vector.slot()))
     }
@@ -181,6 +202,14 @@ impl BitAnd for Vectors {
     }
 }
 
+impl Sub for Vectors {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
 impl<T: Into<Vectors>> BitOr<T> for Vectors {
     type Output = Self;
 
@@ -197,7 +226,7 @@ mod tests {
     fn the_constant_sets_are_what_the_panel_gives() {
         let panel = || PanelCell::all().filter(|cell| !cell.is_corner());
         let inner = || panel().filter(|cell| cell.is_inner());
-        let from_centre = |set, cell| set | Vector::between(PanelCell::CENTRE, cell);
+        let from_centre = |set, cell| set | Vector::to(cell);
         assert_eq!(panel().fold(Vectors::NONE, from_centre), Vectors::PANEL);
         assert_eq!(inner().fold(Vectors::NONE, from_centre), Vectors::INNER);
         let any = inner().flat_map(|from| panel().map(move |to| Vector::between(from, to)));

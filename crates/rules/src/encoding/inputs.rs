@@ -4,6 +4,10 @@
 //! each side's cheapest crossings, where it can mark, what that would gain, and what the mover
 //! can threaten.
 
+#![expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
+
+use multiversion::multiversion;
+
 use super::WITH_ATTACKS;
 use super::outlook::Outlook;
 use super::pressure::attacks;
@@ -36,6 +40,7 @@ pub(super) const fn globals(version: u32) -> usize {
     SHARED_GLOBALS + if version >= WITH_ATTACKS { PRESSURE_GLOBALS } else { REPLY_GLOBALS }
 }
 
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(crate) fn write_inputs<const VERSION: u32>(position: &Position, inputs: &mut PackedInputs) {
     let race = &Race::of_mover(position);
     let opposing_race = &race.reversed();
@@ -78,6 +83,7 @@ pub(crate) fn write_inputs<const VERSION: u32>(position: &Position, inputs: &mut
 }
 
 /// The side can expect to have the `likely` vectors.
+#[inline(always)]
 fn side_planes(race: &Race<'_>, outlook: &Outlook, likely: Vectors) -> [Cells; PLANES_PER_SIDE] {
     let Race { position, side, own, .. } = *race;
     let stacks = &position.stacks;
@@ -113,6 +119,7 @@ struct Globals<'a> {
 }
 
 impl Globals<'_> {
+    #[inline(always)]
     fn side(&mut self, race: &Race<'_>) {
         let Race { position, side, .. } = *race;
         self.halves(

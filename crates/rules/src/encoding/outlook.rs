@@ -11,25 +11,20 @@ use super::race::{Costs, DEAREST, Race};
 use crate::Cells;
 use crate::board::Vectors;
 use crate::movegen::Threat;
-use crate::turn::{MOST_ROUTES, Trail, Trails};
-
-/// The routes that leave one cost.
-#[derive(Clone, Copy, Default)]
-struct Level {
-    reach: Cells,
-    vectors: Vectors,
-}
+use crate::turn::{MOST_ROUTES, Trail, Trails, Walks};
 
 /// A side's prospects, for asking about many placings of the tokens.
 pub(super) struct Outlook {
     /// With only their open cells.
     trails: Trails,
-    /// By the own cost that they leave, and by the opposing one.
-    advances: [Level; DEAREST as usize + 1],
-    blocks: [Level; DEAREST as usize + 1],
+    /// Those that leave each own cost, as one, and those that leave each opposing one.
+    advances: [Trail; DEAREST as usize + 1],
+    blocks: [Trail; DEAREST as usize + 1],
     walkable: Vectors,
     /// What a pass leaves.
     idle: Costs,
+    /// If not, it knows only which routes win.
+    pub has_costs: bool,
 }
 
 impl Outlook {
@@ -37,18 +32,19 @@ impl Outlook {
     #[inline]
     pub fn new(race: &Race<'_>) -> Self {
         let (advances, blocks, walkable) = Default::default();
-        Self { trails: Trails::new(), advances, blocks, walkable, idle: race.costs() }
+        Self { trails: Trails::new(), advances, blocks, walkable, idle: race.costs(), has_costs: true }
     }
 
     /// Takes in the routes along `vectors`.
     pub fn survey(&mut self, race: &Race<'_>, vectors: Vectors) {
-        survey(self, race, vectors, true);
+        Walks::on(race.position.terrain, |walks| survey(self, race, walks, vectors));
     }
 
     /// Takes in the opponent's routes, as an encoder of this version sees them. The later ones ask
     /// only which of them win.
     pub fn survey_replies(&mut self, race: &Race<'_>, version: u32) {
-        survey(self, race, Vectors::ANY, version < WITH_ATTACKS);
+        self.has_costs = version < WITH_ATTACKS;
+        self.survey(race, Vectors::ANY);
     }
 
     /// The cells that the routes along any of `vectors` could mark.
@@ -61,7 +57,7 @@ impl Outlook {
     /// The vectors of the routes that could mark one of `cells`.
     #[inline(always)]
     pub fn vectors_through(&self, cells: Cells) -> Vectors {
-        let vectors = |it: &Trail| if it.cells.meets(cells) { it.vectors } else { Vectors::NONE };
+        let vectors = |trail: &Trail| trail.vectors.only_if(trail.cells.meets(cells));
         self.trails.iter().map(vectors).fold(Vectors::NONE, BitOr::bitor)
     }
 
@@ -69,8 +65,8 @@ impl Outlook {
     /// cost of 0 is a win, by crossing or by settlements.
     #[inline(always)]
     pub fn costs(&self, vectors: Vectors) -> Costs {
-        let found = |levels: &[Level; _], idle: u8| {
-            let bit = |(cost, level): (u32, &Level)| {
+        let found = |levels: &[Trail; _], idle: u8| {
+            let bit = |(cost, level): (u32, &Trail)| {
                 u32::from(!(level.vectors & vectors).is_empty()) << cost
             };
             (0..).zip(levels).map(bit).fold(1 << idle, BitOr::bitor)
@@ -99,32 +95,34 @@ impl Outlook {
     /// The trails that win, those that leave the `best` own cost, and those that leave the best opposing one.
     pub fn best_trails(&self, best: Costs) -> [Cells; 3] {
         let [own, opposing] = [best.own, best.opposing].map(usize::from);
-        [self.advances[0].reach, self.advances[own].reach, self.blocks[opposing].reach]
+        [self.advances[0].cells, self.advances[own].cells, self.blocks[opposing].cells]
     }
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn survey(outlook: &mut Outlook, race: &Race, vectors: Vectors, with_costs: bool) {
-    let (Outlook { trails, advances, blocks, walkable, idle }, Race { position, side, .. }) =
+fn survey(outlook: &mut Outlook, race: &Race, walks: &mut Walks, vectors: Vectors) {
+    let (Outlook { trails, advances, blocks, walkable, idle, has_costs }, Race { position, side, .. }) =
         (outlook, *race);
     let open = position.stacks.open(side);
-    position.append_trails(side, vectors, trails);
+    walks.append_trails(position, side, vectors, trails);
     for trail in trails.iter_mut() {
         trail.cells = trail.cells & open;
     }
-    let mut costs = [*idle; 2 * MOST_ROUTES];
-    if with_costs {
-        race.recount(trails.iter().map(|trail| race.with_trail(trail.cells)), &mut costs);
+    let threat = Threat::new(&position.stacks, side);
+    let wins = |trail: &Trail| threat.could_win_along(trail.cells) && threat.wins_along(trail.cells);
+    *walkable = trails.iter().fold(Vectors::NONE, |all, trail| all | trail.vectors);
+    if !*has_costs {
+        advances[0] = trails.iter().copied().filter(wins).fold(Trail::default(), BitOr::bitor);
+        return;
     }
 
-    let threat = Threat::with_cost(&position.stacks, side, idle.own);
+    let mut costs = [*idle; 2 * MOST_ROUTES];
+    race.recount(trails.iter().map(|trail| race.with_trail(trail.cells)), &mut costs);
     let least = idle.own.saturating_sub(side.markers_per_turn()).max(1);
-    for (&Trail { cells: reach, vectors }, Costs { own, opposing }) in trails.iter().zip(costs) {
-        *walkable = *walkable | vectors;
-        let wins = threat.as_ref().is_some_and(|threat| threat.wins_along(reach));
-        let own = if wins { 0 } else { own.max(least) };
+    for (trail, Costs { own, opposing }) in trails.iter().zip(costs) {
+        let own = if wins(trail) { 0 } else { own.max(least) };
         for level in [&mut advances[usize::from(own)], &mut blocks[usize::from(opposing)]] {
-            *level = Level { reach: level.reach | reach, vectors: level.vectors | vectors };
+            *level = *level | *trail;
         }
     }
 }

@@ -69,6 +69,7 @@ impl Places for Logits<'_> {
         );
     }
 
+    #[inline]
     fn end_move(&mut self, whole: f32) {
         self.logits.push(whole);
     }

@@ -1,5 +1,9 @@
 //! A move's logit is the sum of the network's opinions of its effects, so one call serves a whole turn.
 
+#![expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
+
+use multiversion::multiversion;
+
 use super::outlook::Outlook;
 use super::places::Places;
 use super::pressure::{Attack, attacks};
@@ -68,6 +72,7 @@ fn cost_outputs(group: usize, costs: Costs) -> [u32; 2] {
     [global(group, costs.own), global(group + COSTS, costs.opposing)]
 }
 
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(super) fn list_effects<P: Places>(
     version: u32,
     position: &Position,
@@ -120,7 +125,7 @@ pub(super) fn list_effects<P: Places>(
 }
 
 /// For the strongest of a walk's attacks that these markers carry out.
-#[inline]
+#[inline(always)]
 fn attack_output(attacks: &[&Attack], marks: Marks) -> Option<u32> {
     attacks.first()?;
     let marked: Cells = marks.cells().collect();
@@ -135,6 +140,7 @@ fn attack_output(attacks: &[&Attack], marks: Marks) -> Option<u32> {
 }
 
 /// The costs that each turn among `moves` leaves.
+#[inline(always)]
 fn costs_left(race: &Race<'_>, moves: &[Move]) -> impl Iterator<Item = Costs> + use<> {
     let mut remembered = [0_u32; REMEMBERED_MARKS];
     let (mut distinct, mut places) =
@@ -190,6 +196,7 @@ impl Effects<'_> {
     }
 
     /// Of all of a turn but its markers.
+    #[inline(always)]
     fn of_walk<P: Places>(
         &mut self,
         (tokens, from, to): (TokenMove, Cell, Cell),
@@ -205,6 +212,7 @@ impl Effects<'_> {
     }
 
     /// The opponent cannot mark the cells that are `guarded`.
+    #[inline(always)]
     fn of_tokens<P: Places>(
         &mut self,
         tokens: TokenMove,
@@ -225,7 +233,7 @@ impl Effects<'_> {
     }
 
     /// They leave these `costs`, and follow the latest move of the tokens.
-    #[inline]
+    #[inline(always)]
     fn of_markers<P: Places>(
         &self,
         marks: Marks,
@@ -246,6 +254,7 @@ impl Effects<'_> {
         places.add_if(partial, global(PARRY, setback.min(STRONGEST_PARRY)), self.allows_a_win);
     }
 
+    #[inline(always)]
     fn reply(&mut self, tokens: TokenMove) -> Reply {
         if let Some(known) = self.replies.iter().find(|reply| reply.tokens == tokens) {
             return *known;
@@ -263,6 +272,7 @@ impl Effects<'_> {
     }
 
     /// The open cells on the short trails of a piece on `cell`.
+    #[inline(always)]
     fn near(&mut self, cell: Cell) -> Cells {
         let Race { position, side, .. } = self.race;
         *self.near[cell.index()].get_or_insert_with(|| {

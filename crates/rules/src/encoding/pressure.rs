@@ -3,13 +3,15 @@
 //! This looks three turns ahead, and stays cheap by taking each turn's markers to be spread evenly.
 //! So it is an estimate, which a network learns how far to trust.
 
+#![expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
+
 use multiversion::multiversion;
 
 use super::outlook::Outlook;
 use super::race::Race;
 use crate::board::Vectors;
 use crate::movegen::Threat;
-use crate::turn::{Obstacles, TokenMove, Walks};
+use crate::turn::{Obstacles, TokenMove, Trail, Walks};
 use crate::{Cell, Cells, Position};
 
 /// A turn that threatens to win.
@@ -37,36 +39,6 @@ impl Attack {
     }
 }
 
-/// The trails with which a side would win.
-#[derive(Clone, Copy, Default)]
-struct Wins {
-    cells: Cells,
-    vectors: Vectors,
-}
-
-impl Wins {
-    /// Adds those of a piece on `from`.
-    #[inline]
-    fn with_piece(
-        mut self,
-        from: Cell,
-        threat: &Threat<'_>,
-        obstacles: Obstacles,
-        walks: &mut Walks,
-    ) -> Self {
-        for walk in walks.from(from, Vectors::ANY) {
-            if threat.bridges(walk.cells()) {
-                let trail = walk.past(obstacles, from, Vectors::ANY);
-                if !trail.vectors.is_empty() && threat.wins_along(trail.cells) {
-                    (self.cells, self.vectors) =
-                        (self.cells | trail.cells, self.vectors | trail.vectors);
-                }
-            }
-        }
-        self
-    }
-}
-
 /// The attacks of the mover, whose `race` this is.
 pub(super) fn attacks(race: &Race<'_>, opponent: &Outlook) -> Vec<Attack> {
     let (Race { position, .. }, mut found) = (*race, Vec::new());
@@ -89,12 +61,13 @@ fn append_attacks(race: &Race, opponent: &Outlook, walks: &mut Walks, found: &mu
                 continue;
             }
             let (stacks, marked) = race.with_trail(trail.cells & open);
-            let threat = Threat::new(&stacks, side);
-            let others = (position.pieces[side] - from).iter();
-            let of_others = others
-                .fold(Wins::default(), |it, other| it.with_piece(other, &threat, obstacles, walks));
+            let threat = Threat::to_cross(&stacks, side);
+            let mut of_others = Trail::default();
+            for other in position.pieces[side] - from {
+                of_others = of_others | threat.wins_from(other, Vectors::ANY, obstacles, walks);
+            }
             for (to, vector) in walk.last_steps().filter(|step| trail.vectors.contains(step.1)) {
-                let wins = of_others.with_piece(to, &threat, obstacles, walks);
+                let wins = of_others | threat.wins_from(to, Vectors::ANY, obstacles, walks);
                 if wins.vectors.is_empty() {
                     continue;
                 }
@@ -124,7 +97,7 @@ fn append_attacks(race: &Race, opponent: &Outlook, walks: &mut Walks, found: &mu
 }
 
 /// The opponent's escapes from the `winning` vectors, and its parries.
-#[inline]
+#[inline(always)]
 fn ways_out(
     position: &Position,
     tokens: TokenMove,
@@ -133,19 +106,13 @@ fn ways_out(
     parrying: Vectors,
 ) -> (u8, u8) {
     let panel = position.panel().after(tokens);
-    let is_escape = |reply| !panel.after(reply).vectors().meets(winning);
     let walkable = panel.vectors() & opponent.walkable();
     if walkable.is_empty() {
         let pass = TokenMove { token: panel.token, opposing_token: panel.opposing_token };
-        return (is_escape(pass).into(), 0);
+        return ((!panel.after(pass).vectors().meets(winning)).into(), 0);
     }
-    let (mut escapes, mut parries) = (0, 0);
-    for vector in walkable.iter() {
-        let escapes_by = panel.moves_along(vector).any(is_escape);
-        escapes += u8::from(escapes_by);
-        parries += u8::from(!escapes_by && parrying.contains(vector));
-    }
-    (escapes, parries)
+    let escapes = walkable & panel.vectors_denying(winning);
+    (escapes.len() as u8, ((walkable & parrying) - escapes).len() as u8)
 }
 
 #[cfg(test)]

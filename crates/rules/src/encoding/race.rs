@@ -9,7 +9,7 @@ use crate::{Cell, Cells, Position, Side, Stacks};
 pub(super) const DEAREST: u8 = CrossingLanes::LIMIT;
 
 /// The markers that a side and its opponent each need to cross the board, up to [`DEAREST`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Costs {
     pub own: u8,
     pub opposing: u8,

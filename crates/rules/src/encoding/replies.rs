@@ -1,10 +1,11 @@
 //! What the opponent could do after each move of the tokens. A position's inputs need that, and
 //! soon afterwards so do its moves, so each thread remembers it for the positions that it has encoded.
 
+#![expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
+
 use std::cell::RefCell;
 
 use arrayvec::ArrayVec;
-use multiversion::multiversion;
 
 use super::outlook::Outlook;
 use super::pressure::Attack;
@@ -18,7 +19,7 @@ const REMEMBERED_POSITIONS: usize = 2048;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Reply {
     pub tokens: TokenMove,
-    /// The best that the opponent's routes then leave, as it sees them.
+    /// The best that the opponent's routes then leave, as it sees them, if the encoder shows that.
     pub costs: Costs,
     /// The cells that they could mark.
     pub reach: Cells,
@@ -45,12 +46,13 @@ thread_local! {
     static REMEMBERED: RefCell<Vec<Option<Memory>>> = const { RefCell::new(Vec::new()) };
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[inline(always)]
 pub(super) fn reply_to(tokens: TokenMove, position: &Position, opponent: &Outlook) -> Reply {
     let vectors = position.panel().after(tokens).vectors();
     let [choices, wins] =
         [opponent.walkable(), opponent.winning()].map(|some| (some & vectors).len() as u8);
-    Reply { tokens, costs: opponent.costs(vectors), reach: opponent.reach(vectors), choices, wins }
+    let costs = if opponent.has_costs { opponent.costs(vectors) } else { Costs::default() };
+    Reply { tokens, costs, reach: opponent.reach(vectors), choices, wins }
 }
 
 /// `race` is the mover's.

@@ -1,5 +1,7 @@
 //! The best that the mover's choices come to, for the value's sake. The policy sees them one by one.
 
+#![expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
+
 use super::outlook::Outlook;
 use super::pressure::Attack;
 use super::race::{Costs, DEAREST, Race};
@@ -25,7 +27,7 @@ pub(super) struct Choices {
 }
 
 impl Choices {
-    #[inline]
+    #[inline(always)]
     pub fn new(race: &Race<'_>, mover: &Outlook, opponent: &Outlook) -> Self {
         let mut all = Self {
             replies: Replies::new(),

@@ -1,16 +1,20 @@
 //! Finds a turn that wins at once, without listing them all.
 
+#![expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
+
+use multiversion::multiversion;
+
 use super::endings::Ground;
 use super::generate::Routes;
-use crate::board::Lanes;
+use crate::board::Vectors;
 use crate::moves::Marks;
-use crate::turn::Trails;
-use crate::{Axis, Cells, Position, Side, Stacks, WholeTurn};
+use crate::turn::{Obstacles, Trail, Walks};
+use crate::{Cell, Cells, Position, Side, Stacks, WholeTurn};
 
 impl Position {
     /// Markers are placed only along the few trails that could win.
     pub(crate) fn winning_turn(&self) -> Option<WholeTurn> {
-        let threat = Threat::of_mover(self)?;
+        let threat = Threat::new(&self.stacks, self.side_to_move());
         let routes = Routes::of(self, |trail| threat.could_win_along(trail));
         routes.by_tokens(self).find_map(|(tokens, routes)| {
             routes.iter().find_map(|route| {
@@ -23,10 +27,18 @@ impl Position {
 
 /// Whether there is a [`winning_turn`](Position::winning_turn), which search asks of every node.
 pub(crate) fn has_winning_turn(position: &Position) -> bool {
-    let Some(threat) = Threat::of_mover(position) else { return false };
-    let (side, mut trails) = (position.side_to_move(), Trails::new());
-    position.append_trails(side, position.panel().vectors(), &mut trails);
-    trails.iter().any(|trail| threat.wins_along(trail.cells))
+    Walks::on(position.terrain, |walks| wins_by_a_walk(position, walks))
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn wins_by_a_walk(position: &Position, walks: &mut Walks) -> bool {
+    let side = position.side_to_move();
+    let (threat, obstacles) = (Threat::new(&position.stacks, side), Obstacles::of(position, side));
+    let mut wins = Trail::default();
+    for from in position.pieces[side] {
+        wins = wins | threat.wins_from(from, position.panel().vectors(), obstacles, walks);
+    }
+    !wins.vectors.is_empty()
 }
 
 /// What a trail must touch for its markers to have any chance of winning.
@@ -34,45 +46,45 @@ pub(crate) struct Threat<'a> {
     stacks: &'a Stacks,
     side: Side,
     open: Cells,
-    /// The cells that one turn's markers could add to those that the side holds.
+    /// The cells that are low enough for one turn's markers to take.
     takeable: Cells,
-    /// For each axis and each of its edges, the takeable cells that would extend the side's hold from it.
-    fronts: [[Cells; 2]; 2],
     /// The quadrants still to be settled, if one turn's markers are enough for all of them.
     last_quadrants: Option<Cells>,
 }
 
 impl<'a> Threat<'a> {
-    fn of_mover(position: &'a Position) -> Option<Self> {
-        let side = position.side_to_move();
-        let cost = position.stacks.least_crossing_cost(side, side.markers_per_turn() + 1);
-        Self::with_cost(&position.stacks, side, cost)
-    }
-
-    /// For a side whose cheapest crossing has this cost. `None` if no trail could win.
-    pub fn with_cost(stacks: &'a Stacks, side: Side, crossing_cost: u8) -> Option<Self> {
-        let markers = side.markers_per_turn();
-        let can_settle = stacks.settling_cost(side) <= markers;
-        (can_settle || crossing_cost <= markers).then(|| Self::knowing(stacks, side, can_settle))
-    }
-
-    /// For a side that is to win by a crossing, whatever that costs.
-    #[inline]
+    #[inline(always)]
     pub fn new(stacks: &'a Stacks, side: Side) -> Self {
-        Self::knowing(stacks, side, false)
+        let can_settle = stacks.settling_cost(side) <= side.markers_per_turn();
+        let last_quadrants = can_settle.then(|| !stacks.settlements(side).quadrants());
+        Self { last_quadrants, ..Self::to_cross(stacks, side) }
     }
 
-    #[inline]
-    fn knowing(stacks: &'a Stacks, side: Side, can_settle: bool) -> Self {
-        let (held, markers) = (stacks.held(side), side.markers_per_turn());
-        let takeable = stacks.lower_than(markers) - held;
-        let [[left, right], [top, bottom]] = const { [Axis::X.edges(), Axis::Y.edges()] };
-        let edges = Lanes([left, right, top, bottom]);
-        let Lanes([left, right, top, bottom]) =
-            (edges.joined_through(held) | edges) & Lanes([takeable; 4]);
-        let fronts = [[left, right], [top, bottom]];
-        let last_quadrants = can_settle.then(|| !stacks.settlements(side).quadrants());
-        Self { stacks, side, open: stacks.open(side), takeable, fronts, last_quadrants }
+    /// For a side that is to win by a crossing.
+    #[inline(always)]
+    pub fn to_cross(stacks: &'a Stacks, side: Side) -> Self {
+        let takeable = stacks.lower_than(side.markers_per_turn());
+        Self { stacks, side, open: stacks.open(side), takeable, last_quadrants: None }
+    }
+
+    /// The winning trails of a piece on `from`, along any of the `wanted` vectors, as one.
+    #[inline(always)]
+    pub fn wins_from(
+        &self,
+        from: Cell,
+        wanted: Vectors,
+        obstacles: Obstacles,
+        walks: &mut Walks,
+    ) -> Trail {
+        let may_win = |trail| self.may_cross_along(trail) | self.last_quadrants.is_some();
+        let mut wins = Trail::default();
+        for walk in walks.sifted(from, wanted, may_win) {
+            let trail = walk.past(obstacles, from, wanted);
+            if !trail.vectors.is_empty() && self.wins_along(trail.cells) {
+                wins = wins | trail;
+            }
+        }
+        wins
     }
 
     /// Markers along `trail` that win, if there are any.
@@ -81,23 +93,22 @@ impl<'a> Threat<'a> {
     }
 
     /// Whether there are any.
-    #[inline]
+    #[inline(always)]
     pub fn wins_along(&self, trail: Cells) -> bool {
         if self.could_settle_along(trail) {
             return self.first_winner(trail).is_some();
         }
-        self.bridges(trail)
-            && match self.gains(trail) {
-                Some((sure, optional, picks)) => {
-                    crosses_with_some(self.stacks.held(self.side) | sure, optional, picks)
-                }
-                None => self.first_winner(trail).is_some(),
+        match self.gains(trail) {
+            Some((sure, optional, picks)) => {
+                crosses_with_some(self.stacks.held(self.side) | sure, optional, picks)
             }
+            None => self.may_cross_along(trail) && self.first_winner(trail).is_some(),
+        }
     }
 
     /// The cells of a trail that any turn along it takes, those of which it can take some, and how
     /// many. `None` where a stack that fills up may leave its markers to the others.
-    #[inline]
+    #[inline(always)]
     fn gains(&self, trail: Cells) -> Option<(Cells, Cells, u8)> {
         let Self { stacks, side, open, .. } = *self;
         let (open, markers) = (trail & open, side.markers_per_turn());
@@ -112,6 +123,7 @@ impl<'a> Threat<'a> {
         (!fills_up).then(|| (sure, others & stacks.of_height(rounds), spare))
     }
 
+    #[cold]
     fn first_winner(&self, trail: Cells) -> Option<Marks> {
         let mut winner = None;
         Ground::new(self.stacks, self.side).for_each_ending(trail, &mut |marks| {
@@ -127,21 +139,15 @@ impl<'a> Threat<'a> {
         winner
     }
 
-    fn could_win_along(&self, trail: Cells) -> bool {
-        self.could_cross_along(trail) || self.could_settle_along(trail)
+    #[inline(always)]
+    pub fn could_win_along(&self, trail: Cells) -> bool {
+        self.may_cross_along(trail) || self.could_settle_along(trail)
     }
 
-    /// Whether the trail extends the side's hold from two opposite edges, as one that crosses must.
-    #[inline]
-    pub fn bridges(&self, trail: Cells) -> bool {
-        let touches = |[near, far]: [Cells; 2]| trail.meets(near) & trail.meets(far);
-        touches(self.fronts[0]) | touches(self.fronts[1])
-    }
-
-    #[inline]
-    fn could_cross_along(&self, trail: Cells) -> bool {
-        self.bridges(trail)
-            && (self.stacks.held(self.side) | trail & self.takeable).crosses_the_board()
+    /// A quick test that every trail which crosses passes, and few others.
+    #[inline(always)]
+    fn may_cross_along(&self, trail: Cells) -> bool {
+        (self.stacks.held(self.side) | trail & self.takeable).may_cross()
     }
 
     #[inline]
@@ -152,20 +158,27 @@ impl<'a> Threat<'a> {
 }
 
 /// Whether `held` crosses the board with at most `picks` of the `optional` cells.
+#[inline(always)]
 fn crosses_with_some(held: Cells, optional: Cells, picks: u8) -> bool {
     let optional = optional.only_if(picks > 0);
-    (held | optional).crosses_the_board()
-        && optional.first().filter(|_| optional.len() > picks.into()).is_none_or(|cell| {
-            crosses_with_some(held, optional - cell, picks)
-                || crosses_with_some(held | cell, optional - cell, picks - 1)
-        })
+    (held | optional).may_cross()
+        && (held | optional).crosses_the_board()
+        && (optional.len() <= picks.into() || crosses_with_fewer(held, optional, picks))
+}
+
+/// The same, where all of them would cross but are too many.
+fn crosses_with_fewer(held: Cells, optional: Cells, picks: u8) -> bool {
+    optional.first().is_some_and(|cell| {
+        crosses_with_some(held, optional - cell, picks)
+            || crosses_with_some(held | cell, optional - cell, picks - 1)
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Vectors;
     use crate::toys::random_game;
+    use crate::turn::Trails;
 
     #[test]
     fn the_shortcuts_agree_with_the_endings() {
@@ -175,11 +188,11 @@ mod tests {
         {
             for side in Side::BOTH {
                 let (threat, mut trails) =
-                    (Threat::with_cost(&position.stacks, side, 0).unwrap(), Trails::new());
+                    (Threat::new(&position.stacks, side), Trails::new());
                 if position.stacks.is_won_by(side) {
                     continue;
                 }
-                position.append_trails(side, Vectors::ANY, &mut trails);
+                Walks::on(position.terrain, |it| it.append_trails(&position, side, Vectors::ANY, &mut trails));
                 for trail in
                     trails.iter().map(|trail| trail.cells).filter(|cells| !cells.is_empty())
                 {

@@ -1,6 +1,6 @@
 //! How tokens move on the panel.
 
-use std::ops::BitOr;
+#![expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
 
 use crate::board::{Vector, Vectors};
 use crate::moves::Marks;
@@ -40,8 +40,8 @@ impl Panel {
         Refusal::Confined.when(self.is_confined() && !target.is_inner())
     }
 
-    fn is_confined(self) -> bool {
-        self.side == Side::Doctor || self.opposing_token == PanelCell::CENTRE
+    const fn is_confined(self) -> bool {
+        matches!(self.side, Side::Doctor) || matches!(self.opposing_token, PanelCell::CENTRE)
     }
 
     /// The cells that pass the [`check`](Self::check).
@@ -66,19 +66,38 @@ impl Panel {
         self.targets().filter_map(Action::on_panel).flat_map(move |target| self.moves_to(target))
     }
 
-    /// The moves that have one of the [`vectors`](Self::vectors): two if a rotation gives it too.
-    #[inline]
+    /// The moves that have this vector: two if a rotation gives it too.
+    #[inline(always)]
     pub fn moves_along(self, vector: Vector) -> impl Iterator<Item = TokenMove> {
         let Self { opposing_token, .. } = self;
-        let target = vector.after(opposing_token).filter(|&it| it != self.token);
-        let plain =
-            target.filter(|&it| !self.rotates(it) && (it.is_inner() || !self.is_confined()));
-        let may_rotate = self.side == Side::Doctor && self.token != PanelCell::CENTRE;
-        let rotated = (Vector::ZERO - vector).after(PanelCell::CENTRE);
-        let rotated = rotated.filter(|it| may_rotate && opposing_token.rotations().contains(it));
-        let centre = |opposing_token| TokenMove { token: PanelCell::CENTRE, opposing_token };
-        let plain = plain.map(|token| TokenMove { token, opposing_token });
-        plain.into_iter().chain(rotated.map(centre))
+        let plain = self.plain_vectors().contains(vector).then(|| TokenMove {
+            token: (Vector::to(opposing_token) + vector).on_panel(),
+            opposing_token,
+        });
+        let rotated = self.rotated_vectors().contains(vector).then(|| TokenMove {
+            token: PanelCell::CENTRE,
+            opposing_token: (Vector::ZERO - vector).on_panel(),
+        });
+        plain.into_iter().chain(rotated)
+    }
+
+    /// The vectors of the moves after which the opponent has none of the `denied` ones.
+    #[inline(always)]
+    pub fn vectors_denying(self, denied: Vectors) -> Vectors {
+        let left = |opposing_token: PanelCell| {
+            &VECTORS[self.side.opponent()][opposing_token.index()]
+        };
+        let mut targets = Vectors::NONE;
+        for (target, [plain, rotated]) in PanelCell::all().zip(left(self.opposing_token)) {
+            targets = targets | Vectors::from(Vector::to(target)).only_if(!(*plain | *rotated).meets(denied));
+        }
+        let to_centre = Vector::ZERO - Vector::to(self.opposing_token);
+        let mut found = targets.shifted(to_centre) & self.plain_vectors();
+        for vector in self.rotated_vectors().iter() {
+            let [plain, rotated] = left((Vector::ZERO - vector).on_panel())[PanelCell::CENTRE.index()];
+            found = found | Vectors::from(vector).only_if(!(plain | rotated).meets(denied));
+        }
+        found
     }
 
     /// The panel as the opponent finds it after a move.
@@ -91,21 +110,56 @@ impl Panel {
     }
 
     /// The vectors of the [`moves`](Self::moves).
-    #[inline]
+    #[inline(always)]
     pub fn vectors(self) -> Vectors {
-        let Self { token, opposing_token, .. } = self;
+        self.plain_vectors() | self.rotated_vectors()
+    }
+
+    #[inline(always)]
+    fn plain_vectors(self) -> Vectors {
+        VECTORS[self.side][self.token.index()][self.opposing_token.index()][0]
+    }
+
+    #[inline(always)]
+    fn rotated_vectors(self) -> Vectors {
+        VECTORS[self.side][self.token.index()][self.opposing_token.index()][1]
+    }
+
+    /// The vectors of the moves that have no rotation, and of those that have one.
+    const fn work_out_vectors(self) -> [Vectors; 2] {
+        let Self { side, token, opposing_token } = self;
         let area = if self.is_confined() { Vectors::INNER } else { Vectors::PANEL };
         let to_centre = Vector::between(opposing_token, PanelCell::CENTRE);
         let to_own = Vector::between(opposing_token, token);
         let vectors = area.shifted(to_centre).without(Vector::ZERO).without(to_own);
-        if self.side == Side::Plague || !vectors.contains(to_centre) {
-            return vectors;
+        if matches!(side, Side::Plague) || !vectors.contains(to_centre) {
+            return [vectors, Vectors::NONE];
         }
-        let rotated =
-            opposing_token.rotations().map(|from| Vector::between(from, PanelCell::CENTRE));
-        rotated.into_iter().fold(vectors, BitOr::bitor)
+        let (mut rotated, mut turns) = (Vectors::NONE, 0);
+        while turns < 4 {
+            let from = opposing_token.rotations()[turns];
+            (rotated, turns) = (rotated.with(Vector::between(from, PanelCell::CENTRE)), turns + 1);
+        }
+        [vectors.without(to_centre), rotated]
     }
 }
+
+/// Each panel's vectors, by its side, its token and the opposing one.
+static VECTORS: [[[[Vectors; 2]; PanelCell::COUNT]; PanelCell::COUNT]; 2] = {
+    const COUNT: usize = PanelCell::COUNT;
+    let (mut table, mut entry) = ([[[[Vectors::NONE; 2]; COUNT]; COUNT]; 2], 0);
+    while entry < 2 * COUNT * COUNT {
+        let (side, own, opposing) = (entry / COUNT / COUNT, entry / COUNT % COUNT, entry % COUNT);
+        let panel = Panel {
+            side: Side::BOTH[side],
+            token: PanelCell::from_index(own).unwrap(),
+            opposing_token: PanelCell::from_index(opposing).unwrap(),
+        };
+        table[side][own][opposing] = panel.work_out_vectors();
+        entry += 1;
+    }
+    table
+};
 
 impl Position {
     /// The panel as the mover finds it.
@@ -146,6 +200,11 @@ mod tests {
                 let along: Vec<_> = vectors.iter().flat_map(|it| panel.moves_along(it)).collect();
                 assert_eq!(along.len(), panel.moves().count());
                 assert!(panel.moves().all(|tokens| along.contains(&tokens)));
+                for denied in Vectors::ANY.iter() {
+                    let denying = panel.moves().filter(|&it| !panel.after(it).vectors().contains(denied));
+                    let expected = denying.fold(Vectors::NONE, |all, tokens| all | tokens.vector());
+                    assert_eq!(panel.vectors_denying(denied.into()), expected);
+                }
             }
         }
     }

@@ -1,7 +1,10 @@
 //! A side's trails. Search asks for them millions of times on one terrain, so each thread remembers
 //! the walks from each cell, and only strikes out those that something blocks.
 
+#![expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
+
 use std::cell::RefCell;
+use std::ops::{BitOr, Range};
 
 use arrayvec::ArrayVec;
 use multiversion::multiversion;
@@ -15,9 +18,11 @@ use crate::{Cell, Cells, Position, Rules, Side, Terrain};
 const REMEMBERED_TERRAINS: usize = 256;
 /// About those of four pieces, and of the cells that two of them can go to.
 const USUAL_WALKS: usize = 192;
+/// So many walks are sifted at once. Most cells have no more.
+const SIEVE: usize = 16;
 
 /// Routes that differ only in their last step.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Trail {
     pub cells: Cells,
     pub vectors: Vectors,
@@ -48,28 +53,19 @@ pub(crate) struct Walks {
     /// Where each cell's start, where those that are longer than the panel's start, and where they end.
     from: [Option<[u16; 3]>; Cell::COUNT],
     all: Vec<Walk>,
+    /// Their trails' cells, side by side for SIMD, and then a sieve's worth of none.
+    cells: Vec<Cells>,
 }
 
 thread_local! {
     static REMEMBERED: RefCell<FxHashMap<Terrain, Walks>> = RefCell::default();
 }
 
-impl Position {
-    /// Appends the trails along any of the `wanted` vectors, of the side's pieces.
-    #[inline]
-    pub(crate) fn append_trails(&self, side: Side, wanted: Vectors, trails: &mut Trails) {
-        let obstacles = Obstacles::of(self, side);
-        Walks::on(self.terrain, |walks| {
-            for from in self.pieces[side] {
-                for walk in walks.from(from, wanted) {
-                    // It is always written and only counted if it is open, which needs no branch.
-                    let trail = walk.past(obstacles, from, wanted);
-                    let len = trails.len() + usize::from(!trail.vectors.is_empty());
-                    trails.push(trail);
-                    trails.truncate(len);
-                }
-            }
-        });
+impl BitOr for Trail {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self { cells: self.cells | other.cells, vectors: self.vectors | other.vectors }
     }
 }
 
@@ -82,11 +78,6 @@ impl Obstacles {
 }
 
 impl Walk {
-    #[inline]
-    pub const fn cells(&self) -> Cells {
-        self.trail.cells
-    }
-
     /// Where it can end, and the vector that it then has.
     #[inline]
     pub fn last_steps(&self) -> impl Iterator<Item = (Cell, Vector)> + use<> {
@@ -94,7 +85,7 @@ impl Walk {
     }
 
     /// Its trail, with those of the `wanted` vectors that the obstacles leave.
-    #[inline]
+    #[inline(always)]
     pub fn past(&self, obstacles: Obstacles, from: Cell, wanted: Vectors) -> Trail {
         let Obstacles { walls, opposing_pieces } = obstacles;
         let (mut vectors, passed) = (self.trail.vectors & wanted, self.trail.cells - from);
@@ -116,23 +107,88 @@ impl Walks {
             if remembered.len() > REMEMBERED_TERRAINS {
                 remembered.clear();
             }
-            let new = || Self { terrain, from: [None; _], all: Vec::with_capacity(USUAL_WALKS) };
+            let new = || Self {
+                terrain,
+                from: [None; _],
+                all: Vec::with_capacity(USUAL_WALKS),
+                cells: Vec::with_capacity(USUAL_WALKS + SIEVE),
+            };
             visit(remembered.entry(terrain).or_insert_with(new))
         })
     }
 
     /// Those from a cell that may have one of the `wanted` vectors.
-    #[inline]
+    #[inline(always)]
     pub fn from(&mut self, cell: Cell, wanted: Vectors) -> &[Walk] {
-        let Self { terrain, from, all } = self;
-        let bounds = from[cell.index()].get_or_insert_with(|| append_walks(cell, *terrain, all));
+        let places = self.places(cell, wanted);
+        &self.all[places]
+    }
+
+    /// Those of them whose cells pass a `test`, which should have no branch.
+    #[inline(always)]
+    pub fn sifted(
+        &mut self,
+        cell: Cell,
+        wanted: Vectors,
+        test: impl Fn(Cells) -> bool,
+    ) -> impl Iterator<Item = &Walk> {
+        let (places, mut passed) = (self.places(cell, wanted), 0_u128);
+        for first in (0..places.len()).step_by(SIEVE) {
+            let mut bits = 0_u64;
+            for (place, &cells) in self.cells[places.start + first..][..SIEVE].iter().enumerate() {
+                bits |= u64::from(test(cells)) << place;
+            }
+            passed |= u128::from(bits) << first;
+        }
+        passed &= (1 << places.len()) - 1;
+        let walks = &self.all[places];
+        std::iter::from_fn(move || {
+            let walk = walks.get(passed.trailing_zeros() as usize)?;
+            passed &= passed - 1;
+            Some(walk)
+        })
+    }
+
+    /// Appends the trails along any of the `wanted` vectors, of the side's pieces.
+    #[inline(always)]
+    pub fn append_trails(
+        &mut self,
+        position: &Position,
+        side: Side,
+        wanted: Vectors,
+        trails: &mut Trails,
+    ) {
+        let obstacles = Obstacles::of(position, side);
+        for from in position.pieces[side] {
+            for walk in self.from(from, wanted) {
+                // It is always written and only counted if it is open, which needs no branch.
+                let trail = walk.past(obstacles, from, wanted);
+                let len = trails.len() + usize::from(!trail.vectors.is_empty());
+                trails.push(trail);
+                trails.truncate(len);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn places(&mut self, cell: Cell, wanted: Vectors) -> Range<usize> {
+        let bounds = self.from[cell.index()].unwrap_or_else(|| self.learn(cell));
         let [start, short_end, end] = bounds.map(usize::from);
-        &all[start..if wanted & Vectors::PANEL == wanted { short_end } else { end }]
+        start..if wanted & Vectors::PANEL == wanted { short_end } else { end }
+    }
+
+    #[cold]
+    fn learn(&mut self, cell: Cell) -> [u16; 3] {
+        let Self { terrain, from, all, cells } = self;
+        cells.truncate(all.len());
+        let bounds = append_walks(cell, *terrain, all);
+        cells.extend(all[cells.len()..].iter().map(|walk| walk.trail.cells));
+        cells.extend([Cells::NONE; SIEVE]);
+        *from[cell.index()].insert(bounds)
     }
 }
 
 /// The shorter ones come first.
-#[cold]
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn append_walks(from: Cell, terrain: Terrain, all: &mut Vec<Walk>) -> [u16; 3] {
     let (start, mut alone) = (all.len(), Position::new(terrain, Rules::default()));
@@ -178,7 +234,7 @@ mod tests {
                     }
                 });
                 let mut trails = Trails::new();
-                position.append_trails(side, wanted, &mut trails);
+                Walks::on(position.terrain, |it| it.append_trails(&position, side, wanted, &mut trails));
                 for Trail { cells, vectors } in trails {
                     note(&mut found, cells, vectors);
                 }
