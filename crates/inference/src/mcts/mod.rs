@@ -163,6 +163,9 @@ impl<G: Game> Search<G> {
             self.postponed.lister.encoder = network.weights().encoder();
         }
         (self.goal, self.halving, self.started, self.spent) = (goal, None, Instant::now(), 0);
+        self.tree.is_root_lazy = matches!(goal, Goal::Explore(_));
+        self.tree.is_sharp =
+            matches!((goal, self.play_selection), (Goal::Play(_), Selection::Puct { .. }));
         match goal {
             _ if !self.path.is_empty() || !self.sent.is_empty() => self.forget(),
             Goal::Play(_) => self.keep_subtree(position),
@@ -172,9 +175,6 @@ impl<G: Game> Search<G> {
                 self.tree.clear();
             }
         }
-        self.tree.is_root_lazy = matches!(goal, Goal::Explore(_));
-        self.tree.is_sharp =
-            matches!((goal, self.play_selection), (Goal::Play(_), Selection::Puct { .. }));
         if self.tree.is_empty() {
             self.tree.add(position.clone());
             self.path.extend(self.tree[ROOT].proof.is_none().then_some(ROOT));

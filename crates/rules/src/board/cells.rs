@@ -154,12 +154,14 @@ impl Cells {
     }
 
     /// Whether the set joins two opposite edges through orthogonal neighbours.
-    #[inline]
+    #[inline(always)]
     pub fn crosses_the_board(self) -> bool {
+        if !self.may_cross() {
+            return false;
+        }
         // Both axes spread in step, which halves the branches.
         let [[left, right], [top, bottom]] = const { [Axis::X.edges(), Axis::Y.edges()] };
-        let start = |near: Self, far: Self| (self & near).only_if(self.meets(far));
-        let (mut across, mut down) = (start(left, right), start(top, bottom));
+        let (mut across, mut down) = (self & left, self & top);
         loop {
             let grown = [across, down].map(|reached| {
                 let widened = reached | reached.beside() & self;

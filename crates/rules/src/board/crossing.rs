@@ -96,7 +96,7 @@ impl CrossingLanes {
         limits[lane] = limit.into();
     }
 
-    /// The [`least_crossing_cost`](Stacks::least_crossing_cost) of each of the first `count` of them.
+    /// For each of the first `count` of them, the lower of the two axes' costs, or else its limit.
     pub fn costs(&self, count: usize) -> [u64; Self::COUNT] {
         if count > Self::COUNT / 2 {
             lane_costs::<{ Self::COUNT }>(self, count)
@@ -189,18 +189,6 @@ impl Stacks {
             wave.spread(prices, cost.into());
             wave.reached.0[0].meets(far)
         })
-    }
-
-    /// The lower of the two axes' costs, or else a `limit` of up to [`CrossingLanes::LIMIT`].
-    pub(crate) fn least_crossing_cost(&self, side: Side, limit: u8) -> u8 {
-        let [[left, right], [top, bottom]] = const { [Axis::X.edges(), Axis::Y.edges()] };
-        let prices = &Prices::new(self.bitboards(side).map(|it| Lanes([it; 2])));
-        let mut waves = Waves::<2, { CrossingLanes::LIMIT as usize }>::new([left, top], prices);
-        let crosses = |&cost: &u8| {
-            waves.spread(prices, cost.into());
-            !(waves.reached & Lanes([right, bottom])).is_empty()
-        };
-        (0..limit).find(crosses).unwrap_or(limit)
     }
 
     /// By side and axis, the [`crossing_cost`](Self::crossing_cost) and the cells on any crossing that cheap.

@@ -54,13 +54,13 @@ impl Stacks {
         matching(0) & matching(1) & matching(2)
     }
 
-    /// The cells whose height is less than this.
+    /// For each height up to [`SETTLED`](Self::SETTLED), the cells that are lower.
     #[inline]
-    pub(crate) fn lower_than(&self, height: u8) -> Cells {
-        // From the lowest bit up, a higher bit that differs overrules what came before.
-        (0..).zip(self.height_bits).fold(Cells::NONE, |lower, (place, bit)| {
-            (lower - bit) | (lower | !bit).only_if(height >> place & 1 == 1)
-        })
+    pub(crate) fn lower_than(&self) -> [Cells; Self::SETTLED as usize + 1] {
+        let [ones, twos, fours] = self.height_bits;
+        let above = [ones | twos | fours, twos | fours, ones & twos | fours, fours];
+        let [one, two, three, four] = above.map(|cells| !cells);
+        [Cells::NONE, one, two, three, four, !(fours & (ones | twos)), !(fours & twos)]
     }
 
     /// The heights of some cells, added up.
@@ -87,6 +87,7 @@ impl Stacks {
     }
 
     /// Whether the side crosses the board or has four settlements.
+    #[inline]
     pub fn is_won_by(&self, side: Side) -> bool {
         self.held[side].crosses_the_board() || self.settlements(side).len() >= 4
     }

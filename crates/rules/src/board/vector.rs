@@ -59,15 +59,21 @@ impl Vector {
         (self.0 - Self::new(-3, -3).0) as usize % Vectors::SLOTS
     }
 
-    /// The cells that are next to `cells` in the direction of this single step.
-    #[inline]
-    pub fn neighbours(self, cells: Cells) -> Cells {
-        Cells::from_bits(match (self.dx(), self.dy()) {
-            (-1, _) => cells.bits() >> Cell::PER_EDGE,
-            (1, _) => cells.bits() << Cell::PER_EDGE,
-            (_, -1) => (cells - Cells::row(0)).bits() >> 1,
-            _ => (cells - Cells::row(Cell::PER_EDGE - 1)).bits() << 1,
-        })
+    /// The inverse of [`slot`](Self::slot).
+    pub const fn in_slot(slot: u32) -> Self {
+        Self(slot as i8 + Self::new(-3, -3).0)
+    }
+
+    /// The place of this single step among [`STEPS`](Self::STEPS).
+    pub const fn direction(self) -> usize {
+        2 * (self.0 & 1) as usize + (self.0 > 0) as usize
+    }
+
+    /// The way after one more single step, unless that turns back or no turn goes so far.
+    pub const fn onward(self, step: Self) -> Option<Self> {
+        let further = Self(self.0 + step.0);
+        let turns_back = self.dx() * step.dx() + self.dy() * step.dy() < 0;
+        if turns_back || !Vectors::ANY.contains(further) { None } else { Some(further) }
     }
 
     /// The cells that this single step leads to from `cell`, if it is repeated. Zero has none.
@@ -138,7 +144,7 @@ impl Vectors {
         std::iter::from_fn(move || {
             let slot = (self.0 != 0).then(|| self.0.trailing_zeros())?;
             self.0 &= self.0 - 1;
-            Some(Vector(slot as i8) + Vector::new(-3, -3))
+            Some(Vector::in_slot(slot))
         })
     }
 
@@ -155,11 +161,6 @@ impl Vectors {
         Self(self.0 & !(1 << vector.slot()))
     }
 
-    /// The same under a condition, with no branch to mispredict.
-    pub const fn without_if(self, vector: Vector, condition: bool) -> Self {
-        Self(self.0 & !((condition as u64) << vector.slot()))
-    }
-
     /// Each vector plus `shift`, which must leave it within three steps.
     pub const fn shifted(self, shift: Vector) -> Self {
         Self(self.0.rotate_left(shift.0 as u32))
@@ -167,24 +168,6 @@ impl Vectors {
 
     pub const fn len(self) -> usize {
         self.0.count_ones() as usize
-    }
-
-    /// For each of [`Vector::STEPS`], the ways walked so far from which it leads on to one of these.
-    #[inline]
-    pub fn approaches(self) -> [Self; 4] {
-        /// For each step, the vectors that have one.
-        const HALVES: [Vectors; 4] = [
-            Vectors(0x00_00_00_00_7f_7f_7f),
-            Vectors(0x7f_7f_7f_00_00_00_00),
-            Vectors(0x07_07_07_07_07_07_07),
-            Vectors(0x70_70_70_70_70_70_70),
-        ];
-        let before = |set: Self, step: usize| {
-            (set & HALVES[step]).shifted(Vector::ZERO - Vector::STEPS[step])
-        };
-        let widened = |set, step| (0..3).fold(set, |set, _| set | before(set, step));
-        let on_the_way = (0..4).fold(self, widened);
-        [before(on_the_way, 0), before(on_the_way, 1), before(on_the_way, 2), before(on_the_way, 3)]
     }
 }
 
@@ -234,13 +217,10 @@ mod tests {
     }
 
     #[test]
-    fn a_vector_is_approached_only_by_its_own_steps() {
-        let set = |vectors: &[(i8, i8)]| {
-            vectors.iter().fold(Vectors::NONE, |set, &(dx, dy)| set | Vector::new(dx, dy))
-        };
-        let [left, right, up, down] = set(&[(2, -1)]).approaches();
-        assert_eq!([left, down], [Vectors::NONE; 2]);
-        assert_eq!(right, set(&[(0, 0), (1, 0), (0, -1), (1, -1)]));
-        assert_eq!(up, set(&[(0, 0), (1, 0), (2, 0)]));
+    fn a_piece_never_turns_back() {
+        let onward = |dx, dy| Vector::STEPS.map(|step| Vector::new(dx, dy).onward(step).is_some());
+        assert_eq!(onward(2, -1), [false, true, true, false]);
+        assert_eq!(onward(0, 3), [true, true, false, false]);
+        assert_eq!(Vector::STEPS.map(Vector::direction), [0, 1, 2, 3]);
     }
 }

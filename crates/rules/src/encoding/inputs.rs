@@ -15,7 +15,7 @@ use super::race::{Costs, DEAREST, Race};
 use super::replies::remember;
 use super::summary::{Choices, Pressure};
 use crate::board::Vectors;
-use crate::{Cells, PackedInputs, PanelCell, Position, SetupStep, Side, Stacks, World};
+use crate::{Cell, Cells, PackedInputs, PanelCell, Position, SetupStep, Side, Stacks, World};
 
 const HEIGHTS: usize = Stacks::SETTLED as usize;
 const CROSSING_COSTS: usize = 6;
@@ -62,9 +62,12 @@ pub(crate) fn write_inputs<const VERSION: u32>(position: &Position, inputs: &mut
         sides[1][PLANES_PER_SIDE - 2..].copy_from_slice(&choices.planes());
     }
     let worlds = [World::White, World::Black].map(|world| position.terrain.cells(world));
-    let of_attacks = pressure.as_ref().map(Pressure::planes);
-    let planes = sides.as_flattened().iter().chain(&worlds).chain(of_attacks.iter().flatten());
-    inputs.set_planes(planes.map(|cells| cells.bits()));
+    let mut all = [Cells::NONE; planes(WITH_ATTACKS)];
+    let (of_sides, rest) = all.split_at_mut(2 * PLANES_PER_SIDE);
+    of_sides.copy_from_slice(sides.as_flattened());
+    rest[..2].copy_from_slice(&worlds);
+    rest[2..].copy_from_slice(&pressure.as_ref().map(Pressure::planes).unwrap_or_default());
+    inputs.set_planes::<{ Cell::COUNT }>(&all.map(Cells::bits)[..planes(VERSION)]);
 
     let mut written = Globals { inputs, count: 0 };
     written.side(race);
@@ -79,7 +82,7 @@ pub(crate) fn write_inputs<const VERSION: u32>(position: &Position, inputs: &mut
     written.choices(&choices, &opponent);
     written.stage(position);
     debug_assert_eq!(written.count, globals(VERSION));
-    remember(VERSION, race, choices.replies, attacks);
+    remember(VERSION, race, &choices.replies, attacks);
 }
 
 /// The side can expect to have the `likely` vectors.

@@ -11,7 +11,7 @@ use super::race::{Costs, DEAREST, Race};
 use crate::Cells;
 use crate::board::Vectors;
 use crate::movegen::Threat;
-use crate::turn::{MOST_ROUTES, Trail, Trails, Walks};
+use crate::turn::{MOST_TRAILS, Trail, Trails, Walks};
 
 /// A side's prospects, for asking about many placings of the tokens.
 pub(super) struct Outlook {
@@ -32,7 +32,14 @@ impl Outlook {
     #[inline]
     pub fn new(race: &Race<'_>) -> Self {
         let (advances, blocks, walkable) = Default::default();
-        Self { trails: Trails::new(), advances, blocks, walkable, idle: race.costs(), has_costs: true }
+        Self {
+            trails: Trails::new(),
+            advances,
+            blocks,
+            walkable,
+            idle: race.costs(),
+            has_costs: true,
+        }
     }
 
     /// Takes in the routes along `vectors`.
@@ -101,22 +108,25 @@ impl Outlook {
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn survey(outlook: &mut Outlook, race: &Race, walks: &mut Walks, vectors: Vectors) {
-    let (Outlook { trails, advances, blocks, walkable, idle, has_costs }, Race { position, side, .. }) =
-        (outlook, *race);
+    let (
+        Outlook { trails, advances, blocks, walkable, idle, has_costs },
+        Race { position, side, .. },
+    ) = (outlook, *race);
     let open = position.stacks.open(side);
     walks.append_trails(position, side, vectors, trails);
     for trail in trails.iter_mut() {
         trail.cells = trail.cells & open;
     }
     let threat = Threat::new(&position.stacks, side);
-    let wins = |trail: &Trail| threat.could_win_along(trail.cells) && threat.wins_along(trail.cells);
+    let wins =
+        |trail: &Trail| threat.could_win_along(trail.cells) && threat.wins_along(trail.cells);
     *walkable = trails.iter().fold(Vectors::NONE, |all, trail| all | trail.vectors);
     if !*has_costs {
         advances[0] = trails.iter().copied().filter(wins).fold(Trail::default(), BitOr::bitor);
         return;
     }
 
-    let mut costs = [*idle; 2 * MOST_ROUTES];
+    let mut costs = [*idle; MOST_TRAILS];
     race.recount(trails.iter().map(|trail| race.with_trail(trail.cells)), &mut costs);
     let least = idle.own.saturating_sub(side.markers_per_turn()).max(1);
     for (trail, Costs { own, opposing }) in trails.iter().zip(costs) {

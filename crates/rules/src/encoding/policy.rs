@@ -11,7 +11,7 @@ use super::race::{Costs, DEAREST, Race};
 use super::replies::{Replies, Reply, recall, reply_to};
 use super::{ENCODING, WITH_ATTACKS};
 use crate::moves::Marks;
-use crate::turn::TokenMove;
+use crate::turn::{Obstacles, TokenMove, Walks};
 use crate::{Action, Cell, Cells, Move, PanelCell, Position, SetupStep, Stacks, WholeTurn};
 
 /// What a move can do to one cell. The outputs for 1 to 5 markers come before these.
@@ -276,7 +276,8 @@ impl Effects<'_> {
     fn near(&mut self, cell: Cell) -> Cells {
         let Race { position, side, .. } = self.race;
         *self.near[cell.index()].get_or_insert_with(|| {
-            position.short_trail_cells(side, cell) & position.stacks.open(side)
+            Walks::on(position.terrain, |walks| walks.near(cell, Obstacles::of(position, side)))
+                & position.stacks.open(side)
         })
     }
 }

@@ -66,7 +66,8 @@ fn append_attacks(race: &Race, opponent: &Outlook, walks: &mut Walks, found: &mu
             for other in position.pieces[side] - from {
                 of_others = of_others | threat.wins_from(other, Vectors::ANY, obstacles, walks);
             }
-            for (to, vector) in walk.last_steps().filter(|step| trail.vectors.contains(step.1)) {
+            for vector in trail.vectors.iter() {
+                let to = walk.end(vector);
                 let wins = of_others | threat.wins_from(to, Vectors::ANY, obstacles, walks);
                 if wins.vectors.is_empty() {
                     continue;

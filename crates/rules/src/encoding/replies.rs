@@ -56,10 +56,13 @@ pub(super) fn reply_to(tokens: TokenMove, position: &Position, opponent: &Outloo
 }
 
 /// `race` is the mover's.
-pub(super) fn remember(version: u32, race: &Race<'_>, replies: Replies, attacks: Vec<Attack>) {
-    let (position, crossings, attacks) = (*race.position, [race.own, race.opposing], Some(attacks));
-    let memory = Memory { version, position, crossings, replies, attacks };
-    with_place(race.position, |place| *place = Some(memory));
+#[inline(always)]
+pub(super) fn remember(version: u32, race: &Race<'_>, replies: &Replies, attacks: Vec<Attack>) {
+    with_place(race.position, |place| {
+        let (position, crossings) = (*race.position, [race.own, race.opposing]);
+        let (replies, attacks) = (replies.clone(), Some(attacks));
+        *place = Some(Memory { version, position, crossings, replies, attacks });
+    });
 }
 
 /// The mover's race, and its replies and attacks unless another position has taken their place. The

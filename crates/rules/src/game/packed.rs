@@ -44,14 +44,14 @@ impl PackedInputs {
     /// Writes them into buffers that hold zeros, as [`Game::encode`](super::Game::encode) does.
     pub fn unpack(&self, planes: &mut [f32], globals: &mut [f32]) {
         let ([first_global, rest], cells) = (Self::sections(self.encoding), self.encoding.cells());
-        let (mut plane, mut plane_start) = (0, 0);
-        for (word, mut bits) in self.words[..first_global].iter().copied().enumerate() {
+        // Multiplying by this divides by the cells, many times faster.
+        let reciprocal = (1_u64 << 40) / cells as u64 + 1;
+        for (first, pair) in (0..).step_by(2 * WORD).zip(self.words[..first_global].chunks(2)) {
+            let mut bits = pair.iter().rev().fold(0, |bits, &word| bits << WORD | u64::from(word));
             while bits != 0 {
-                let bit = word * WORD + bits.trailing_zeros() as usize;
-                while bit >= plane_start + cells {
-                    (plane, plane_start) = (plane + 1, plane_start + cells);
-                }
-                planes[(bit - plane_start) * self.encoding.planes + plane] = 1.0;
+                let bit = first + bits.trailing_zeros() as usize;
+                let plane = ((bit as u64 * reciprocal) >> 40) as usize;
+                planes[(bit - plane * cells) * self.encoding.planes + plane] = 1.0;
                 bits &= bits - 1;
             }
         }
@@ -92,21 +92,14 @@ impl PackedInputs {
         }
     }
 
-    /// Sets all the planes, on a board of up to 64 cells.
+    /// Sets all the planes, on a board of 32 to 63 `CELLS`.
     #[inline]
-    pub(crate) fn set_planes(&mut self, planes: impl Iterator<Item = u64>) {
-        let (cells, mut words) = (self.encoding.cells(), self.words.iter_mut());
-        let (mut pending, mut count) = (0_u128, 0);
-        for plane in planes {
-            (pending, count) = (pending | u128::from(plane) << count, count + cells);
-            while count >= WORD
-                && let Some(word) = words.next()
-            {
-                (*word, pending, count) = (pending as u32, pending >> WORD, count - WORD);
-            }
-        }
-        if let Some(word) = words.next().filter(|_| count > 0) {
-            *word = pending as u32;
+    pub(crate) fn set_planes<const CELLS: usize>(&mut self, planes: &[u64]) {
+        let bits = |plane: usize| planes.get(plane).copied().unwrap_or_default();
+        let words = &mut self.words[..(planes.len() * CELLS).div_ceil(WORD)];
+        for (first, word) in (0..).step_by(WORD).zip(words) {
+            let (plane, cell) = (first / CELLS, first % CELLS);
+            *word = (bits(plane) >> cell | bits(plane + 1) << (CELLS - cell)) as u32;
         }
     }
 

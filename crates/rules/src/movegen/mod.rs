@@ -2,6 +2,7 @@
 
 mod endings;
 mod generate;
+mod routes;
 mod winning;
 
 pub(crate) use winning::{Threat, has_winning_turn};

@@ -5,21 +5,24 @@
 use multiversion::multiversion;
 
 use super::endings::Ground;
-use super::generate::Routes;
+use super::routes::Routes;
 use crate::board::Vectors;
 use crate::moves::Marks;
 use crate::turn::{Obstacles, Trail, Walks};
 use crate::{Cell, Cells, Position, Side, Stacks, WholeTurn};
 
+/// For each number of cells, the markers that the Plague gives each, and those that are left.
+const EVEN_SHARES: [(u8, u8); 6] = [(4, 0), (4, 0), (2, 0), (1, 1), (1, 0), (0, 4)];
+
 impl Position {
     /// Markers are placed only along the few trails that could win.
     pub(crate) fn winning_turn(&self) -> Option<WholeTurn> {
+        has_winning_turn(self).then_some(())?;
         let threat = Threat::new(&self.stacks, self.side_to_move());
-        let routes = Routes::of(self, |trail| threat.could_win_along(trail));
-        routes.by_tokens(self).find_map(|(tokens, routes)| {
+        Routes::of(self).by_tokens(self).find_map(|(tokens, routes)| {
             routes.iter().find_map(|route| {
-                let marks = threat.winning_marks(route.trail)?;
-                Some(tokens.whole_turn(route.from, route.to, marks))
+                let marks = threat.winning_marks(route.trail())?;
+                Some(tokens.whole_turn(route.from(), route.to(), marks))
             })
         })
     }
@@ -46,8 +49,7 @@ pub(crate) struct Threat<'a> {
     stacks: &'a Stacks,
     side: Side,
     open: Cells,
-    /// The cells that are low enough for one turn's markers to take.
-    takeable: Cells,
+    lower_than: [Cells; Stacks::SETTLED as usize + 1],
     /// The quadrants still to be settled, if one turn's markers are enough for all of them.
     last_quadrants: Option<Cells>,
 }
@@ -63,8 +65,8 @@ impl<'a> Threat<'a> {
     /// For a side that is to win by a crossing.
     #[inline(always)]
     pub fn to_cross(stacks: &'a Stacks, side: Side) -> Self {
-        let takeable = stacks.lower_than(side.markers_per_turn());
-        Self { stacks, side, open: stacks.open(side), takeable, last_quadrants: None }
+        let (open, lower_than) = (stacks.open(side), stacks.lower_than());
+        Self { stacks, side, open, lower_than, last_quadrants: None }
     }
 
     /// The winning trails of a piece on `from`, along any of the `wanted` vectors, as one.
@@ -78,12 +80,17 @@ impl<'a> Threat<'a> {
     ) -> Trail {
         let may_win = |trail| self.may_cross_along(trail) | self.last_quadrants.is_some();
         let mut wins = Trail::default();
-        for walk in walks.sifted(from, wanted, may_win) {
-            let trail = walk.past(obstacles, from, wanted);
-            if !trail.vectors.is_empty() && self.wins_along(trail.cells) {
-                wins = wins | trail;
-            }
-        }
+        walks.sift(
+            (from, wanted),
+            may_win,
+            #[inline(always)]
+            |walk| {
+                let trail = walk.past(obstacles, from, wanted);
+                if !trail.vectors.is_empty() && self.wins_along(trail.cells) {
+                    wins = wins | trail;
+                }
+            },
+        );
         wins
     }
 
@@ -98,12 +105,10 @@ impl<'a> Threat<'a> {
         if self.could_settle_along(trail) {
             return self.first_winner(trail).is_some();
         }
-        match self.gains(trail) {
-            Some((sure, optional, picks)) => {
-                crosses_with_some(self.stacks.held(self.side) | sure, optional, picks)
-            }
-            None => self.may_cross_along(trail) && self.first_winner(trail).is_some(),
-        }
+        let Some((sure, optional, picks)) = self.gains(trail) else {
+            return self.may_cross_along(trail) && self.first_winner(trail).is_some();
+        };
+        crosses_with_some(self.stacks.held(self.side) | sure, optional, picks)
     }
 
     /// The cells of a trail that any turn along it takes, those of which it can take some, and how
@@ -116,11 +121,11 @@ impl<'a> Threat<'a> {
         if side == Side::Doctor {
             return Some((Cells::NONE, others, markers.saturating_sub(stacks.markers_on(others))));
         }
-        let cells = open.len().max(1) as u8;
-        let (rounds, spare) = (markers / cells, markers % cells);
-        let fills_up = !(own - stacks.lower_than(Stacks::SETTLED - rounds)).is_empty();
-        let sure = others & stacks.lower_than(rounds);
-        (!fills_up).then(|| (sure, others & stacks.of_height(rounds), spare))
+        let (rounds, spare) = EVEN_SHARES[open.len()];
+        let lower_than = |height: u8| self.lower_than[usize::from(height)];
+        let fills_up = !(own - lower_than(Stacks::SETTLED - rounds)).is_empty();
+        let sure = others & lower_than(rounds);
+        (!fills_up).then(|| (sure, (others & lower_than(rounds + 1)) - sure, spare))
     }
 
     #[cold]
@@ -147,7 +152,8 @@ impl<'a> Threat<'a> {
     /// A quick test that every trail which crosses passes, and few others.
     #[inline(always)]
     fn may_cross_along(&self, trail: Cells) -> bool {
-        (self.stacks.held(self.side) | trail & self.takeable).may_cross()
+        let takeable = self.lower_than[usize::from(self.side.markers_per_turn())];
+        (self.stacks.held(self.side) | trail & takeable).may_cross()
     }
 
     #[inline]
@@ -161,8 +167,7 @@ impl<'a> Threat<'a> {
 #[inline(always)]
 fn crosses_with_some(held: Cells, optional: Cells, picks: u8) -> bool {
     let optional = optional.only_if(picks > 0);
-    (held | optional).may_cross()
-        && (held | optional).crosses_the_board()
+    (held | optional).crosses_the_board()
         && (optional.len() <= picks.into() || crosses_with_fewer(held, optional, picks))
 }
 
@@ -187,12 +192,13 @@ mod tests {
             (0..300).flat_map(|seed| random_game::<Position>(seed).positions().collect::<Vec<_>>())
         {
             for side in Side::BOTH {
-                let (threat, mut trails) =
-                    (Threat::new(&position.stacks, side), Trails::new());
+                let (threat, mut trails) = (Threat::new(&position.stacks, side), Trails::new());
                 if position.stacks.is_won_by(side) {
                     continue;
                 }
-                Walks::on(position.terrain, |it| it.append_trails(&position, side, Vectors::ANY, &mut trails));
+                Walks::on(position.terrain, |it| {
+                    it.append_trails(&position, side, Vectors::ANY, &mut trails)
+                });
                 for trail in
                     trails.iter().map(|trail| trail.cells).filter(|cells| !cells.is_empty())
                 {

@@ -7,16 +7,15 @@ mod route;
 mod table;
 mod tensor;
 mod tokens;
-mod trails;
+mod walks;
 
 use markers::Placement;
 use route::Walker;
 
 pub use notation::{Decisions, IllegalMove, ParseMoveError};
-pub(crate) use route::{MOST_ROUTES, Route};
 pub use tensor::{TensorError, read_reference_tensor};
 pub(crate) use tokens::TokenMove;
-pub(crate) use trails::{Obstacles, Trail, Trails, Walks};
+pub(crate) use walks::{MOST_TRAILS, Obstacles, Trail, Trails, Walks};
 
 use crate::board::Vector;
 use crate::moves::Marks;

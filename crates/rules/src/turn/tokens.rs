@@ -84,17 +84,18 @@ impl Panel {
     /// The vectors of the moves after which the opponent has none of the `denied` ones.
     #[inline(always)]
     pub fn vectors_denying(self, denied: Vectors) -> Vectors {
-        let left = |opposing_token: PanelCell| {
-            &VECTORS[self.side.opponent()][opposing_token.index()]
-        };
+        let left =
+            |opposing_token: PanelCell| &VECTORS[self.side.opponent()][opposing_token.index()];
         let mut targets = Vectors::NONE;
         for (target, [plain, rotated]) in PanelCell::all().zip(left(self.opposing_token)) {
-            targets = targets | Vectors::from(Vector::to(target)).only_if(!(*plain | *rotated).meets(denied));
+            targets = targets
+                | Vectors::from(Vector::to(target)).only_if(!(*plain | *rotated).meets(denied));
         }
         let to_centre = Vector::ZERO - Vector::to(self.opposing_token);
         let mut found = targets.shifted(to_centre) & self.plain_vectors();
         for vector in self.rotated_vectors().iter() {
-            let [plain, rotated] = left((Vector::ZERO - vector).on_panel())[PanelCell::CENTRE.index()];
+            let [plain, rotated] =
+                left((Vector::ZERO - vector).on_panel())[PanelCell::CENTRE.index()];
             found = found | Vectors::from(vector).only_if(!(plain | rotated).meets(denied));
         }
         found
@@ -201,7 +202,8 @@ mod tests {
                 assert_eq!(along.len(), panel.moves().count());
                 assert!(panel.moves().all(|tokens| along.contains(&tokens)));
                 for denied in Vectors::ANY.iter() {
-                    let denying = panel.moves().filter(|&it| !panel.after(it).vectors().contains(denied));
+                    let denying =
+                        panel.moves().filter(|&it| !panel.after(it).vectors().contains(denied));
                     let expected = denying.fold(Vectors::NONE, |all, tokens| all | tokens.vector());
                     assert_eq!(panel.vectors_denying(denied.into()), expected);
                 }

@@ -92,7 +92,7 @@ pub(super) struct Tree<G: Game> {
     nodes: Vec<Node<G>>,
     edges: Vec<Edge<G::Move>>,
     /// Whether the root is recomputed only when it may be proven. A Gumbel search needs neither
-    /// its mean nor its visits, and its many children make them slow.
+    /// its mean, its visits nor its likeliest edge, and its many children make them slow.
     pub is_root_lazy: bool,
     /// Whether backups lean towards the best move and correct the evaluator's bias, and variants
     /// share their visits. Playouts are too noisy for that, and in a Gumbel search one candidate must
@@ -193,7 +193,9 @@ impl<G: Game> Tree<G> {
         unopened.swap(0, place);
         unopened[0].child = Some(child);
         self.node_mut(id).opened += 1;
-        self.bring_likeliest_forward(id);
+        if id != ROOT || !self.is_root_lazy {
+            self.bring_likeliest_forward(id);
+        }
         child
     }
 
@@ -206,15 +208,21 @@ impl<G: Game> Tree<G> {
             family: None,
             child: None,
         }));
+        self.node_mut(id).edges = start..self.edges.len() as u32;
+        if self.is_sharp {
+            self.number_families(id);
+        }
+        self.bring_likeliest_forward(id);
+    }
+
+    fn number_families(&mut self, id: NodeId) {
         let alike = |one: &Edge<_>, next: &Edge<_>| G::are_variants(one.choice, next.choice);
-        let families = self.edges[start as usize..].chunk_by_mut(alike).filter(|it| it.len() > 1);
+        let families = self.unopened_mut(id).chunk_by_mut(alike).filter(|it| it.len() > 1);
         for (number, family) in (1..=u8::MAX).zip(families) {
             for edge in family {
                 edge.family = NonZeroU8::new(number);
             }
         }
-        self.node_mut(id).edges = start..self.edges.len() as u32;
-        self.bring_likeliest_forward(id);
     }
 
     /// Most nodes open few edges, so finding each in turn is cheaper than a sort.
@@ -237,6 +245,7 @@ impl<G: Game> Tree<G> {
     /// with the id that it had, in order.
     pub fn keep_subtree(&mut self, position: &G) -> Vec<Renumbered> {
         let (biases, old) = (std::mem::take(&mut self.biases), std::mem::take(self));
+        self.is_sharp = old.is_sharp;
         let mut kept = Vec::new();
         let mut keep = |nodes: &mut Vec<_>, was: NodeId| {
             let now = NodeId(nodes.len() as u32);
