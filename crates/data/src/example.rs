@@ -65,29 +65,25 @@ pub enum MoveTarget {
 impl<G: Game> Sample<G> {
     /// A new network's view of this sample under a symmetry below `G::SYMMETRIES`.
     ///
-    /// Under every symmetry, the moves keep their order.
+    /// Its moves are those of the [transformed](Self::transformed) sample.
     pub fn example(&self, symmetry: usize, heads: Heads) -> Example {
         self.example_for(Encoder::CURRENT, symmetry, heads)
     }
 
     /// The same for a network of any encoder.
     pub fn example_for(&self, encoder: &Encoder<G>, symmetry: usize, heads: Heads) -> Example {
-        let mut legal = self.moves();
-        let policy = heads.policy.then(|| self.move_target(&legal)).flatten();
+        let shown = self.transformed(symmetry);
+        let (position, legal) = (&shown.position, shown.moves());
+        let policy = heads.policy.then(|| shown.move_target(&legal)).flatten();
 
-        let position = self.position.transformed(symmetry);
         let mut inputs = PackedInputs::new(encoder.encoding());
-        inputs.encode(encoder, &position);
-
-        for original in &mut legal {
-            *original = G::transformed_move(*original, symmetry);
-        }
+        inputs.encode(encoder, position);
         let mut moves = PolicyIndices::default();
-        encoder.index_moves(&position, &legal, &mut moves);
+        encoder.index_moves(position, &legal, &mut moves);
 
         let mut forecasts = Vec::new();
-        if let Some(end) = self.end.as_ref().filter(|_| heads.value) {
-            encoder.append_forecasts(&position, &end.transformed(symmetry), &mut forecasts);
+        if let Some(end) = shown.end.as_ref().filter(|_| heads.value) {
+            encoder.append_forecasts(position, end, &mut forecasts);
         }
         let value = heads.value.then_some(self.value);
         Example { inputs, moves, policy, value, forecasts }

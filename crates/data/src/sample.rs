@@ -41,6 +41,27 @@ pub struct Sample<G: Game> {
     pub proved: Option<Proved>,
 }
 
+impl<G: Game> Sample<G> {
+    /// The same under a symmetry below `G::SYMMETRIES`.
+    pub fn transformed(&self, symmetry: usize) -> Self {
+        let image = |&original: &G::Move| G::transformed_move(original, symmetry);
+        let images = |moves: &[G::Move]| moves.iter().map(image).collect();
+        let policy = match &self.policy {
+            Policy::None => Policy::None,
+            Policy::Weighted(all) => Policy::Weighted(
+                all.iter().map(|(listed, share)| (image(listed), *share)).collect(),
+            ),
+            Policy::AnyOf(answers) => Policy::AnyOf(images(answers)),
+            Policy::WinsNow => Policy::WinsNow,
+            Policy::Partial { winners, losers } => {
+                Policy::Partial { winners: images(winners), losers: images(losers) }
+            }
+        };
+        let end = self.end.as_ref().map(|end| end.transformed(symmetry));
+        Self { position: self.position.transformed(symmetry), policy, end, ..*self }
+    }
+}
+
 /// A policy target.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Policy<M> {

@@ -8,7 +8,7 @@ use pathozero_data::{
     self as data, Array, Draw, Heads, Loading, MixError, Schedule, ShardCache, Split,
     ValidationSet, ValidationSource, Values, shards_in,
 };
-use pathozero_rules::{self as rules, Game};
+use pathozero_rules as rules;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rayon::ThreadPool;
@@ -195,10 +195,9 @@ impl Mixer {
         if self.settings.with_moves {
             let (mut positions, mut moves) = (Vec::new(), Vec::new());
             for &Draw { ref sample, symmetry, .. } in draws {
-                let shown = sample.position.transformed(symmetry);
-                let name = |it| Move::new(shown, rules::Position::transformed_move(it, symmetry));
-                moves.extend(sample.moves().into_iter().map(name));
-                positions.push(Position(shown));
+                let shown = sample.transformed(symmetry);
+                moves.extend(shown.moves().into_iter().map(|it| Move::new(shown.position, it)));
+                positions.push(Position(shown.position));
             }
             batch.set_item("positions", positions)?;
             batch.set_item("moves", moves)?;

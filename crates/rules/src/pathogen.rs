@@ -7,7 +7,7 @@ use crate::position::Stage;
 use crate::setup::SETUP_CHOICES;
 use crate::{
     Cells, Encoder, Encoding, Game, Move, Outcome, PolicyIndices, Position, Rng, Rules, Seat, Side,
-    Symmetry, Terrain, WholeTurn, World, encoding,
+    Symmetry, Terrain, World, encoding,
 };
 
 impl Position {
@@ -73,7 +73,7 @@ impl Game for Position {
     fn append_moves(&self, moves: &mut Vec<Move>) {
         match self.stage {
             Stage::Setup(_) => moves.extend(self.legal_choices().map(Move::Setup)),
-            Stage::Playing => self.append_turns(moves),
+            Stage::Playing => self.append_turns(moves, |_, _| true),
             Stage::Over(_) => {}
         }
     }
@@ -113,6 +113,32 @@ impl Game for Position {
         self.stage == Stage::Playing && has_winning_turn(self)
     }
 
+    fn is_legal(&self, candidate: Move) -> bool {
+        match (self.stage, candidate) {
+            (Stage::Playing, Move::Turn(turn)) => self.allows_turn(turn),
+            _ => self.legal_moves().contains(&candidate),
+        }
+    }
+
+    fn append_defences(&self, moves: &mut Vec<Move>) {
+        if self.stage == Stage::Playing && self.turns + 1 < self.rules.turn_limit {
+            self.append_parries(moves);
+        } else {
+            self.append_moves(moves);
+        }
+    }
+
+    /// A race for settlements is rare enough to have every turn tried.
+    fn append_threats(&self, moves: &mut Vec<Move>) {
+        let side = self.side_to_move();
+        match self.stage {
+            Stage::Playing if self.stacks.settling_cost(side) > 2 * side.markers_per_turn() => {
+                self.append_attacks(moves);
+            }
+            _ => self.append_moves(moves),
+        }
+    }
+
     /// Uniform at each decision, and so not among whole turns.
     fn random_move(&self, rng: &mut Rng) -> Move {
         match self.stage {
@@ -129,8 +155,7 @@ impl Game for Position {
 
     /// Turns that differ in their markers alone.
     fn are_variants(one: Move, next: Move) -> bool {
-        let walk = |turn: WholeTurn| (turn.token, turn.opposing_token, turn.from, turn.to);
-        matches!((one, next), (Move::Turn(one), Move::Turn(next)) if walk(one) == walk(next))
+        matches!((one, next), (Move::Turn(one), Move::Turn(next)) if one.stride() == next.stride())
     }
 
     /// Covers the side to move, but not the turn number or the rule options.

@@ -42,6 +42,29 @@ impl Symmetry {
         IMAGES[self.0 as usize % 8][cell.index()]
     }
 
+    fn cells(self, cells: Cells) -> Cells {
+        const COLUMNS: usize = Cell::PER_EDGE as usize;
+        /// For each column, the images of all its subsets.
+        static IMAGES: [[[u64; 1 << COLUMNS]; COLUMNS]; 8] = {
+            let (mut images, mut entry) = ([[[0; _]; _]; _], 0);
+            while entry < (8 * COLUMNS) << COLUMNS {
+                let (column, subset) = (entry >> COLUMNS, entry % (1 << COLUMNS));
+                let (number, x) = (column / COLUMNS, column % COLUMNS);
+                if let Some(lowest) = Cell::new(x as u8, subset.trailing_zeros() as u8) {
+                    let image = 1 << Symmetry::new(number).cell(lowest).index();
+                    images[number][x][subset] = images[number][x][subset & (subset - 1)] | image;
+                }
+                entry += 1;
+            }
+            images
+        };
+        let columns = IMAGES[self.0 as usize % 8].iter().enumerate();
+        let image = |(x, images): (usize, &[u64; _])| {
+            images[(cells.bits() >> (COLUMNS * x)) as usize % (1 << COLUMNS)]
+        };
+        Cells::from_bits(columns.map(image).sum())
+    }
+
     /// Where a panel cell goes.
     pub const fn panel_cell(self, cell: PanelCell) -> PanelCell {
         const IMAGES: [[PanelCell; PanelCell::COUNT]; 8] = {
@@ -84,7 +107,7 @@ impl Symmetry {
 
     /// What a position becomes.
     pub fn position(self, position: &Position) -> Position {
-        let permute = |cells: Cells| cells.iter().map(|cell| self.cell(cell)).collect();
+        let permute = |cells| self.cells(cells);
         Position {
             terrain: position.terrain.mapped(permute, self.0 & 8 != 0),
             stacks: position.stacks.mapped(permute),

@@ -6,7 +6,7 @@ use pathozero_weights::Outputs;
 use rustc_hash::FxHashMap;
 
 use super::Selection;
-use super::tree::{NodeId, Renumbered, Tree};
+use super::tree::{NodeId, ROOT, Renumbered, Tree};
 use crate::SharedRow;
 
 /// What a network said of one position.
@@ -46,12 +46,25 @@ impl<G: Game> Lister<G> {
         Self { encoder, moves, priors, indices }
     }
 
-    pub fn list(&mut self, position: &G, answer: &mut Answer, selection: Selection) {
+    /// Below the root it leaves out moves that plainly lose at once, but keeps one to show a loss by.
+    pub fn list(
+        &mut self,
+        (id, position): (NodeId, &G),
+        answer: &mut Answer,
+        selection: Selection,
+    ) {
         let Self { encoder, moves, priors, indices } = self;
         moves.clear();
-        position.append_moves(moves);
+        if id != ROOT {
+            position.append_defences(moves);
+        }
+        if moves.is_empty() {
+            position.append_moves(moves);
+            moves.truncate(if id == ROOT { usize::MAX } else { 1 });
+        }
         let mut logits = std::mem::take(&mut answer.logits);
-        if logits.is_empty() {
+        if logits.len() != moves.len() {
+            logits.clear();
             encoder.append_logits(position, moves, answer.outputs().policy(), indices, &mut logits);
         }
         priors.clone_from(&logits);
@@ -138,7 +151,7 @@ impl<G: Game> Postponed<G> {
         if tree.edges(id).is_empty()
             && let Some(Some(answer)) = self.of_nodes.get_mut(id.index())
         {
-            self.lister.list(&tree[id].position, answer, selection);
+            self.lister.list((id, &tree[id].position), answer, selection);
             tree.add_edges(id, &self.lister.moves, &self.lister.priors);
         }
     }

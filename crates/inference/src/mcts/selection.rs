@@ -81,8 +81,7 @@ impl Selection {
         }
         // A line that loses by force tries every move in turn, and comes here for each.
         if tried_prior == 0.0 {
-            let unopened = tree.unopened(id).len();
-            return (unopened > 0).then(|| tree.edges(id).len() - unopened);
+            return tree.likeliest_unopened(id);
         }
         // The prior of refuted moves goes to the rest.
         let rescale = 1.0 / f32::max(1.0 - refuted_prior, 1e-3);

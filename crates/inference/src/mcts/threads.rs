@@ -73,7 +73,7 @@ fn work<G: Game>(shared: &Mutex<&mut Search<G>>, evaluator: &mut impl Evaluator<
                 let position = search.tree[node].position.clone();
                 let mut answer = search.postponed.take(node).expect("it has been evaluated");
                 drop(search);
-                lister.list(&position, &mut answer, selection);
+                lister.list((node, &position), &mut answer, selection);
                 search = lock(shared);
                 search.tree.add_edges(node, &lister.moves, &lister.priors);
             }

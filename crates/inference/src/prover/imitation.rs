@@ -6,8 +6,6 @@ use pathozero_rules::Game;
 
 use super::{Attack, Strategy, settled};
 
-/// Guessing a defence is far cheaper than listing the replies, and most moves allow many.
-const GUESSED_DEFENCES: usize = 12;
 /// An imitation cannot be paused, so this bounds how far a search overshoots its limits.
 const LARGEST_MODEL: u32 = 256;
 
@@ -21,12 +19,12 @@ pub(super) fn neighbours<M: Ord + Copy>(
 }
 
 impl<G: Game> Attack<'_, G> {
-    /// The defender's replies that do not lose at once, unless they are more than `most`, or one of
-    /// them ends the attack.
+    /// The replies that do not lose at once, of a defender who cannot win at once, unless they are
+    /// more than `most`, or one of them ends the attack.
     pub fn defences(&mut self, position: &G, most: usize) -> Option<Vec<G::Move>> {
         self.prover.nodes += 1;
         self.prover.moves.clear();
-        position.append_moves(&mut self.prover.moves);
+        position.append_defences(&mut self.prover.moves);
         let mut defences = Vec::new();
         for &reply in &self.prover.moves {
             match settled(&position.after(reply), self.attacker) {
@@ -38,20 +36,20 @@ impl<G: Game> Attack<'_, G> {
         Some(defences)
     }
 
-    /// One of the attacker's `moves` after which every reply loses at once.
-    pub fn win_in_two(&mut self, position: &G, moves: &[G::Move]) -> Option<Strategy<G::Move>> {
-        let attacker = self.attacker;
-        let choice = moves.iter().find(|&&choice| {
+    /// A move of the attacker's after which every reply loses at once.
+    pub fn win_in_two(&mut self, position: &G) -> Option<Strategy<G::Move>> {
+        let mut threats = Vec::new();
+        position.append_threats(&mut threats);
+        let choice = threats.into_iter().find(|&choice| {
             let next = position.after(choice);
-            let mut guess_loses = |_| {
-                settled(&next.after(next.random_move(&mut self.prover.rng)), attacker) == Some(true)
-            };
-            next.outcome().is_none()
-                && next.mover() != attacker
-                && (0..GUESSED_DEFENCES).all(&mut guess_loses)
-                && self.defences(&next, 0).is_some()
+            self.faces_defender(&next) && self.defences(&next, 0).is_some()
         });
-        Some(Strategy::playing(*choice?, Strategy::AT_ONCE))
+        Some(Strategy::playing(choice?, Strategy::AT_ONCE))
+    }
+
+    /// Whether the defender is to move, and cannot win at once.
+    fn faces_defender(&self, position: &G) -> bool {
+        position.mover() != self.attacker && settled(position, self.attacker).is_none()
     }
 
     /// The smallest of the `models` whose move the attacker can make here.
@@ -60,10 +58,11 @@ impl<G: Game> Attack<'_, G> {
         position: &G,
         models: impl Iterator<Item = &'m Strategy<G::Move>>,
     ) -> Option<&'m Strategy<G::Move>> {
-        let mut models = models.filter(|model| model.size() <= LARGEST_MODEL).peekable();
-        models.peek().filter(|_| position.mover() == self.attacker)?;
-        let legal = position.legal_moves();
-        let fits = |model: &&Strategy<_>| matches!(model.branches(), [(choice, _)] if legal.contains(choice));
+        let fits = |model: &&Strategy<_>| {
+            model.size() <= LARGEST_MODEL
+                && position.mover() == self.attacker
+                && matches!(*model.branches(), [(choice, _)] if position.is_legal(choice))
+        };
         models.filter(fits).min_by_key(|model| model.size())
     }
 
@@ -85,10 +84,7 @@ impl<G: Game> Attack<'_, G> {
     ) -> Option<Strategy<G::Move>> {
         let (choice, then) = model.branches().first()?;
         let next = position.after(*choice);
-        if next.outcome().is_some()
-            || next.mover() == self.attacker
-            || self.prover.nodes > last_node
-        {
+        if !self.faces_defender(&next) || self.prover.nodes > last_node {
             return None;
         }
         let (models, mut answers) = (then.branches(), Vec::<(_, Strategy<_>)>::new());
@@ -123,7 +119,7 @@ impl<G: Game> Attack<'_, G> {
         let [short, long] = [true, false].map(|short| model.filter(|it| (it.size() == 1) == short));
         short
             .and_then(|model| self.follow(position, model, last_node))
-            .or_else(|| self.win_in_two(position, &position.legal_moves()))
+            .or_else(|| self.win_in_two(position))
             .or_else(|| self.follow(position, long?, last_node))
     }
 }

@@ -93,7 +93,7 @@ impl<M> Finding<M> {
 /// ```
 pub struct Prover<G: Game> {
     table: Arc<Table<G>>,
-    /// Guesses defences, and varies a teammate's order of moves.
+    /// Varies a teammate's order of moves.
     rng: Rng,
     is_teammate: bool,
     nodes: u64,

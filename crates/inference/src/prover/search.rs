@@ -50,10 +50,10 @@ impl<G: Game> Attack<'_, G> {
         match settled(position, self.attacker) {
             Some(true) => Err(Status::Proved(Strategy::AT_ONCE)),
             Some(false) => Err(Status::Refuted),
-            None if position.mover() == self.attacker => {
-                let moves = position.legal_moves();
-                self.win_in_two(position, &moves).map_or(Ok(moves), |win| Err(Status::Proved(win)))
-            }
+            None if position.mover() == self.attacker => match self.win_in_two(position) {
+                Some(win) => Err(Status::Proved(win)),
+                None => Ok(position.legal_moves()),
+            },
             None => match self.defences(position, usize::MAX) {
                 None => Err(Status::Refuted),
                 Some(defences) if defences.is_empty() => Err(Status::Proved(Strategy::AT_ONCE)),

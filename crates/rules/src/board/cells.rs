@@ -143,35 +143,46 @@ impl Cells {
     /// Few others do, and this needs no branch.
     #[inline(always)]
     pub(crate) const fn may_cross(self) -> bool {
+        self.links_columns() | self.links_rows()
+    }
+
+    #[inline(always)]
+    const fn links_columns(self) -> bool {
         const LOW_BITS: u64 = 0o37_37_37_37_37;
         const TOP_BITS: u64 = 0o40_40_40_40_40;
-        let (along_x, along_y) = (self.0 & self.0 >> 6, self.0 & self.0 >> 1);
+        let links = self.0 & self.0 >> 6;
         // A column with any link carries into its top bit.
-        let columns = (((along_x & LOW_BITS) + LOW_BITS) | along_x) & TOP_BITS;
-        let halves = along_y | along_y >> 18;
-        let rows = (halves | halves >> 6 | halves >> 12) & 0o37;
-        (columns == TOP_BITS) | (rows == 0o37)
+        (((links & LOW_BITS) + LOW_BITS) | links) & TOP_BITS == TOP_BITS
+    }
+
+    #[inline(always)]
+    const fn links_rows(self) -> bool {
+        let links = self.0 & self.0 >> 1;
+        let halves = links | links >> 18;
+        (halves | halves >> 6 | halves >> 12) & 0o37 == 0o37
     }
 
     /// Whether the set joins two opposite edges through orthogonal neighbours.
     #[inline(always)]
     pub fn crosses_the_board(self) -> bool {
-        if !self.may_cross() {
-            return false;
-        }
-        // Both axes spread in step, which halves the branches.
-        let [[left, right], [top, bottom]] = const { [Axis::X.edges(), Axis::Y.edges()] };
-        let (mut across, mut down) = (self & left, self & top);
+        let (columns, rows) = (self.links_columns(), self.links_rows());
+        let [across, down] = const { [Axis::X.edges(), Axis::Y.edges()] };
+        (columns | rows)
+            && (self.joins(std::hint::select_unpredictable(columns, across, down))
+                || columns & rows && self.joins(down))
+    }
+
+    /// A wave comes from each edge, and most that meet at all do so within three steps.
+    #[inline(always)]
+    fn joins(self, edges: [Self; 2]) -> bool {
+        let spread = |wave: Self| wave.dilated() & self;
+        let [mut near, mut far] = edges.map(|edge| spread(spread(edge & self)));
         loop {
-            let grown = [across, down].map(|reached| {
-                let widened = reached | reached.beside() & self;
-                widened | widened.above_and_below() & self
-            });
-            let arrived = grown[0] & right | grown[1] & bottom;
-            if !arrived.is_empty() || (grown[0] ^ across | grown[1] ^ down).is_empty() {
-                return !arrived.is_empty();
+            let grown = [spread(near), spread(far)];
+            if grown[0].meets(grown[1]) || grown[0] == near || grown[1] == far {
+                return grown[0].meets(grown[1]);
             }
-            [across, down] = grown;
+            [near, far] = grown;
         }
     }
 

@@ -9,7 +9,7 @@
 use multiversion::multiversion;
 
 use super::WITH_ATTACKS;
-use super::outlook::Outlook;
+use super::outlook::{Detail, Outlook};
 use super::pressure::attacks;
 use super::race::{Costs, DEAREST, Race};
 use super::replies::remember;
@@ -44,11 +44,13 @@ pub(super) const fn globals(version: u32) -> usize {
 pub(crate) fn write_inputs<const VERSION: u32>(position: &Position, inputs: &mut PackedInputs) {
     let race = &Race::of_mover(position);
     let opposing_race = &race.reversed();
-    let (mut mover, mut opponent) = (Outlook::new(race), Outlook::new(opposing_race));
+    let [own, opposing] = Detail::of_sides(VERSION);
+    let mut mover = Outlook::new(race, own);
+    let mut opponent = Outlook::new(opposing_race, opposing);
     // Only a side that is about to take a turn knows its vectors.
     let known = position.setup_step().is_none().then(|| position.panel().vectors());
     mover.survey(race, known.unwrap_or(Vectors::ANY));
-    opponent.survey_replies(opposing_race, VERSION);
+    opponent.survey(opposing_race, Vectors::ANY);
     let choices = Choices::new(race, &mover, &opponent);
     let attacks = if VERSION >= WITH_ATTACKS { attacks(race, &opponent) } else { Vec::new() };
     let pressure = (VERSION >= WITH_ATTACKS).then(|| Pressure::new(&attacks));

@@ -13,6 +13,14 @@ use crate::board::Vectors;
 use crate::movegen::Threat;
 use crate::turn::{MOST_TRAILS, Trail, Trails, Walks};
 
+/// What an outlook knows of the costs that routes leave. It always knows which of them win.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detail {
+    Counted,
+    Guessed,
+    None,
+}
+
 /// A side's prospects, for asking about many placings of the tokens.
 pub(super) struct Outlook {
     /// With only their open cells.
@@ -23,35 +31,27 @@ pub(super) struct Outlook {
     walkable: Vectors,
     /// What a pass leaves.
     idle: Costs,
-    /// If not, it knows only which routes win.
-    pub has_costs: bool,
+    pub detail: Detail,
+}
+
+impl Detail {
+    /// What an encoder of this version sees of the mover's routes, and of the opponent's.
+    pub const fn of_sides(version: u32) -> [Self; 2] {
+        if version >= WITH_ATTACKS { [Self::Guessed, Self::None] } else { [Self::Counted; 2] }
+    }
 }
 
 impl Outlook {
     /// Of no routes yet. It is large, so it is filled where it stands.
     #[inline]
-    pub fn new(race: &Race<'_>) -> Self {
+    pub fn new(race: &Race<'_>, detail: Detail) -> Self {
         let (advances, blocks, walkable) = Default::default();
-        Self {
-            trails: Trails::new(),
-            advances,
-            blocks,
-            walkable,
-            idle: race.costs(),
-            has_costs: true,
-        }
+        Self { trails: Trails::new(), advances, blocks, walkable, idle: race.costs(), detail }
     }
 
     /// Takes in the routes along `vectors`.
     pub fn survey(&mut self, race: &Race<'_>, vectors: Vectors) {
         Walks::on(race.position.terrain, |walks| survey(self, race, walks, vectors));
-    }
-
-    /// Takes in the opponent's routes, as an encoder of this version sees them. The later ones ask
-    /// only which of them win.
-    pub fn survey_replies(&mut self, race: &Race<'_>, version: u32) {
-        self.has_costs = version < WITH_ATTACKS;
-        self.survey(race, Vectors::ANY);
     }
 
     /// The cells that the routes along any of `vectors` could mark.
@@ -108,10 +108,8 @@ impl Outlook {
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn survey(outlook: &mut Outlook, race: &Race, walks: &mut Walks, vectors: Vectors) {
-    let (
-        Outlook { trails, advances, blocks, walkable, idle, has_costs },
-        Race { position, side, .. },
-    ) = (outlook, *race);
+    let (Outlook { trails, advances, blocks, walkable, idle, detail }, Race { position, side, .. }) =
+        (outlook, *race);
     let open = position.stacks.open(side);
     walks.append_trails(position, side, vectors, trails);
     for trail in trails.iter_mut() {
@@ -121,13 +119,17 @@ fn survey(outlook: &mut Outlook, race: &Race, walks: &mut Walks, vectors: Vector
     let wins =
         |trail: &Trail| threat.could_win_along(trail.cells) && threat.wins_along(trail.cells);
     *walkable = trails.iter().fold(Vectors::NONE, |all, trail| all | trail.vectors);
-    if !*has_costs {
+    if *detail == Detail::None {
         advances[0] = trails.iter().copied().filter(wins).fold(Trail::default(), BitOr::bitor);
         return;
     }
 
     let mut costs = [*idle; MOST_TRAILS];
-    race.recount(trails.iter().map(|trail| race.with_trail(trail.cells)), &mut costs);
+    if *detail == Detail::Counted {
+        race.recount(trails.iter().map(|trail| race.with_trail(trail.cells)), &mut costs);
+    } else {
+        race.guess(trails, &mut costs);
+    }
     let least = idle.own.saturating_sub(side.markers_per_turn()).max(1);
     for (trail, Costs { own, opposing }) in trails.iter().zip(costs) {
         let own = if wins(trail) { 0 } else { own.max(least) };
@@ -150,7 +152,7 @@ mod tests {
             for (position, _) in game.steps() {
                 let vectors = position.panel().vectors();
                 let race = Race::of_mover(&position);
-                let mut outlook = Outlook::new(&race);
+                let mut outlook = Outlook::new(&race, Detail::Guessed);
                 outlook.survey(&race, vectors);
                 let (costs, reach) = (outlook.costs(vectors), outlook.reach(vectors));
                 assert_eq!(costs.own == 0, position.winning_move().is_some());

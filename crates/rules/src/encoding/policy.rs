@@ -4,14 +4,15 @@
 
 use multiversion::multiversion;
 
-use super::outlook::Outlook;
+use super::outlook::{Detail, Outlook};
 use super::places::Places;
 use super::pressure::{Attack, attacks};
 use super::race::{Costs, DEAREST, Race};
 use super::replies::{Replies, Reply, recall, reply_to};
 use super::{ENCODING, WITH_ATTACKS};
+use crate::board::Vectors;
 use crate::moves::Marks;
-use crate::turn::{Obstacles, TokenMove, Walks};
+use crate::turn::{Obstacles, Stride, TokenMove, Walks};
 use crate::{Action, Cell, Cells, Move, PanelCell, Position, SetupStep, Stacks, WholeTurn};
 
 /// What a move can do to one cell. The outputs for 1 to 5 markers come before these.
@@ -96,21 +97,21 @@ pub(super) fn list_effects<P: Places>(
     };
     let mut of_group = Vec::new();
     let mut costs_left = costs_left(&race, moves);
-    // Turns come grouped by their tokens and the piece's two cells. This is the latest group.
-    let (mut walk, mut of_walk) = (None, P::Partial::default());
+    // Turns come grouped by their strides. This is the latest.
+    let (mut stride, mut of_stride) = (None, P::Partial::default());
     for &whole in moves {
-        let (mut partial, latest) = (P::Partial::default(), walk.take());
+        let (mut partial, latest) = (P::Partial::default(), stride.take());
         match whole {
             Move::Setup(choice) => effects.of_choice(choice, places, &mut partial),
             Move::Pass => places.add(&mut partial, [ENCODING.global_output(PASS)]),
-            Move::Turn(WholeTurn { token, opposing_token, from, to, marks }) => {
-                let own = (TokenMove { token, opposing_token }, from, to);
+            Move::Turn(turn @ WholeTurn { marks, .. }) => {
+                let own = turn.stride();
                 if latest != Some(own) {
-                    of_walk = effects.of_walk(own, places);
+                    of_stride = effects.of_stride(own, places);
                     of_group.clear();
-                    of_group.extend(attacks.iter().filter(|it| (it.tokens, it.from, it.to) == own));
+                    of_group.extend(attacks.iter().filter(|it| it.stride == own));
                 }
-                (walk, partial) = (Some(own), of_walk);
+                (stride, partial) = (Some(own), of_stride);
                 effects.of_markers(
                     marks,
                     costs_left.next().unwrap_or(race.costs()),
@@ -124,7 +125,7 @@ pub(super) fn list_effects<P: Places>(
     }
 }
 
-/// For the strongest of a walk's attacks that these markers carry out.
+/// For the strongest of a stride's attacks that these markers carry out.
 #[inline(always)]
 fn attack_output(attacks: &[&Attack], marks: Marks) -> Option<u32> {
     attacks.first()?;
@@ -195,11 +196,10 @@ impl Effects<'_> {
         }
     }
 
-    /// Of all of a turn but its markers.
     #[inline(always)]
-    fn of_walk<P: Places>(
+    fn of_stride<P: Places>(
         &mut self,
-        (tokens, from, to): (TokenMove, Cell, Cell),
+        Stride { tokens, from, to }: Stride,
         places: &mut P,
     ) -> P::Partial {
         let mut partial = P::Partial::default();
@@ -265,8 +265,8 @@ impl Effects<'_> {
     fn opponent(&mut self) -> &Outlook {
         let race = self.race.reversed();
         self.opponent.get_or_insert_with(|| {
-            let mut outlook = Box::new(Outlook::new(&race));
-            outlook.survey_replies(&race, self.version);
+            let mut outlook = Box::new(Outlook::new(&race, Detail::of_sides(self.version)[1]));
+            outlook.survey(&race, Vectors::ANY);
             outlook
         })
     }

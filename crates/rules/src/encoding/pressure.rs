@@ -7,19 +7,17 @@
 
 use multiversion::multiversion;
 
-use super::outlook::Outlook;
+use super::outlook::{Detail, Outlook};
 use super::race::Race;
 use crate::board::Vectors;
 use crate::movegen::Threat;
-use crate::turn::{Obstacles, TokenMove, Trail, Walks};
-use crate::{Cell, Cells, Position};
+use crate::turn::{Obstacles, Stride, TokenMove, Trail, Walks};
+use crate::{Cells, Move, Position};
 
 /// A turn that threatens to win.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Attack {
-    pub tokens: TokenMove,
-    pub from: Cell,
-    pub to: Cell,
+    pub stride: Stride,
     /// The cells of its trail that it must take.
     pub needed: Cells,
     /// The trails that would then win.
@@ -36,6 +34,22 @@ impl Attack {
     /// The lower this is, the harder it is to meet.
     pub const fn ways_out(&self) -> (u8, u8) {
         (self.escapes + self.parries, self.escapes)
+    }
+}
+
+impl Position {
+    /// The turns that seem to leave no escape from a threat to cross.
+    pub(crate) fn append_attacks(&self, moves: &mut Vec<Move>) {
+        let race = Race::of_mover(self);
+        let mut opponent = Outlook::new(&race.reversed(), Detail::None);
+        opponent.survey(&race.reversed(), Vectors::ANY);
+        let mut found = attacks(&race, &opponent);
+        found.retain(|attack| attack.escapes == 0 && !attack.is_too_slow);
+        if !found.is_empty() {
+            self.append_turns(moves, |stride, _| {
+                found.iter().any(|attack| attack.stride == stride)
+            });
+        }
     }
 }
 
@@ -82,9 +96,7 @@ fn append_attacks(race: &Race, opponent: &Outlook, walks: &mut Walks, found: &mu
                     let allows_a_win = panel.after(tokens).vectors().meets(opponent.winning());
                     let (follow_up, is_too_slow) = (wins.cells, allows_a_win && !may_parry);
                     found.push(Attack {
-                        tokens,
-                        from,
-                        to,
+                        stride: Stride { tokens, from, to },
                         needed,
                         follow_up,
                         escapes,
@@ -119,8 +131,8 @@ fn ways_out(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Game;
     use crate::toys::random_game;
-    use crate::{Game, Move};
 
     fn is_lost(position: &Position) -> bool {
         let moves = position.legal_moves();
@@ -136,8 +148,8 @@ mod tests {
                 continue;
             }
             let race = Race::of_mover(&position);
-            let mut opponent = Outlook::new(&race.reversed());
-            opponent.survey_replies(&race.reversed(), super::super::CURRENT);
+            let mut opponent = Outlook::new(&race.reversed(), Detail::None);
+            opponent.survey(&race.reversed(), Vectors::ANY);
             let found = attacks(&race, &opponent);
             let is_won =
                 position.legal_moves().into_iter().any(|turn: Move| is_lost(&position.after(turn)));

@@ -3,6 +3,7 @@
 #![expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
 
 use crate::board::CrossingLanes;
+use crate::turn::Trail;
 use crate::{Cell, Cells, Position, Side, Stacks};
 
 /// The network does not tell dearer crossings apart.
@@ -85,6 +86,18 @@ impl<'a> Race<'a> {
             placed += share;
         }
         (stacks, open)
+    }
+
+    /// A cheap stand-in for [`recount`](Self::recount), by the cells that each trail has on the
+    /// cheapest crossings.
+    #[inline(always)]
+    pub fn guess(&self, trails: &[Trail], costs: &mut [Costs]) {
+        let wanted = self.own.cheapest() - self.position.stacks.held(self.side);
+        let contested = self.opposing.cheapest();
+        for (Trail { cells, .. }, Costs { own, opposing }) in trails.iter().zip(costs) {
+            *own = own.saturating_sub((*cells & wanted).len() as u8);
+            *opposing = DEAREST.min(*opposing + (*cells & contested).len() as u8);
+        }
     }
 
     /// Changes each of `costs`, which must be those of now, to what they are on one of the `boards`,

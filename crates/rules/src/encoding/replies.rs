@@ -7,7 +7,7 @@ use std::cell::RefCell;
 
 use arrayvec::ArrayVec;
 
-use super::outlook::Outlook;
+use super::outlook::{Detail, Outlook};
 use super::pressure::Attack;
 use super::race::{Costs, Crossings, Race};
 use crate::turn::TokenMove;
@@ -51,7 +51,8 @@ pub(super) fn reply_to(tokens: TokenMove, position: &Position, opponent: &Outloo
     let vectors = position.panel().after(tokens).vectors();
     let [choices, wins] =
         [opponent.walkable(), opponent.winning()].map(|some| (some & vectors).len() as u8);
-    let costs = if opponent.has_costs { opponent.costs(vectors) } else { Costs::default() };
+    let costs =
+        if opponent.detail == Detail::Counted { opponent.costs(vectors) } else { Costs::default() };
     Reply { tokens, costs, reach: opponent.reach(vectors), choices, wins }
 }
 

@@ -43,18 +43,20 @@ impl Choices {
         let (position, panel) = (race.position, race.position.panel());
         let allowed = if position.setup_step().is_none() { panel.vectors() } else { Vectors::NONE };
         let blocking = mover.blocking();
-        for tokens in (mover.walkable() & allowed).iter().flat_map(|it| panel.moves_along(it)) {
-            let reply = reply_to(tokens, position, opponent);
-            all.count += 1;
-            all.safe += usize::from(reply.wins == 0);
-            all.parries += usize::from(reply.wins > 0 && blocking.contains(tokens.vector()));
-            all.mildest.own = all.mildest.own.max(reply.costs.own);
-            all.mildest.opposing = all.mildest.opposing.min(reply.costs.opposing);
-            all.fewest_replies = all.fewest_replies.min(reply.choices);
-            all.fewest_wins = all.fewest_wins.min(reply.wins);
-            all.sure_reach = all.sure_reach & reply.reach;
-            all.possible_reach |= reply.reach;
-            all.replies.extend((!all.replies.is_full()).then_some(reply));
+        for vector in (mover.walkable() & allowed).iter() {
+            for tokens in panel.moves_along(vector) {
+                let reply = reply_to(tokens, position, opponent);
+                all.count += 1;
+                all.safe += usize::from(reply.wins == 0);
+                all.parries += usize::from(reply.wins > 0 && blocking.contains(tokens.vector()));
+                all.mildest.own = all.mildest.own.max(reply.costs.own);
+                all.mildest.opposing = all.mildest.opposing.min(reply.costs.opposing);
+                all.fewest_replies = all.fewest_replies.min(reply.choices);
+                all.fewest_wins = all.fewest_wins.min(reply.wins);
+                all.sure_reach = all.sure_reach & reply.reach;
+                all.possible_reach |= reply.reach;
+                all.replies.extend((!all.replies.is_full()).then_some(reply));
+            }
         }
         all
     }
@@ -99,7 +101,7 @@ impl Pressure {
             all.inescapable += usize::from(attack.escapes == 0);
             all.fewest_escapes = all.fewest_escapes.min(attack.escapes);
             all.needed |= attack.needed;
-            all.ends |= attack.to;
+            all.ends |= attack.stride.to;
             if attack.ways_out() == all.ways_out {
                 all.strongest[0] |= attack.needed;
                 all.strongest[1] |= attack.follow_up;

@@ -37,7 +37,7 @@ impl<G: Game> History<G> {
 
     /// Adds a move, unless it is not legal.
     pub fn play(&mut self, chosen: G::Move) -> Result<(), NotLegal> {
-        let is_legal = self.current.legal_moves().contains(&chosen);
+        let is_legal = self.current.is_legal(chosen);
         is_legal.then(|| self.play_unchecked(chosen)).ok_or(NotLegal)
     }
 

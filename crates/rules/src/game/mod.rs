@@ -105,6 +105,23 @@ pub trait Game:
         self.after(legal_move).outcome() == Some(Outcome::Win(self.mover()))
     }
 
+    /// Whether a move is among the legal ones.
+    fn is_legal(&self, candidate: Self::Move) -> bool {
+        self.legal_moves().contains(&candidate)
+    }
+
+    /// For a mover that has no winning move, appends the legal moves in their order. It may leave
+    /// out any after which the opponent has one, but no other, since proofs rely on that.
+    fn append_defences(&self, moves: &mut Vec<Self::Move>) {
+        self.append_moves(moves);
+    }
+
+    /// Appends legal moves that might leave the opponent no defence. A prover tries these before it
+    /// asks a network, so one that is missed only costs time.
+    fn append_threats(&self, moves: &mut Vec<Self::Move>) {
+        self.append_moves(moves);
+    }
+
     /// A move for a random playout, in a game that is not over.
     fn random_move(&self, rng: &mut Rng) -> Self::Move {
         *self.legal_moves().choose(rng).expect("a game that is not over has a legal move")

@@ -1,5 +1,6 @@
 //! Listing whole turns, and finding those that win, without going through their decisions.
 
+mod defences;
 mod endings;
 mod generate;
 mod routes;

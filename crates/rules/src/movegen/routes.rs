@@ -61,6 +61,10 @@ impl Routes {
         Self { routes, vectors }
     }
 
+    pub const fn is_empty(&self) -> bool {
+        self.routes.is_empty()
+    }
+
     /// Each way to move the tokens that has routes, and those routes.
     pub fn by_tokens(&self, position: &Position) -> impl Iterator<Item = (TokenMove, &[Route])> {
         let walkable =

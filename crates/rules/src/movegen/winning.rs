@@ -8,7 +8,7 @@ use super::endings::Ground;
 use super::routes::Routes;
 use crate::board::Vectors;
 use crate::moves::Marks;
-use crate::turn::{Obstacles, Trail, Walks};
+use crate::turn::{Obstacles, Trail, Walk, Walks};
 use crate::{Cell, Cells, Position, Side, Stacks, WholeTurn};
 
 /// For each number of cells, the markers that the Plague gives each, and those that are left.
@@ -78,8 +78,27 @@ impl<'a> Threat<'a> {
         obstacles: Obstacles,
         walks: &mut Walks,
     ) -> Trail {
-        let may_win = |trail| self.may_cross_along(trail) | self.last_quadrants.is_some();
         let mut wins = Trail::default();
+        self.for_each_win(
+            (from, wanted),
+            obstacles,
+            walks,
+            #[inline(always)]
+            |_, trail| wins = wins | trail,
+        );
+        wins
+    }
+
+    /// Visits each of them, with its walk.
+    #[inline(always)]
+    pub fn for_each_win(
+        &self,
+        (from, wanted): (Cell, Vectors),
+        obstacles: Obstacles,
+        walks: &mut Walks,
+        mut visit: impl FnMut(&Walk, Trail),
+    ) {
+        let may_win = |trail| self.may_cross_along(trail) | self.last_quadrants.is_some();
         walks.sift(
             (from, wanted),
             may_win,
@@ -87,11 +106,10 @@ impl<'a> Threat<'a> {
             |walk| {
                 let trail = walk.past(obstacles, from, wanted);
                 if !trail.vectors.is_empty() && self.wins_along(trail.cells) {
-                    wins = wins | trail;
+                    visit(walk, trail);
                 }
             },
         );
-        wins
     }
 
     /// Markers along `trail` that win, if there are any.

@@ -14,8 +14,8 @@ use route::Walker;
 
 pub use notation::{Decisions, IllegalMove, ParseMoveError};
 pub use tensor::{TensorError, read_reference_tensor};
-pub(crate) use tokens::TokenMove;
-pub(crate) use walks::{MOST_TRAILS, Obstacles, Trail, Trails, Walks};
+pub(crate) use tokens::{Stride, TokenMove};
+pub(crate) use walks::{MOST_TRAILS, Obstacles, Trail, Trails, Walk, Walks};
 
 use crate::board::Vector;
 use crate::moves::Marks;
@@ -46,13 +46,13 @@ enum State {
     Panel,
     Rotation,
     Piece(TokenMove),
-    Step(Walk),
+    Step(Walking),
     Marker(WholeTurn, Placement),
     Over(Move),
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Walk {
+struct Walking {
     tokens: TokenMove,
     walker: Walker,
     from: Cell,
@@ -198,10 +198,10 @@ impl Turn {
                 State::Piece(TokenMove { token: PanelCell::CENTRE, opposing_token })
             }
             (State::Piece(tokens), Action::Board(from)) => {
-                State::Step(Walk::new(tokens, Walker::new(position, panel.side, from), from))
+                State::Step(Walking::new(tokens, Walker::new(position, panel.side, from), from))
             }
             (State::Step(walk), Action::Board(cell)) => match walk.onto(cell) {
-                Walk { tokens, from, at: to, left: Vector::ZERO, trail, .. } => State::Marker(
+                Walking { tokens, from, at: to, left: Vector::ZERO, trail, .. } => State::Marker(
                     tokens.whole_turn(from, to, Marks::NONE),
                     Placement::new(position.stacks, panel.side, trail),
                 ),
@@ -221,7 +221,7 @@ impl Turn {
     }
 }
 
-impl Walk {
+impl Walking {
     const fn new(tokens: TokenMove, walker: Walker, from: Cell) -> Self {
         Self { tokens, walker, from, at: from, left: tokens.vector(), trail: Cells::NONE }
     }

@@ -1,6 +1,6 @@
 //! A random turn, for playouts: the decisions of a [`Turn`](super::Turn), without its checks.
 
-use super::{Placement, TokenMove, Walk, Walker};
+use super::{Placement, TokenMove, Walker, Walking};
 use crate::board::Vector;
 use crate::{Action, Actions, Cells, Move, PanelCell, Position, Rng};
 
@@ -10,7 +10,7 @@ impl Position {
         let side = self.side_to_move();
         let Some((tokens, walkers)) = self.random_tokens(rng) else { return Move::Pass };
         let from = walkers.random(rng);
-        let mut walk = Walk::new(tokens, Walker::new(self, side, from), from);
+        let mut walk = Walking::new(tokens, Walker::new(self, side, from), from);
         while walk.left != Vector::ZERO {
             walk = walk.onto(walk.landings().random(rng));
         }

@@ -1,6 +1,6 @@
 //! The table as a player sees it in mid-turn.
 
-use super::{State, TokenMove, Turn, Walk};
+use super::{State, TokenMove, Turn, Walking};
 use crate::{Diagram, Game, Move, PanelCell, WholeTurn};
 
 impl Turn {
@@ -16,7 +16,7 @@ impl Turn {
             State::Panel => {}
             State::Rotation => table.tokens[side] = PanelCell::CENTRE,
             State::Piece(tokens) => move_tokens(tokens),
-            State::Step(Walk { tokens, from, at, .. }) => {
+            State::Step(Walking { tokens, from, at, .. }) => {
                 move_tokens(tokens);
                 table.pieces[side] = (table.pieces[side] - from) | at;
             }
@@ -31,7 +31,7 @@ impl Turn {
     /// The steps along x and y that the piece walks, once the tokens have moved.
     pub fn vector(&self) -> Option<[i8; 2]> {
         let tokens = match self.state {
-            State::Piece(tokens) | State::Step(Walk { tokens, .. }) => tokens,
+            State::Piece(tokens) | State::Step(Walking { tokens, .. }) => tokens,
             State::Marker(WholeTurn { token, opposing_token, .. }, _) => {
                 TokenMove { token, opposing_token }
             }

@@ -24,6 +24,21 @@ impl TokenMove {
     }
 }
 
+/// All of a turn but its markers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stride {
+    pub tokens: TokenMove,
+    pub from: Cell,
+    pub to: Cell,
+}
+
+impl WholeTurn {
+    pub(crate) const fn stride(self) -> Stride {
+        let Self { token, opposing_token, from, to, .. } = self;
+        Stride { tokens: TokenMove { token, opposing_token }, from, to }
+    }
+}
+
 /// The panel as one side finds it, whatever is on the board.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Panel {

@@ -107,6 +107,11 @@ impl Obstacles {
 }
 
 impl Walk {
+    /// Its trail, were no piece on it.
+    pub const fn cells(&self) -> Cells {
+        self.trail.cells
+    }
+
     /// Where it ends along one of its vectors.
     #[inline(always)]
     pub fn end(&self, vector: Vector) -> Cell {

@@ -40,7 +40,7 @@ table! {
         training: Training = Training { pool_samples: 1_000_000, ..Training::default() }, Nested;
         /// These keys say how a gradient becomes a change of the weights.
         optimiser: OptimiserSettings =
-            OptimiserSettings { average_decay: 0.997, weight_decay: 0.05, ..OptimiserSettings::default() },
+            OptimiserSettings { average_decay: 0.997, weight_decay: 0.05, value_weight: 3.0, ..OptimiserSettings::default() },
             OptimiserSettings::validate;
         /// Some games are held out, and their loss decides which checkpoint is kept. The sources
         /// that `run` makes for itself are named `games` and `endgames`.
@@ -74,11 +74,11 @@ table! {
     pub struct Tower {
         /// Residual blocks, of two convolutions each. For `run` it is a schedule over the generations,
         /// which must not fall. A new block begins as the identity, so nothing is forgotten.
-        blocks: Count = Count::Points(vec![[0, 2], [150, 3], [1200, 4]]), 1..=Architecture::MOST_BLOCKS;
+        blocks: Count = Count::Points(vec![[0, 1], [1200, 2], [5000, 3]]), 1..=Architecture::MOST_BLOCKS;
         /// Channels of each convolution. A multiple of 16 wastes no work.
         channels: usize = Architecture::default().channels;
         /// Units of the layer that feeds the value and the global policy outputs.
-        hidden: usize = 96;
+        hidden: usize = Architecture::default().hidden;
     }
 }
 
@@ -113,7 +113,7 @@ table! {
         per_shard: u32 = GAMES_PER_SHARD as u32, 1..=10_000;
         /// The Gumbel search calls the network this many times for each move. It is a schedule over
         /// the generations.
-        simulations: Count = Count::Points(vec![[60, 32], [300, 80], [1500, 128]]), 1..=MOST;
+        simulations: Count = Count::Points(vec![[60, 32], [250, 96], [1000, 160]]), 1..=MOST;
         /// The search samples this many moves at the root.
         candidates: usize = Gumbel::default().candidates, 1..=1024;
         /// The higher this is, the more the search's values outweigh the prior, both in the move

@@ -147,6 +147,11 @@ impl<G: Game> Tree<G> {
         &self.edges(id)[self[id].opened as usize..]
     }
 
+    /// The place of the first of them.
+    pub fn likeliest_unopened(&self, id: NodeId) -> Option<usize> {
+        (!self.unopened(id).is_empty()).then_some(self[id].opened as usize)
+    }
+
     fn unopened_mut(&mut self, id: NodeId) -> &mut [Edge<G::Move>] {
         let Node { edges: Range { start, end }, opened, .. } = self[id];
         &mut self.edges[(start + opened) as usize..end as usize]
