@@ -132,7 +132,7 @@ impl Game for Position {
     fn append_threats(&self, moves: &mut Vec<Move>) {
         let side = self.side_to_move();
         match self.stage {
-            Stage::Playing if self.stacks.settling_cost(side) > 2 * side.markers_per_turn() => {
+            Stage::Playing if !self.stacks.can_settle_with(side, 2 * side.markers_per_turn()) => {
                 self.append_attacks(moves);
             }
             _ => self.append_moves(moves),

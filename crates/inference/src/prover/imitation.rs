@@ -22,7 +22,6 @@ impl<G: Game> Attack<'_, G> {
     /// The replies that do not lose at once, of a defender who cannot win at once, unless they are
     /// more than `most`, or one of them ends the attack.
     pub fn defences(&mut self, position: &G, most: usize) -> Option<Vec<G::Move>> {
-        self.prover.nodes += 1;
         self.prover.moves.clear();
         position.append_defences(&mut self.prover.moves);
         let mut defences = Vec::new();
@@ -38,6 +37,7 @@ impl<G: Game> Attack<'_, G> {
 
     /// A move of the attacker's after which every reply loses at once.
     pub fn win_in_two(&mut self, position: &G) -> Option<Strategy<G::Move>> {
+        self.prover.nodes += 1;
         let mut threats = Vec::new();
         position.append_threats(&mut threats);
         let choice = threats.into_iter().find(|&choice| {
@@ -60,18 +60,20 @@ impl<G: Game> Attack<'_, G> {
     ) -> Option<&'m Strategy<G::Move>> {
         let fits = |model: &&Strategy<_>| {
             model.size() <= LARGEST_MODEL
-                && position.mover() == self.attacker
                 && matches!(*model.branches(), [(choice, _)] if position.is_legal(choice))
         };
-        models.filter(fits).min_by_key(|model| model.size())
+        let mut models: Vec<_> = models.filter(|_| position.mover() == self.attacker).collect();
+        models.sort_by_key(|model| model.size());
+        models.into_iter().find(fits)
     }
 
-    /// A win that goes as the position's [best model](Self::best_model) does.
+    /// A win that goes as a `model` does, whose first move is legal here.
     pub fn imitate(
         &mut self,
         position: &G,
         model: &Strategy<G::Move>,
     ) -> Option<Strategy<G::Move>> {
+        (model.size() <= LARGEST_MODEL).then_some(())?;
         let last_node = self.prover.nodes + 3 * u64::from(model.size()) + 5;
         self.follow(position, model, last_node)
     }
@@ -89,6 +91,7 @@ impl<G: Game> Attack<'_, G> {
         }
         let (models, mut answers) = (then.branches(), Vec::<(_, Strategy<_>)>::new());
         let most_defences = if models.is_empty() { 0 } else { 3 * models.len() + 10 };
+        self.prover.nodes += 1;
         for reply in self.defences(&next, most_defences)? {
             let latest = answers.last().map(|(_, answer)| answer);
             let answer = self.answer(

@@ -11,6 +11,7 @@
 mod certify;
 mod imitation;
 mod node;
+mod patterns;
 mod search;
 mod strategy;
 mod table;
@@ -25,6 +26,7 @@ pub use strategy::Strategy;
 use crate::driver::at_once;
 use crate::{Batcher, Evaluation, Evaluator};
 use node::{Node, Status};
+use patterns::Patterns;
 use table::Table;
 
 /// When a prover gives up.
@@ -93,6 +95,7 @@ impl<M> Finding<M> {
 /// ```
 pub struct Prover<G: Game> {
     table: Arc<Table<G>>,
+    patterns: Patterns<G::Move>,
     /// Varies a teammate's order of moves.
     rng: Rng,
     is_teammate: bool,
@@ -179,10 +182,12 @@ impl<G: Game> Prover<G> {
                     continue;
                 }
                 Status::Unjudged | Status::Open => {
-                    let trees = attackers.len() * Arc::strong_count(&self.table);
+                    // Each teammate has a share for each tree, and one for its patterns.
+                    let shares = (attackers.len() + 1) * Arc::strong_count(&self.table);
+                    self.patterns.keep_within(limits.memory / 2 / shares);
                     let proved = self.table.bytes();
                     // With nothing proved since the last time, it would go round for ever.
-                    if root.keep_within(limits.memory / 2 / trees)
+                    if root.keep_within(limits.memory / 2 / shares)
                         && last_forgot.replace(proved) == Some(proved)
                     {
                         return Finding::Open;
@@ -200,9 +205,10 @@ impl<G: Game> Prover<G> {
     }
 
     fn with(table: Arc<Table<G>>, number: u64) -> Self {
-        let (nodes, moves, evaluation) = Default::default();
+        let (patterns, nodes, moves, evaluation) = Default::default();
         Self {
             table,
+            patterns,
             rng: seeded_rng(&[number]),
             is_teammate: number > 0,
             nodes,

@@ -16,6 +16,8 @@ const PRIOR_POWER: f32 = 0.35;
 /// The attacker's nth likeliest [variant](Game::are_variants) of an idea looks dearer by n to this
 /// power, since variants mostly win or fail together.
 const VARIANT_POWER: i32 = 2;
+/// The odds against a move that has won a position like this one.
+const FAVOURED_ODDS: f32 = 0.5;
 /// Work that has brought no proof counts against a line by this much, so that no line takes it all.
 const SUNK_SHARE: f32 = 0.5;
 /// The likeliest replies are judged first, so the rest cost about this share of theirs.
@@ -42,7 +44,8 @@ pub(super) struct Node<G: Game> {
     pub cost: f32,
     /// The nodes that have been spent here and below.
     pub work: f32,
-    /// The cost as the network saw it.
+    /// The cost as the network saw it, and as its pattern then corrected that.
+    pub first_guess: f32,
     guess: f32,
     /// Each with its odds against, the likeliest last.
     untried: Vec<(G::Move, f32)>,
@@ -69,6 +72,7 @@ impl<G: Game> Node<G> {
             status: Status::Unjudged,
             cost: 0.5,
             work: 0.0,
+            first_guess: 0.0,
             guess: 0.0,
             untried: Vec::new(),
             open: Vec::new(),
@@ -98,8 +102,20 @@ impl<G: Game> Node<G> {
             self.put_off_variants();
         }
         self.untried.sort_by(|one, other| other.1.total_cmp(&one.1));
-        (self.status, self.cost) = (Status::Open, self.guess);
+        (self.status, self.cost, self.first_guess) = (Status::Open, self.guess, self.guess);
         self.count_bytes();
+    }
+
+    /// Multiplies the cost of a node that has just been opened.
+    pub fn correct(&mut self, factor: f32) {
+        self.guess *= factor;
+        self.cost = self.guess;
+    }
+
+    /// Puts one of its untried moves ahead of the network's favourite.
+    pub fn favour(&mut self, choice: G::Move) {
+        self.untried.retain(|&(untried, _)| untried != choice);
+        self.untried.push((choice, FAVOURED_ODDS));
     }
 
     /// The place of the attacker's move that looks cheapest to prove.

@@ -8,7 +8,7 @@ use super::node::{Node, Status};
 use super::{Attack, Prover, Strategy, Win, settled};
 use crate::{Batcher, Evaluator};
 
-/// A sibling's strategy is tried if it is at most this many times the expected cost of a search.
+/// Another position's strategy is tried if it is at most this many times the expected cost of a search.
 const IMITATION_FACTOR: f32 = 4.0;
 
 impl<G: Game> Attack<'_, G> {
@@ -25,7 +25,10 @@ impl<G: Game> Attack<'_, G> {
                 if winner == self.attacker { Status::Proved(strategy) } else { Status::Refuted };
         } else if matches!(node.status, Status::Unjudged) {
             match self.moves_to_search(&node.position) {
-                Ok(moves) => self.judge(node, &moves, evaluator, batcher).await,
+                Ok(moves) => {
+                    self.judge(node, &moves, evaluator, batcher).await;
+                    self.recall_pattern(node, &moves);
+                }
                 Err(decided) => node.status = decided,
             }
         } else if node.position.mover() == self.attacker {
@@ -43,6 +46,7 @@ impl<G: Game> Attack<'_, G> {
             }
         }
         node.work += (self.prover.nodes - earlier_nodes) as f32;
+        self.prover.patterns.learn(node, self.attacker);
     }
 
     /// The moves of a new position that need a search, or else its result.
@@ -78,6 +82,21 @@ impl<G: Game> Attack<'_, G> {
         let attacking = node.position.mover() == self.attacker;
         let value = if attacking { evaluation.value.0 } else { -evaluation.value.0 };
         node.open(attacking, value, moves, &evaluation.logits);
+    }
+
+    /// Uses what is known of positions like one that has just been judged, which may prove it.
+    fn recall_pattern(&mut self, node: &mut Node<G>, moves: &[G::Move]) {
+        let (model, factor) = self.prover.patterns.advice(&node.position, self.attacker);
+        node.correct(factor);
+        let Some(&(choice, _)) = model.branches().first().filter(|it| moves.contains(&it.0)) else {
+            return;
+        };
+        node.favour(choice);
+        if model.size() as f32 <= IMITATION_FACTOR * node.cost
+            && let Some(strategy) = self.imitate(&node.position, &model)
+        {
+            node.status = Status::Proved(strategy);
+        }
     }
 
     /// Whether the reply at `place` loses to the answer of a reply like it. If so, it is now proved.

@@ -107,6 +107,15 @@ impl Stacks {
         Cells::QUADRANTS.into_iter().map(|quadrant| Self::SETTLED - tallest(quadrant)).sum()
     }
 
+    /// Whether that cost is no more than `markers`.
+    #[inline]
+    pub(crate) fn can_settle_with(&self, side: Side, markers: u8) -> bool {
+        // A quadrant with no stack of 4 takes three markers or more.
+        let tall = self.held[side] & self.height_bits[2];
+        let low_quadrants = Cells::QUADRANTS.map(|quadrant| u8::from(!quadrant.meets(tall)));
+        3 * low_quadrants.iter().sum::<u8>() <= markers && self.settling_cost(side) <= markers
+    }
+
     /// Places one marker on each of some open cells.
     #[inline]
     pub(crate) fn mark(&mut self, side: Side, cells: impl Into<Cells>) {

@@ -2,7 +2,7 @@
 
 use super::endings::Ground;
 use super::routes::Routes;
-use crate::turn::Stride;
+use crate::turn::{Obstacles, Stride, Walks};
 use crate::{Cells, Move, Position, WholeTurn};
 
 impl Position {
@@ -16,8 +16,8 @@ impl Position {
     ) {
         let (ground, routes) = (Ground::new(&self.stacks, self.side_to_move()), Routes::of(self));
         let mut endings = Vec::with_capacity(128);
-        for (tokens, routes) in routes.by_tokens(self) {
-            for alike in routes.chunk_by(|one, next| one.ends_like(*next)) {
+        for tokens in routes.token_moves(self.panel()) {
+            for alike in routes.along(tokens.vector()).chunk_by(|one, next| one.ends_like(*next)) {
                 let stride = Stride { tokens, from: alike[0].from(), to: alike[0].to() };
                 for route in alike.iter().filter(|route| wanted(stride, route.trail())) {
                     ground.for_each_ending(route.trail(), &mut |marks| endings.push(marks));
@@ -39,8 +39,21 @@ impl Position {
     }
 
     pub(crate) fn allows_turn(&self, turn: WholeTurn) -> bool {
-        let mut variants = Vec::new();
-        self.append_turns(&mut variants, |stride, _| stride == turn.stride());
-        variants.contains(&Move::Turn(turn))
+        let (Stride { tokens, from, to }, side) = (turn.stride(), self.side_to_move());
+        if !self.pieces[side].contains(from) || !self.panel().allows(tokens) {
+            return false;
+        }
+        let (vector, ground, mut is_found) =
+            (tokens.vector(), Ground::new(&self.stacks, side), false);
+        Walks::on(self.terrain, |walks| {
+            for walk in walks.from(from, vector.into()).iter().filter(|walk| walk.has(vector)) {
+                let trail = walk.past(Obstacles::of(self, side), from, vector.into());
+                if !trail.vectors.is_empty() && walk.end(vector) == to {
+                    ground
+                        .for_each_ending(trail.cells, &mut |marks| is_found |= marks == turn.marks);
+                }
+            }
+        });
+        is_found
     }
 }

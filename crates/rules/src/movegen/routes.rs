@@ -1,7 +1,7 @@
 //! The routes that the panel allows the mover.
 
 use crate::board::{Vector, Vectors};
-use crate::turn::{Obstacles, TokenMove, Walks};
+use crate::turn::{Obstacles, Panel, TokenMove, Walks};
 use crate::{Cell, Cells, Position};
 
 /// One way in which a piece can walk. From the top down, its bytes hold its vector's slot, its first
@@ -39,40 +39,47 @@ impl Route {
 /// In order.
 pub(super) struct Routes {
     routes: Vec<Route>,
-    vectors: Vectors,
+    /// Where each vector's start and end.
+    places: [[u8; 2]; Vectors::SLOTS],
 }
 
 impl Routes {
     pub fn of(position: &Position) -> Self {
         let (side, allowed) = (position.side_to_move(), position.panel().vectors());
-        let (mut routes, mut vectors) = (Vec::with_capacity(48), Vectors::NONE);
+        let mut routes = Vec::with_capacity(48);
         Walks::on(position.terrain, |walks| {
             let obstacles = Obstacles::of(position, side);
             for from in position.pieces[side] {
                 for walk in walks.from(from, allowed) {
                     let trail = walk.past(obstacles, from, allowed);
-                    vectors = vectors | trail.vectors;
                     let route = |vector| Route::new(vector, from, walk.end(vector), trail.cells);
                     routes.extend(trail.vectors.iter().map(route));
                 }
             }
         });
         routes.sort_unstable();
-        Self { routes, vectors }
+        let mut places = [[0; 2]; _];
+        for (place, route) in (0..=u8::MAX).zip(&routes) {
+            let [start, end] = &mut places[route.slot() % Vectors::SLOTS];
+            (*start, *end) = (place - (*end - *start), place + 1);
+        }
+        Self { routes, places }
     }
 
     pub const fn is_empty(&self) -> bool {
         self.routes.is_empty()
     }
 
-    /// Each way to move the tokens that has routes, and those routes.
-    pub fn by_tokens(&self, position: &Position) -> impl Iterator<Item = (TokenMove, &[Route])> {
-        let walkable =
-            position.panel().moves().filter(|tokens| self.vectors.contains(tokens.vector()));
-        walkable.map(|tokens| {
-            let slot = tokens.vector().slot();
-            let before = |slot| self.routes.partition_point(|route| route.slot() < slot);
-            (tokens, &self.routes[before(slot)..before(slot + 1)])
-        })
+    /// Those along a vector.
+    #[inline]
+    pub fn along(&self, vector: Vector) -> &[Route] {
+        let [start, end] = self.places[vector.slot()].map(usize::from);
+        &self.routes[start..end]
+    }
+
+    /// The moves of the tokens that have some, in the order of [`Panel::moves`].
+    #[inline]
+    pub fn token_moves(&self, panel: Panel) -> impl Iterator<Item = TokenMove> {
+        panel.moves().filter(|tokens| !self.along(tokens.vector()).is_empty())
     }
 }

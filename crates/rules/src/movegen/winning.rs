@@ -19,8 +19,9 @@ impl Position {
     pub(crate) fn winning_turn(&self) -> Option<WholeTurn> {
         has_winning_turn(self).then_some(())?;
         let threat = Threat::new(&self.stacks, self.side_to_move());
-        Routes::of(self).by_tokens(self).find_map(|(tokens, routes)| {
-            routes.iter().find_map(|route| {
+        let routes = Routes::of(self);
+        routes.token_moves(self.panel()).find_map(|tokens| {
+            routes.along(tokens.vector()).iter().find_map(|route| {
                 let marks = threat.winning_marks(route.trail())?;
                 Some(tokens.whole_turn(route.from(), route.to(), marks))
             })
@@ -37,11 +38,13 @@ pub(crate) fn has_winning_turn(position: &Position) -> bool {
 fn wins_by_a_walk(position: &Position, walks: &mut Walks) -> bool {
     let side = position.side_to_move();
     let (threat, obstacles) = (Threat::new(&position.stacks, side), Obstacles::of(position, side));
-    let mut wins = Trail::default();
     for from in position.pieces[side] {
-        wins = wins | threat.wins_from(from, position.panel().vectors(), obstacles, walks);
+        if !threat.wins_from(from, position.panel().vectors(), obstacles, walks).vectors.is_empty()
+        {
+            return true;
+        }
     }
-    !wins.vectors.is_empty()
+    false
 }
 
 /// What a trail must touch for its markers to have any chance of winning.
@@ -57,7 +60,7 @@ pub(crate) struct Threat<'a> {
 impl<'a> Threat<'a> {
     #[inline(always)]
     pub fn new(stacks: &'a Stacks, side: Side) -> Self {
-        let can_settle = stacks.settling_cost(side) <= side.markers_per_turn();
+        let can_settle = stacks.can_settle_with(side, side.markers_per_turn());
         let last_quadrants = can_settle.then(|| !stacks.settlements(side).quadrants());
         Self { last_quadrants, ..Self::to_cross(stacks, side) }
     }

@@ -14,7 +14,7 @@ use route::Walker;
 
 pub use notation::{Decisions, IllegalMove, ParseMoveError};
 pub use tensor::{TensorError, read_reference_tensor};
-pub(crate) use tokens::{Stride, TokenMove};
+pub(crate) use tokens::{Panel, Stride, TokenMove};
 pub(crate) use walks::{MOST_TRAILS, Obstacles, Trail, Trails, Walk, Walks};
 
 use crate::board::Vector;

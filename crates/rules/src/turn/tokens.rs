@@ -81,6 +81,10 @@ impl Panel {
         self.targets().filter_map(Action::on_panel).flat_map(move |target| self.moves_to(target))
     }
 
+    pub fn allows(self, tokens: TokenMove) -> bool {
+        self.moves_along(tokens.vector()).any(|allowed| allowed == tokens)
+    }
+
     /// The moves that have this vector: two if a rotation gives it too.
     #[inline(always)]
     pub fn moves_along(self, vector: Vector) -> impl Iterator<Item = TokenMove> {

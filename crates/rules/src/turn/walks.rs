@@ -112,6 +112,10 @@ impl Walk {
         self.trail.cells
     }
 
+    pub const fn has(&self, vector: Vector) -> bool {
+        self.trail.vectors.contains(vector)
+    }
+
     /// Where it ends along one of its vectors.
     #[inline(always)]
     pub fn end(&self, vector: Vector) -> Cell {
