@@ -13,7 +13,7 @@ use pathozero_jobs::Silent;
 use pathozero_rules::certificate::{Certificate, Invalid};
 use pathozero_rules::toys::{DotsAndBoxes, Minimax, TicTacToe, random_game};
 use pathozero_rules::{
-    Diagram, Game, History, MoverValue, Outcome, Position, Rng, Seat, Side, seeded_rng,
+    Diagram, Game, History, Move, MoverValue, Outcome, Position, Rng, Seat, Side, seeded_rng,
 };
 use pathozero_weights::{Architecture, Weights};
 use rand::seq::IndexedRandom;
@@ -131,7 +131,7 @@ fn it_never_disagrees_with_the_exact_solver() {
 }
 
 /// Set-ups with a forced win of four turns or more, and their proofs.
-fn deep_wins() -> impl Iterator<Item = (Position, Win<pathozero_rules::Move>)> {
+fn deep_wins() -> impl Iterator<Item = (Position, Win<Move>)> {
     (0..200).filter_map(|seed| {
         let start = Position::start(&mut seeded_rng(&[seed]));
         let win = Prover::default()
@@ -140,6 +140,35 @@ fn deep_wins() -> impl Iterator<Item = (Position, Win<pathozero_rules::Move>)> {
         (Solver::new(u64::MAX).wins_within(&start, win.winner, 3) == Ok(false))
             .then_some((start, win))
     })
+}
+
+/// Likes a network's worst moves best, and gives each position to the side that it thinks lost.
+struct Contrary(Network);
+
+impl Evaluator<Position> for Contrary {
+    fn evaluate(&mut self, position: &Position, moves: &[Move], evaluation: &mut Evaluation) {
+        self.0.evaluate(position, moves, evaluation);
+        evaluation.value.0 *= -1.0;
+        evaluation.logits.iter_mut().for_each(|logit| *logit *= -1.0);
+    }
+}
+
+#[test]
+fn it_finds_a_win_in_four_that_its_network_is_blind_to() {
+    let short = deep_wins().filter(|(_, win)| win.strategy.depth() == 4);
+    assert_eq!(
+        short
+            .take(3)
+            .map(|(start, _)| {
+                let (limits, network) = (Limits::nodes(40_000), &mut Contrary(bundled()));
+                Prover::default()
+                    .prove(&start, &Seat::BOTH, limits, network)
+                    .win()
+                    .map(|win| win.winner)
+            })
+            .collect::<Vec<_>>(),
+        [Some(Seat::First); 3]
+    );
 }
 
 #[test]

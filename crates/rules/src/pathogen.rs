@@ -128,14 +128,16 @@ impl Game for Position {
         }
     }
 
-    /// A race for settlements is rare enough to have every turn tried.
     fn append_threats(&self, moves: &mut Vec<Move>) {
+        if self.stage != Stage::Playing {
+            return;
+        }
+        self.append_attacks(moves);
         let side = self.side_to_move();
-        match self.stage {
-            Stage::Playing if !self.stacks.can_settle_with(side, 2 * side.markers_per_turn()) => {
-                self.append_attacks(moves);
-            }
-            _ => self.append_moves(moves),
+        let markers = side.markers_per_turn();
+        if self.stacks.can_settle_with(side, 2 * markers) {
+            let threatens = |&it: &Move| self.after(it).stacks.can_settle_with(side, markers);
+            moves.extend(self.legal_moves().into_iter().filter(threatens));
         }
     }
 

@@ -8,18 +8,14 @@ use pathozero_weights::{Outputs, Weights};
 use super::tree::{NodeId, ROOT};
 use super::{Goal, Search};
 use crate::driver::pause;
-use crate::{Batcher, Evaluation, Evaluator, SharedRow};
+use crate::{Batcher, Evaluator, SharedRow};
 
 impl<G: Game> Search<G> {
     /// Lists the leaf's moves, judges it, and backs that up.
     pub(super) fn ask(&mut self, leaf: NodeId, evaluator: &mut impl Evaluator<G>) {
-        let (position, selection) = (&self.tree[leaf].position, self.selection());
-        self.leaf_moves.clear();
-        position.append_moves(&mut self.leaf_moves);
-        evaluator.evaluate(position, &self.leaf_moves, &mut self.evaluation);
-        let Evaluation { value, logits } = &mut self.evaluation;
-        selection.to_priors(logits);
-        self.tree.complete(&mut self.path, *value, &self.leaf_moves, logits);
+        let (selection, lister) = (self.selection(), &mut self.postponed.lister);
+        let value = lister.ask((leaf, &self.tree[leaf].position), evaluator, selection);
+        self.tree.complete(&mut self.path, value, &lister.moves, &lister.priors);
     }
 
     /// Sends the leaf at the end of the path, and as many more as cannot depend on it: sequential

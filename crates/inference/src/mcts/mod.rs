@@ -12,6 +12,7 @@ mod formulas;
 mod gumbel;
 mod handover;
 mod leaves;
+mod lister;
 mod postponed;
 mod selection;
 mod threads;
@@ -29,7 +30,7 @@ pub use selection::Selection;
 pub use tree::Proof;
 
 use crate::driver::at_once;
-use crate::{Batcher, Choice, Evaluation, Evaluator};
+use crate::{Batcher, Choice, Evaluator};
 use descent::Descent;
 use gumbel::Halving;
 use postponed::Postponed;
@@ -81,8 +82,6 @@ pub struct Search<G: Game> {
     /// The paths whose leaves are in a batch, one after another, and where each ends.
     sent: Vec<NodeId>,
     sent_ends: Vec<usize>,
-    leaf_moves: Vec<G::Move>,
-    evaluation: Evaluation,
     postponed: Postponed<G>,
 }
 
@@ -102,8 +101,6 @@ impl<G: Game> Search<G> {
             path: Vec::new(),
             sent: Vec::new(),
             sent_ends: Vec::new(),
-            leaf_moves: Vec::new(),
-            evaluation: Evaluation::default(),
             postponed: Postponed::new(),
         }
     }

@@ -1,12 +1,13 @@
 //! A network's outputs, kept so that a leaf's moves are listed only if a simulation passes through
 //! it, which most never see, and so that the next search need not ask for them again.
 
-use pathozero_rules::{Encoder, Game, MoverValue, PolicyIndices};
+use pathozero_rules::{Encoder, Game, MoverValue};
 use pathozero_weights::Outputs;
 use rustc_hash::FxHashMap;
 
 use super::Selection;
-use super::tree::{NodeId, ROOT, Renumbered, Tree};
+use super::lister::Lister;
+use super::tree::{NodeId, Renumbered, Tree};
 use crate::SharedRow;
 
 /// What a network said of one position.
@@ -16,60 +17,17 @@ pub(super) struct Answer {
     copy: Vec<f32>,
     shared: Option<SharedRow>,
     /// Those of its moves, once they have been summed.
-    logits: Vec<f32>,
+    pub logits: Vec<f32>,
 }
 
 impl Answer {
-    fn outputs(&self) -> Outputs<'_> {
+    pub fn outputs(&self) -> Outputs<'_> {
         self.shared.as_ref().map_or(Outputs(&self.copy), SharedRow::outputs)
     }
 
     /// Just its memory, which holds on to no batch.
     fn spent(self) -> Self {
         Self { shared: None, ..self }
-    }
-}
-
-/// Turns an answer into moves and their priors.
-#[derive(Debug)]
-pub(super) struct Lister<G: Game> {
-    /// That of the network which answered.
-    pub encoder: &'static Encoder<G>,
-    pub moves: Vec<G::Move>,
-    pub priors: Vec<f32>,
-    indices: PolicyIndices,
-}
-
-impl<G: Game> Lister<G> {
-    pub fn new(encoder: &'static Encoder<G>) -> Self {
-        let (moves, priors, indices) = Default::default();
-        Self { encoder, moves, priors, indices }
-    }
-
-    /// Below the root it leaves out moves that plainly lose at once, but keeps one to show a loss by.
-    pub fn list(
-        &mut self,
-        (id, position): (NodeId, &G),
-        answer: &mut Answer,
-        selection: Selection,
-    ) {
-        let Self { encoder, moves, priors, indices } = self;
-        moves.clear();
-        if id != ROOT {
-            position.append_defences(moves);
-        }
-        if moves.is_empty() {
-            position.append_moves(moves);
-            moves.truncate(if id == ROOT { usize::MAX } else { 1 });
-        }
-        let mut logits = std::mem::take(&mut answer.logits);
-        if logits.len() != moves.len() {
-            logits.clear();
-            encoder.append_logits(position, moves, answer.outputs().policy(), indices, &mut logits);
-        }
-        priors.clone_from(&logits);
-        answer.logits = logits;
-        selection.to_priors(priors);
     }
 }
 

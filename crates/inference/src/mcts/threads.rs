@@ -10,9 +10,9 @@ use std::thread;
 use pathozero_rules::Game;
 
 use super::descent::Descent;
-use super::postponed::Lister;
+use super::lister::Lister;
 use super::{Budget, Goal, Search};
-use crate::{Choice, Evaluation, Evaluator};
+use crate::{Choice, Evaluator};
 
 /// The lock is soon free again, and a thread that sleeps takes longer to wake than a leaf to judge.
 const SPINS: usize = 1000;
@@ -47,7 +47,7 @@ impl<G: Game> Search<G> {
 }
 
 fn work<G: Game>(shared: &Mutex<&mut Search<G>>, evaluator: &mut impl Evaluator<G>) {
-    let (mut path, mut evaluation) = (Vec::new(), Evaluation::default());
+    let mut path = Vec::new();
     let mut search = lock(shared);
     let (selection, mut lister) =
         (search.selection(), Lister::new(search.postponed.lister.encoder));
@@ -62,11 +62,9 @@ fn work<G: Game>(shared: &Mutex<&mut Search<G>>, evaluator: &mut impl Evaluator<
                     search.postponed.keep(leaf, outputs, None);
                     search.tree.complete(&mut path, outputs.value(), &[], &[]);
                 } else {
-                    let moves = position.legal_moves();
-                    evaluator.evaluate(&position, &moves, &mut evaluation);
-                    selection.to_priors(&mut evaluation.logits);
+                    let value = lister.ask((leaf, &position), evaluator, selection);
                     search = lock(shared);
-                    search.tree.complete(&mut path, evaluation.value, &moves, &evaluation.logits);
+                    search.tree.complete(&mut path, value, &lister.moves, &lister.priors);
                 }
             }
             Descent::Unlisted(node) => {

@@ -1,10 +1,10 @@
-//! Wins that are found without a network: in two moves, or as a position like this one was won.
+//! Wins that go as a position like this one was won.
 //!
-//! The second is Kawano's simulation (1996). A model only suggests moves, and each is proved anew.
+//! This is Kawano's simulation (1996). A model only suggests moves, and each is proved anew.
 
 use pathozero_rules::Game;
 
-use super::{Attack, Strategy, settled};
+use super::{Attack, Strategy};
 
 /// An imitation cannot be paused, so this bounds how far a search overshoots its limits.
 const LARGEST_MODEL: u32 = 256;
@@ -19,39 +19,6 @@ pub(super) fn neighbours<M: Ord + Copy>(
 }
 
 impl<G: Game> Attack<'_, G> {
-    /// The replies that do not lose at once, of a defender who cannot win at once, unless they are
-    /// more than `most`, or one of them ends the attack.
-    pub fn defences(&mut self, position: &G, most: usize) -> Option<Vec<G::Move>> {
-        self.prover.moves.clear();
-        position.append_defences(&mut self.prover.moves);
-        let mut defences = Vec::new();
-        for &reply in &self.prover.moves {
-            match settled(&position.after(reply), self.attacker) {
-                Some(true) => {}
-                None if defences.len() < most => defences.push(reply),
-                _ => return None,
-            }
-        }
-        Some(defences)
-    }
-
-    /// A move of the attacker's after which every reply loses at once.
-    pub fn win_in_two(&mut self, position: &G) -> Option<Strategy<G::Move>> {
-        self.prover.nodes += 1;
-        let mut threats = Vec::new();
-        position.append_threats(&mut threats);
-        let choice = threats.into_iter().find(|&choice| {
-            let next = position.after(choice);
-            self.faces_defender(&next) && self.defences(&next, 0).is_some()
-        });
-        Some(Strategy::playing(choice?, Strategy::AT_ONCE))
-    }
-
-    /// Whether the defender is to move, and cannot win at once.
-    fn faces_defender(&self, position: &G) -> bool {
-        position.mover() != self.attacker && settled(position, self.attacker).is_none()
-    }
-
     /// The smallest of the `models` whose move the attacker can make here.
     pub fn best_model<'m>(
         &self,
@@ -73,8 +40,10 @@ impl<G: Game> Attack<'_, G> {
         position: &G,
         model: &Strategy<G::Move>,
     ) -> Option<Strategy<G::Move>> {
-        (model.size() <= LARGEST_MODEL).then_some(())?;
-        let last_node = self.prover.nodes + 3 * u64::from(model.size()) + 5;
+        if model.size() > LARGEST_MODEL || position.mover() != self.attacker {
+            return None;
+        }
+        let last_node = self.prover.nodes + 6 * u64::from(model.size()) + 5;
         self.follow(position, model, last_node)
     }
 
@@ -109,13 +78,13 @@ impl<G: Game> Attack<'_, G> {
     }
 
     /// Tries the shorter way first, which keeps a proof small.
-    fn answer<'m>(
+    pub fn answer<'m>(
         &mut self,
         position: &G,
         models: impl Iterator<Item = &'m Strategy<G::Move>>,
         last_node: u64,
     ) -> Option<Strategy<G::Move>> {
-        if position.mover() != self.attacker {
+        if position.mover() != self.attacker || position.outcome().is_some() {
             return None;
         }
         let model = self.best_model(position, models);

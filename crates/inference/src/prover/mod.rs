@@ -12,9 +12,11 @@ mod certify;
 mod imitation;
 mod node;
 mod patterns;
+mod roots;
 mod search;
 mod strategy;
 mod table;
+mod tactics;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -25,8 +27,9 @@ pub use strategy::Strategy;
 
 use crate::driver::at_once;
 use crate::{Batcher, Evaluation, Evaluator};
-use node::{Node, Status};
+use node::Status;
 use patterns::Patterns;
+use roots::{Root, Roots};
 use table::Table;
 
 /// When a prover gives up.
@@ -96,6 +99,9 @@ impl<M> Finding<M> {
 pub struct Prover<G: Game> {
     table: Arc<Table<G>>,
     patterns: Patterns<G::Move>,
+    /// The last reply that escaped a win at once, and the last that escaped a win in two.
+    killer: Option<G::Move>,
+    refutation: Option<G::Move>,
     /// Varies a teammate's order of moves.
     rng: Rng,
     is_teammate: bool,
@@ -108,6 +114,9 @@ pub struct Prover<G: Game> {
 struct Attack<'a, G: Game> {
     prover: &'a mut Prover<G>,
     attacker: Seat,
+    first_turn: u32,
+    /// That of its [root](Root::horizon).
+    horizon: Option<u32>,
 }
 
 impl<G: Game> Default for Prover<G> {
@@ -162,34 +171,33 @@ impl<G: Game> Prover<G> {
         wanted: &dyn Fn() -> bool,
     ) -> Finding<G::Move> {
         let (started, earlier_nodes, mut last_forgot) = (Instant::now(), self.nodes, None);
-        let mut roots: Vec<_> =
-            attackers.iter().map(|&it| (it, Node::new(position.clone()))).collect();
+        let mut roots = Roots::new(position, attackers);
+        // Each teammate has a share for each tree, and one for its patterns.
+        let shares = roots.len() + 1;
         loop {
-            let outlook = |&root: &usize| roots[root].1.outlook();
-            let Some(next) = (0..roots.len()).min_by(|a, b| outlook(a).total_cmp(&outlook(b)))
+            let Some(&mut Root { attacker, horizon, node: ref mut root }) = roots.most_promising()
             else {
                 return Finding::NoWin;
             };
-            let (attacker, ref mut root) = roots[next];
-            Attack { prover: self, attacker }.advance(root, evaluator, batcher).await;
+            let first_turn = position.turns_played();
+            Attack { prover: self, attacker, first_turn, horizon }
+                .advance(root, evaluator, batcher)
+                .await;
             match root.status.clone() {
                 Status::Proved(strategy) => {
                     self.table.insert(position, attacker, &strategy);
                     return Finding::Win(Win { winner: attacker, strategy });
                 }
                 Status::Refuted => {
-                    roots.remove(next);
+                    roots.refute(attacker, horizon);
                     continue;
                 }
                 Status::Unjudged | Status::Open => {
-                    // Each teammate has a share for each tree, and one for its patterns.
-                    let shares = (attackers.len() + 1) * Arc::strong_count(&self.table);
-                    self.patterns.keep_within(limits.memory / 2 / shares);
+                    let share = limits.memory / 2 / shares / Arc::strong_count(&self.table);
+                    self.patterns.keep_within(share);
                     let proved = self.table.bytes();
                     // With nothing proved since the last time, it would go round for ever.
-                    if root.keep_within(limits.memory / 2 / shares)
-                        && last_forgot.replace(proved) == Some(proved)
-                    {
+                    if root.keep_within(share) && last_forgot.replace(proved) == Some(proved) {
                         return Finding::Open;
                     }
                 }
@@ -205,10 +213,12 @@ impl<G: Game> Prover<G> {
     }
 
     fn with(table: Arc<Table<G>>, number: u64) -> Self {
-        let (patterns, nodes, moves, evaluation) = Default::default();
+        let (patterns, killer, refutation, nodes, moves, evaluation) = Default::default();
         Self {
             table,
             patterns,
+            killer,
+            refutation,
             rng: seeded_rng(&[number]),
             is_teammate: number > 0,
             nodes,

@@ -1,18 +1,23 @@
 //! The open lines of a proof, and what each is expected to cost. Costs are in nodes.
 //!
-//! The constants were fitted to the nodes that random set-ups of Pathogen take.
+//! The constants were fitted to the time that random set-ups of Pathogen take, and wins in four.
 
-use pathozero_rules::Game;
+use pathozero_rules::{Game, MoverValue};
 
 use super::Strategy;
+use crate::Evaluation;
 
 /// The log of the cost of a position that the network thinks even, and how fast it falls with the log odds.
-const EVEN_LOG_COST: f32 = 8.0;
-const LOG_COST_SLOPE: f32 = 1.1;
+const EVEN_LOG_COST: f32 = 4.7;
+const LOG_COST_SLOPE: f32 = 0.9;
+/// One that it thinks lost is hardly dearer, since it may be wrong.
+const MOST_LOG_COST: f32 = 5.0;
+/// Each turn from the root adds this. A network likes a slow, sure win, whose proof is large.
+const LOG_COST_PER_TURN: f32 = 0.5;
 /// The defences that make the defender's position as dear as the attacker's of the same value.
-const USUAL_DEFENCES: f32 = 15.0;
+const USUAL_DEFENCES: f32 = 25.0;
 /// A move looks dearer by its odds against the favourite, to this power.
-const PRIOR_POWER: f32 = 0.35;
+const PRIOR_POWER: f32 = 0.55;
 /// The attacker's nth likeliest [variant](Game::are_variants) of an idea looks dearer by n to this
 /// power, since variants mostly win or fail together.
 const VARIANT_POWER: i32 = 2;
@@ -21,7 +26,7 @@ const FAVOURED_ODDS: f32 = 0.5;
 /// Work that has brought no proof counts against a line by this much, so that no line takes it all.
 const SUNK_SHARE: f32 = 0.5;
 /// The likeliest replies are judged first, so the rest cost about this share of theirs.
-const UNTRIED_SHARE: f32 = 0.1;
+const UNTRIED_SHARE: f32 = 0.25;
 /// The work under a node that earns it one more move, however its children look.
 const WORK_PER_ATTACK: f32 = 30.0;
 const WORK_PER_DEFENCE: f32 = 20.0;
@@ -87,10 +92,13 @@ impl<G: Game> Node<G> {
         self.cost + SUNK_SHARE * self.work
     }
 
-    /// Takes a network's judgement: the attacker's expected result, and a logit for each of `moves`.
-    pub fn open(&mut self, attacking: bool, value: f32, moves: &[G::Move], logits: &[f32]) {
+    /// Takes a network's judgement of it and its `moves`, at so many `turns` from the root.
+    pub fn open(&mut self, attacking: bool, turns: u32, moves: &[G::Move], judged: &Evaluation) {
+        let Evaluation { value: MoverValue(value), logits } = judged;
         let value = if value.is_nan() { 0.0 } else { value.clamp(-0.99999, 0.99999) };
-        let cost = (EVEN_LOG_COST - LOG_COST_SLOPE * 2.0 * value.atanh()).exp();
+        let log_odds = 2.0 * if attacking { value.atanh() } else { -value.atanh() };
+        let log_cost = (EVEN_LOG_COST - LOG_COST_SLOPE * log_odds).min(MOST_LOG_COST);
+        let cost = (log_cost + LOG_COST_PER_TURN * turns as f32).exp().min(MOST_COST);
         let defences = moves.len() as f32;
         self.guess = if attacking { 1.0 + cost } else { defences * (1.0 + cost / USUAL_DEFENCES) };
         let best = logits.iter().copied().fold(f32::MIN, f32::max);

@@ -58,6 +58,9 @@ impl<G: Game> Attack<'_, G> {
                 Some(win) => Err(Status::Proved(win)),
                 None => Ok(position.legal_moves()),
             },
+            None if self.horizon.is_some_and(|turn| position.turns_played() >= turn) => {
+                Err(self.answer_in_two(position).map_or(Status::Refuted, Status::Proved))
+            }
             None => match self.defences(position, usize::MAX) {
                 None => Err(Status::Refuted),
                 Some(defences) if defences.is_empty() => Err(Status::Proved(Strategy::AT_ONCE)),
@@ -80,8 +83,8 @@ impl<G: Game> Attack<'_, G> {
             evaluation.logits.iter_mut().for_each(|logit| *logit += rng.random_range(0.0..3.0));
         }
         let attacking = node.position.mover() == self.attacker;
-        let value = if attacking { evaluation.value.0 } else { -evaluation.value.0 };
-        node.open(attacking, value, moves, &evaluation.logits);
+        let turns = node.position.turns_played().saturating_sub(self.first_turn);
+        node.open(attacking, turns, moves, evaluation);
     }
 
     /// Uses what is known of positions like one that has just been judged, which may prove it.

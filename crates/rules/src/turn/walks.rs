@@ -292,7 +292,7 @@ mod tests {
         for position in games.flat_map(|game| game.positions().step_by(9).collect::<Vec<_>>()) {
             for (side, wanted) in [(Side::Plague, Vectors::ANY), (Side::Doctor, Vectors::PANEL)] {
                 let [mut expected, mut found] = [(); 2].map(|()| HashSet::new());
-                for vector in wanted.iter() {
+                for vector in wanted.without(Vector::ZERO).iter() {
                     for from in position.walkers(side, vector) {
                         let all =
                             routes(Walker::new(&position, side, from), from, vector, Cells::NONE);

@@ -54,6 +54,23 @@ proptest! {
     }
 
     #[test]
+    fn a_move_is_legal_just_when_it_is_listed(position in positions(), other in positions()) {
+        let legal = position.legal_moves();
+        // The moves of a symmetric or a later position are often near misses.
+        let later = legal.iter().take(3).flat_map(|&first| {
+            let next = position.after(first);
+            next.legal_moves().first().map(|&reply| next.after(reply))
+        });
+        let tried = [position, position.transformed(8), other].into_iter().chain(later);
+        for candidate in tried.flat_map(|it| it.legal_moves()) {
+            prop_assert_eq!(position.is_legal(candidate), legal.contains(&candidate));
+        }
+        let mut threats = Vec::new();
+        position.append_threats(&mut threats);
+        prop_assert!(threats.iter().all(|threat| legal.contains(threat)));
+    }
+
+    #[test]
     fn a_decision_is_accepted_just_when_it_is_listed(position in positions(), seed: u64) {
         let Ok(mut turn) = Turn::new(&position) else { return Ok(()) };
         let rng = &mut seeded_rng(&[seed]);
@@ -170,4 +187,24 @@ fn crowded_boards_have_the_turns_that_their_decisions_reach() {
         moves.sort();
         assert!(moves.iter().eq(endings.keys()), "{position}");
     }
+}
+
+#[test]
+fn the_defences_leave_out_most_moves_that_lose_at_once_and_no_other() {
+    let (mut losers, mut left_out) = (0, 0);
+    let played = (0..300).flat_map(|seed| random_game(seed).positions().collect::<Vec<_>>());
+    let positions = played.chain((0..3000).map(crowded_position));
+    for position in positions.filter(|it| it.outcome().is_none() && !it.has_winning_move()) {
+        let mut defences = Vec::new();
+        position.append_defences(&mut defences);
+        let mut defences = defences.into_iter().peekable();
+        for legal in position.legal_moves() {
+            let (loses, is_listed) =
+                (position.after(legal).has_winning_move(), defences.next_if_eq(&legal).is_some());
+            assert!(is_listed || loses, "{position}{legal:?}");
+            (losers, left_out) = (losers + u32::from(loses), left_out + u32::from(!is_listed));
+        }
+        assert_eq!(defences.next(), None);
+    }
+    assert!(losers > 10_000 && 2 * left_out > losers, "{left_out} of {losers}");
 }

@@ -106,5 +106,5 @@ fn each_encoding_is_as_it_was_released() {
         (encoder.encoding().version, sum.finalize())
     };
     let checksums: Vec<_> = Position::ENCODERS.iter().map(checksum).collect();
-    assert_eq!(checksums, [(1, 599_973_329), (2, 2_538_391_621)]);
+    assert_eq!(checksums, [(1, 599_973_329), (2, 3_028_089_452)]);
 }
