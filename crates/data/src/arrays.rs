@@ -4,7 +4,7 @@ use pathozero_rules::{Encoder, Encoding, Game};
 use pathozero_weights::Inputs;
 use rayon::prelude::*;
 
-use crate::{Draw, Example, Heads, MoveTarget, Sample};
+use crate::{Draw, Example, Heads, MoveTarget, Sample, keep_freed_memory};
 
 /// One named array.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +37,10 @@ macro_rules! values {
 values!(Bool(bool), U8(u8), I16(i16), U32(u32), I32(i32), U64(u64), I64(i64), F32(f32));
 
 impl Array {
+    /// A batch is not shared among threads in smaller parts. Memory that passes between them is slow,
+    /// so it pays to make several small batches at once.
+    pub const SAMPLES_PER_THREAD: usize = 256;
+
     pub(crate) fn new(name: &'static str, shape: &[usize], values: impl Into<Values>) -> Self {
         Self { name, shape: shape.to_vec(), values: values.into() }
     }
@@ -69,11 +73,11 @@ impl Array {
     /// A training batch. Its indices are places in all its policy vectors laid end to end, so that
     /// one gather serves the whole batch.
     pub fn of_batch<G: Game>(encoder: &Encoder<G>, batch: &[Draw<G>]) -> Vec<Self> {
-        let examples: Vec<_> = batch.par_iter().map(|draw| draw.example(encoder)).collect();
-        let encoding = encoder.encoding();
-        let (mut arrays, inputs) =
-            rayon::join(|| flat_indices(encoding, &examples), || inputs(encoding, &examples));
-        arrays.extend(inputs.into_iter().chain(targets(&examples)));
+        keep_freed_memory();
+        let draws = batch.par_iter().with_min_len(Self::SAMPLES_PER_THREAD);
+        let examples: Vec<_> = draws.map(|draw| draw.example(encoder)).collect();
+        let mut arrays = flat_indices(encoder.encoding(), &examples);
+        arrays.extend(inputs(encoder.encoding(), &examples).into_iter().chain(targets(&examples)));
         arrays.extend(facts(&batch.iter().map(|draw| &draw.sample)));
         arrays.extend([
             Self::column("has_value", examples.iter().map(|example| example.value.is_some())),

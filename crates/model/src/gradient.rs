@@ -1,10 +1,7 @@
 //! The gradient of a batch's mean loss.
 
-use std::hint::black_box;
-use std::sync::Once;
-
 use burn::tensor::Device;
-use pathozero_data::Example;
+use pathozero_data::{Example, keep_freed_memory};
 use pathozero_weights::{Head, HeadLosses, Outputs, Weights};
 use rayon::prelude::*;
 
@@ -68,12 +65,4 @@ impl Gradient {
         self.losses.extend(other.losses);
         self
     }
-}
-
-/// Stops glibc from returning a step's tensors to the system, only to fault them in again for the
-/// next step. It keeps twice the size of the largest block that has been freed: see
-/// `M_MMAP_THRESHOLD` in mallopt(3). This block is never touched, so it costs nothing.
-fn keep_freed_memory() {
-    static DONE: Once = Once::new();
-    DONE.call_once(|| drop(black_box(Vec::<u8>::with_capacity(16 << 20))));
 }

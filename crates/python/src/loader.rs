@@ -122,6 +122,13 @@ impl Mixer {
         self.batches.lock().unwrap_or_else(PoisonError::into_inner).training_samples()
     }
 
+    /// So many keep every thread busy.
+    fn batches_ahead(&self) -> PyResult<usize> {
+        let pool = self.workers.lock().unwrap_or_else(PoisonError::into_inner).get()?;
+        let parts = (self.settings.batch_size / Array::SAMPLES_PER_THREAD).max(1);
+        Ok(pool.current_num_threads().div_ceil(parts) + 2)
+    }
+
     fn batch<'py>(&self, py: Python<'py>, step: u64) -> PyResult<Bound<'py, PyDict>> {
         let draw = || self.batches.lock().unwrap_or_else(PoisonError::into_inner).batch(step);
         self.encode(py, &py.detach(draw).map_err(mix_error)?)

@@ -13,8 +13,8 @@ use pathozero_weights::Weights;
 
 /// The searches that an opening must pass, each with its nodes and the margin for its value. The
 /// cheap ones come first, and each goes on from the tree of the one before.
-const SEARCHES: [(u32, f32); 3] = [(32, 0.3), (300, 0.2), (2000, 0.15)];
-const PROVER_NODES: u64 = 1000;
+const SEARCHES: [(u32, f32); 4] = [(32, 0.3), (300, 0.2), (1200, 0.15), (4000, 0.15)];
+const PROVER_NODES: u64 = 3000;
 const STARTS_FOR_A_CANDIDATE: u32 = 8;
 /// A network that finds nothing among this many candidates never will.
 const MOST_CANDIDATES: u32 = 2000;

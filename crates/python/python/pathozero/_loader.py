@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 MOST_BATCH_SIZE = 1 << 20
-BATCHES_AHEAD = 2
 
 
 class _Moves(TypedDict, total=False):
@@ -191,10 +190,11 @@ class Loader:
         return self._mixer.batch(self._steps[step])
 
     def __iter__(self) -> Iterator[Batch]:
-        """Go through the batches, and make the next two while the caller uses one."""
-        with ThreadPoolExecutor(BATCHES_AHEAD) as makers:
+        """Go through the batches, and make the next few while the caller uses one."""
+        count = self._mixer.batches_ahead()
+        with ThreadPoolExecutor(count) as makers:
             coming = (makers.submit(self._mixer.batch, step) for step in self._steps)
-            ahead = deque(islice(coming, BATCHES_AHEAD))
+            ahead = deque(islice(coming, count))
             while ahead:
                 batch = ahead.popleft().result()
                 ahead.extend(islice(coming, 1))
