@@ -1,7 +1,5 @@
 //! Leaves out the turns that plainly do nothing about a threat, which are most of them.
 
-#![expect(clippy::inline_always, reason = "code gets a processor's features only by being inlined")]
-
 use multiversion::multiversion;
 
 use super::winning::Threat;

@@ -218,7 +218,7 @@ mod tests {
                     continue;
                 }
                 Walks::on(position.terrain, |it| {
-                    it.append_trails(&position, side, Vectors::ANY, &mut trails)
+                    it.append_trails(&position, side, Vectors::ANY, &mut trails);
                 });
                 for trail in
                     trails.iter().map(|trail| trail.cells).filter(|cells| !cells.is_empty())

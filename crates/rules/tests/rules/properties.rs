@@ -57,7 +57,7 @@ proptest! {
     fn a_move_is_legal_just_when_it_is_listed(position in positions(), other in positions()) {
         let legal = position.legal_moves();
         // The moves of a symmetric or a later position are often near misses.
-        let later = legal.iter().take(3).flat_map(|&first| {
+        let later = legal.iter().take(3).filter_map(|&first| {
             let next = position.after(first);
             next.legal_moves().first().map(|&reply| next.after(reply))
         });
@@ -191,7 +191,7 @@ fn crowded_boards_have_the_turns_that_their_decisions_reach() {
 
 #[test]
 fn the_defences_leave_out_most_moves_that_lose_at_once_and_no_other() {
-    let (mut losers, mut left_out) = (0, 0);
+    let (mut blunders, mut left_out) = (0, 0);
     let played = (0..300).flat_map(|seed| random_game(seed).positions().collect::<Vec<_>>());
     let positions = played.chain((0..3000).map(crowded_position));
     for position in positions.filter(|it| it.outcome().is_none() && !it.has_winning_move()) {
@@ -202,9 +202,9 @@ fn the_defences_leave_out_most_moves_that_lose_at_once_and_no_other() {
             let (loses, is_listed) =
                 (position.after(legal).has_winning_move(), defences.next_if_eq(&legal).is_some());
             assert!(is_listed || loses, "{position}{legal:?}");
-            (losers, left_out) = (losers + u32::from(loses), left_out + u32::from(!is_listed));
+            (blunders, left_out) = (blunders + u32::from(loses), left_out + u32::from(!is_listed));
         }
         assert_eq!(defences.next(), None);
     }
-    assert!(losers > 10_000 && 2 * left_out > losers, "{left_out} of {losers}");
+    assert!(blunders > 10_000 && 2 * left_out > blunders, "{left_out} of {blunders}");
 }
