@@ -11,7 +11,7 @@ use pathozero_inference::solver::Solver;
 use pathozero_inference::{Network, Player, bundled_network};
 use pathozero_rules::{Game, History, Position, Seat, seeded_rng};
 
-const POSITIONS: usize = 40;
+const POSITIONS: usize = 200;
 /// The exact solver passes over a position that takes more, which favours it.
 const SOLVER_NODES: u64 = 10_000_000;
 /// A position that takes the prover more costs it the time, and is no proof.
