@@ -142,33 +142,37 @@ fn deep_wins() -> impl Iterator<Item = (Position, Win<Move>)> {
     })
 }
 
-/// Likes a network's worst moves best, and gives each position to the side that it thinks lost.
-struct Contrary(Network);
+/// A network that overlooks some moves of one position.
+struct Blind {
+    network: Network,
+    start: Position,
+    overlooked: Vec<Move>,
+}
 
-impl Evaluator<Position> for Contrary {
+impl Evaluator<Position> for Blind {
     fn evaluate(&mut self, position: &Position, moves: &[Move], evaluation: &mut Evaluation) {
-        self.0.evaluate(position, moves, evaluation);
-        evaluation.value.0 *= -1.0;
-        evaluation.logits.iter_mut().for_each(|logit| *logit *= -1.0);
+        self.network.evaluate(position, moves, evaluation);
+        for (listed, logit) in moves.iter().zip(&mut evaluation.logits) {
+            if *position == self.start && self.overlooked.contains(listed) {
+                *logit = -100.0;
+            }
+        }
     }
 }
 
 #[test]
-fn it_finds_a_win_in_four_that_its_network_is_blind_to() {
-    let short = deep_wins().filter(|(_, win)| win.strategy.depth() == 4);
-    assert_eq!(
-        short
-            .take(3)
-            .map(|(start, _)| {
-                let (limits, network) = (Limits::nodes(40_000), &mut Contrary(bundled()));
-                Prover::default()
-                    .prove(&start, &Seat::BOTH, limits, network)
-                    .win()
-                    .map(|win| win.winner)
-            })
-            .collect::<Vec<_>>(),
-        [Some(Seat::First); 3]
-    );
+fn it_finds_a_win_in_four_that_its_network_overlooks() {
+    let mut found = Vec::new();
+    for (start, _) in deep_wins().filter(|(_, win)| win.strategy.depth() == 4).take(4) {
+        let wins = |&first: &Move| {
+            Solver::new(u64::MAX).wins_within(&start.after(first), Seat::First, 3) == Ok(true)
+        };
+        let overlooked = start.legal_moves().into_iter().filter(wins).collect();
+        let blind = &mut Blind { network: bundled(), start, overlooked };
+        let finding = Prover::default().prove(&start, &Seat::BOTH, Limits::nodes(30_000), blind);
+        found.push(finding.win().map(|win| win.winner));
+    }
+    assert_eq!(found, [Some(Seat::First); 4]);
 }
 
 #[test]

@@ -78,9 +78,10 @@ fn a_masked_head_has_no_target() {
 #[test]
 fn stored_moves_that_are_not_legal_are_passed_over() {
     let target = |policy| about_to_win(policy).example(5, Heads::BOTH).policy;
+    // The moves are in the order of the turned board.
     assert_eq!(
         target(Policy::Weighted(vec![(0, 0.5), (2, 0.375), (200, 0.5), (8, 0.125)])),
-        Some(MoveTarget::Distribution(vec![0.75, 0.0, 0.0, 0.0, 0.25]))
+        Some(MoveTarget::Distribution(vec![0.0, 0.0, 0.25, 0.0, 0.75]))
     );
     assert_eq!(target(Policy::Weighted(vec![(0, 1.0), (2, f32::NAN)])), None);
     assert_eq!(target(Policy::AnyOf(vec![0, 200])), None);

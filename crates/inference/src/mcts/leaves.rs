@@ -5,6 +5,7 @@ use std::sync::Arc;
 use pathozero_rules::{Game, MoverValue};
 use pathozero_weights::{Outputs, Weights};
 
+use super::lister::Scope;
 use super::tree::{NodeId, ROOT};
 use super::{Goal, Search};
 use crate::driver::pause;
@@ -14,7 +15,7 @@ impl<G: Game> Search<G> {
     /// Lists the leaf's moves, judges it, and backs that up.
     pub(super) fn ask(&mut self, leaf: NodeId, evaluator: &mut impl Evaluator<G>) {
         let (selection, lister) = (self.selection(), &mut self.postponed.lister);
-        let value = lister.ask((leaf, &self.tree[leaf].position), evaluator, selection);
+        let value = lister.ask(&self.tree[leaf].position, Scope::at(leaf), evaluator, selection);
         self.tree.complete(&mut self.path, value, &lister.moves, &lister.priors);
     }
 
@@ -78,7 +79,7 @@ impl<G: Game> Search<G> {
 
     pub(super) fn list_moves(&mut self, id: NodeId) {
         let selection = self.selection();
-        self.postponed.catch_up(&mut self.tree, id, selection);
+        self.postponed.catch_up(&mut self.tree, id, Scope::at(id), selection);
     }
 
     /// Any other leaf gets its moves when a simulation passes through it.

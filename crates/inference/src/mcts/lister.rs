@@ -7,6 +7,21 @@ use super::postponed::Answer;
 use super::tree::{NodeId, ROOT};
 use crate::{Evaluation, Evaluator};
 
+/// Which of the legal moves a node gets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    All,
+    /// Not those that plainly lose at once, unless all do. Then one is kept, to show the loss by.
+    Defences,
+}
+
+impl Scope {
+    /// For a node that was added there, and was not kept from an earlier tree.
+    pub fn at(id: NodeId) -> Self {
+        if id == ROOT { Self::All } else { Self::Defences }
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Lister<G: Game> {
     /// That of the network whose answers it reads.
@@ -25,13 +40,8 @@ impl<G: Game> Lister<G> {
     }
 
     /// From what a network has said.
-    pub fn list(
-        &mut self,
-        (id, position): (NodeId, &G),
-        answer: &mut Answer,
-        selection: Selection,
-    ) {
-        self.choose_moves(id, position);
+    pub fn list(&mut self, position: &G, scope: Scope, answer: &mut Answer, selection: Selection) {
+        self.choose_moves(position, scope);
         let Self { encoder, moves, priors, indices, .. } = self;
         let mut logits = std::mem::take(&mut answer.logits);
         if logits.len() != moves.len() {
@@ -46,7 +56,8 @@ impl<G: Game> Lister<G> {
     /// From an evaluator that is asked now, about all the legal moves. Gives its value.
     pub fn ask(
         &mut self,
-        (id, position): (NodeId, &G),
+        position: &G,
+        scope: Scope,
         evaluator: &mut impl Evaluator<G>,
         selection: Selection,
     ) -> MoverValue {
@@ -54,7 +65,7 @@ impl<G: Game> Lister<G> {
         position.append_moves(&mut self.legal);
         evaluator.evaluate(position, &self.legal, &mut self.evaluation);
         match selection {
-            Selection::Puct { .. } => self.choose_moves(id, position),
+            Selection::Puct { .. } => self.choose_moves(position, scope),
             // As a baseline, it stays the textbook's search.
             Selection::Uct { .. } => self.moves.clone_from(&self.legal),
         }
@@ -67,10 +78,9 @@ impl<G: Game> Lister<G> {
         self.evaluation.value
     }
 
-    /// Below the root it leaves out those that plainly lose at once, but keeps one to show a loss by.
-    fn choose_moves(&mut self, id: NodeId, position: &G) {
+    fn choose_moves(&mut self, position: &G, scope: Scope) {
         self.moves.clear();
-        if id == ROOT {
+        if scope == Scope::All {
             return position.append_moves(&mut self.moves);
         }
         position.append_defences(&mut self.moves);

@@ -6,7 +6,7 @@ use pathozero_weights::Outputs;
 use rustc_hash::FxHashMap;
 
 use super::Selection;
-use super::lister::Lister;
+use super::lister::{Lister, Scope};
 use super::tree::{NodeId, Renumbered, Tree};
 use crate::SharedRow;
 
@@ -105,11 +105,11 @@ impl<G: Game> Postponed<G> {
     }
 
     /// Gives the node its moves, if they were postponed.
-    pub fn catch_up(&mut self, tree: &mut Tree<G>, id: NodeId, selection: Selection) {
+    pub fn catch_up(&mut self, tree: &mut Tree<G>, id: NodeId, scope: Scope, selection: Selection) {
         if tree.edges(id).is_empty()
             && let Some(Some(answer)) = self.of_nodes.get_mut(id.index())
         {
-            self.lister.list((id, &tree[id].position), answer, selection);
+            self.lister.list(&tree[id].position, scope, answer, selection);
             tree.add_edges(id, &self.lister.moves, &self.lister.priors);
         }
     }

@@ -17,7 +17,7 @@ table! {
     /// `[training]`
     pub struct Training {
         /// The trainer learns from this many batches in each generation of `run`, or in all of `train`.
-        steps: u64 = 160, 1..=1_000_000_000;
+        steps: u64 = 120, 1..=1_000_000_000;
         /// A batch has this many samples. Each is shown under a random symmetry of the board.
         batch_size: usize = 128, 1..=65_536;
         /// The learning rate is a schedule over the steps since the job began.

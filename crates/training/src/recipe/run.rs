@@ -37,10 +37,13 @@ table! {
         /// The replay buffer holds the games and endgames of the newest generations.
         replay: Replay = Replay::default(), Nested;
         /// These keys set the batches and the learning rate.
-        training: Training = Training { pool_samples: 1_000_000, ..Training::default() }, Nested;
+        training: Training =
+            Training { steps: 160, pool_samples: 1_000_000, ..Training::default() }, Nested;
         /// These keys say how a gradient becomes a change of the weights.
         optimiser: OptimiserSettings =
-            OptimiserSettings { average_decay: 0.997, weight_decay: 0.05, value_weight: 3.0, ..OptimiserSettings::default() },
+            OptimiserSettings {
+                average_decay: 0.997, weight_decay: 0.05, value_weight: 3.0, ..OptimiserSettings::default()
+            },
             OptimiserSettings::validate;
         /// Some games are held out, and their loss decides which checkpoint is kept. The sources
         /// that `run` makes for itself are named `games` and `endgames`.
