@@ -29,9 +29,11 @@ def test_a_batch_gives_the_losses_of_our_own_evaluation(games: Path, tmp_path: P
     def cross_entropy(logit: np.ndarray, target: np.ndarray) -> float:
         return np.mean(np.logaddexp(0, logit) - target * logit)
 
+    # A sure value rounds to 1 or -1, whose logit is infinite.
+    value_logits = 2 * np.arctanh(value.astype(np.float64).clip(1e-8 - 1, 1 - 1e-8))
     losses = {
         "policy": surprises @ batch["policy"] / 200,
-        "value": cross_entropy(2 * np.arctanh(value.astype(np.float64)), (batch["value"] + 1) / 2),
+        "value": cross_entropy(value_logits, (batch["value"] + 1) / 2),
         "forecast": cross_entropy(outputs[batch["flat_forecast_indices"]], batch["forecast"]),
     }
     ours = pz.evaluate(model, tmp_path, progress=False)["overall"]["losses"]
