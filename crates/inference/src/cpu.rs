@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use pathozero_kernels::{
-    Convolution, ConvolutionShape, Dense, DenseShape, Finish, Workspace, pool,
+    Convolution, ConvolutionShape, Dense, DenseShape, Finish, SparseBoard, SparseConvolution,
+    Workspace, pool,
 };
 use pathozero_rules::PackedInputs;
 use pathozero_weights::{Bias, Graph, Layer, LayerId, Operation, Outputs, Weights};
@@ -55,6 +56,8 @@ pub(crate) struct Prepared {
 
 #[derive(Debug)]
 enum Kernel {
+    /// The convolution of the planes.
+    Stem(SparseConvolution),
     Convolution(Convolution),
     Dense(Dense),
     None,
@@ -65,10 +68,14 @@ impl Prepared {
         let (graph, encoding, workspace) =
             (weights.graph(), weights.encoding(), Workspace::default());
         let kernel = |layer: &Layer| match &layer.operation {
-            Operation::Convolution { weight, .. } => {
+            Operation::Convolution { input, weight, .. } => {
                 let (height, width, inputs) = (encoding.height, encoding.width, weight.shape[0]);
                 let shape = ConvolutionShape { height, width, inputs, outputs: layer.channels };
-                Kernel::Convolution(Convolution::new(&workspace, shape, weights.values(weight)))
+                let weights = weights.values(weight);
+                match *input {
+                    Graph::PLANES => Kernel::Stem(SparseConvolution::new(shape, weights)),
+                    _ => Kernel::Convolution(Convolution::new(&workspace, shape, weights)),
+                }
             }
             Operation::Dense { weight, .. } => {
                 let [inputs, outputs] = weight.matrix();
@@ -86,6 +93,7 @@ impl Prepared {
 #[derive(Clone, Debug)]
 pub(crate) struct Pass {
     network: Arc<Prepared>,
+    planes: SparseBoard,
     buffers: Vec<Vec<f32>>,
     workspace: Workspace,
 }
@@ -95,31 +103,38 @@ impl Pass {
         let layers = network.graph.layers().iter().zip(&network.buffers).enumerate();
         let buffers =
             layers.map(|(id, (layer, &own))| vec![0.0; if own == id { layer.size() } else { 0 }]);
-        Self { buffers: buffers.collect(), workspace: Workspace::default(), network }
+        let encoding = network.weights.encoding();
+        let planes = SparseBoard::new(encoding.cells(), encoding.planes);
+        Self { planes, buffers: buffers.collect(), workspace: Workspace::default(), network }
     }
 
     pub fn run(&mut self, inputs: &PackedInputs) -> Outputs<'_> {
         let Prepared { weights, graph, kernels, buffers: shared } = &*self.network;
-        let [planes, globals] = self
-            .buffers
-            .get_disjoint_mut([Graph::PLANES, Graph::GLOBALS])
-            .expect("the inputs differ");
-        planes.fill(0.0);
-        globals.fill(0.0);
-        inputs.unpack(planes, globals);
+        self.planes.clear();
+        let set = |cell, plane, value| self.planes.set(cell, plane, value);
+        inputs.unpack_with(set, &mut self.buffers[Graph::GLOBALS]);
 
         for ((layer, kernel), &place) in graph.layers().iter().zip(kernels).zip(shared) {
             let mut output = std::mem::take(&mut self.buffers[place]);
             let given = |id: &LayerId| &self.buffers[shared[*id]][..];
             match (&layer.operation, kernel) {
-                (Operation::Convolution { input, bias, skip, .. }, Kernel::Convolution(kernel)) => {
+                (Operation::Convolution { input, bias, skip, .. }, _) => {
                     let bias = match bias {
                         Bias::Own(slot) => weights.values(slot),
                         Bias::From(layer) => given(layer),
                     };
                     let finish =
                         Finish { bias: Some(bias), skip: skip.as_ref().map(given), relu: true };
-                    kernel.forward(&mut self.workspace, given(input), finish, &mut output);
+                    let workspace = &mut self.workspace;
+                    match kernel {
+                        Kernel::Convolution(it) => {
+                            it.forward(workspace, given(input), finish, &mut output)
+                        }
+                        Kernel::Stem(it) => {
+                            it.forward(workspace, &self.planes, finish, &mut output)
+                        }
+                        Kernel::Dense(_) | Kernel::None => unreachable!("it is a convolution"),
+                    }
                 }
                 (Operation::Dense { input, bias, relu, .. }, Kernel::Dense(kernel)) => {
                     let finish =

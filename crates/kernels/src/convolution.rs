@@ -140,11 +140,11 @@ impl ConvolutionShape {
         self.mirror(pass.weight_gradient);
     }
 
-    fn cells(self) -> usize {
+    pub(crate) fn cells(self) -> usize {
         self.height * self.width
     }
 
-    fn weights(self) -> usize {
+    pub(crate) fn weights(self) -> usize {
         self.inputs * TAPS * self.outputs
     }
 

@@ -99,19 +99,7 @@ vectorised!(
 #[inline(always)]
 fn finish_each<V: Vector>(sums: &Stack, first: usize, finish: Finish<'_>, output: &mut [f32]) {
     let Layout { rows, columns, row_stride, .. } = sums.layout();
-    let (whole, rest) = (columns / V::LANES, columns % V::LANES);
-    for row in 0..rows {
-        let sums = &sums.values()[row * row_stride..][..row_stride];
-        let sums_at = |vector: usize| &sums[vector * V::LANES..][..V::LANES];
-        let (finish, start) = (finish.for_board(first + row, columns), (first + row) * columns);
-        // With the length a constant, the usual case has no masks.
-        for vector in 0..whole {
-            let sums = V::load(sums_at(vector)).add(finish.bias_at(vector * V::LANES, V::LANES));
-            finish.store(sums, output, start + vector * V::LANES, V::LANES);
-        }
-        if rest > 0 {
-            let sums = V::load(sums_at(whole)).add(finish.bias_at(whole * V::LANES, rest));
-            finish.store(sums, output, start + whole * V::LANES, rest);
-        }
+    for (row, sums) in (first..first + rows).zip(sums.matrix(0).chunks_exact(row_stride)) {
+        finish.for_board(row, columns).store_row::<V>(sums, output, row * columns, columns);
     }
 }

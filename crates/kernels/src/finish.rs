@@ -41,6 +41,27 @@ impl Finish<'_> {
         }
     }
 
+    /// Finishes the sums of so many channels, which are padded to whole vectors, and stores them.
+    #[inline(always)]
+    pub(crate) fn store_row<V: Vector>(
+        self,
+        sums: &[f32],
+        output: &mut [f32],
+        place: usize,
+        channels: usize,
+    ) {
+        let (whole, rest) = (channels / V::LANES * V::LANES, channels % V::LANES);
+        // With the length a constant, the usual case has no masks.
+        for channel in (0..whole).step_by(V::LANES) {
+            let sums = V::load(&sums[channel..][..V::LANES]).add(self.bias_at(channel, V::LANES));
+            self.store(sums, output, place + channel, V::LANES);
+        }
+        if rest > 0 {
+            let sums = V::load(&sums[whole..][..V::LANES]).add(self.bias_at(whole, rest));
+            self.store(sums, output, place + whole, rest);
+        }
+    }
+
     /// Finishes sums that already have their bias, and stores the first `lanes` of them.
     #[inline(always)]
     pub(crate) fn store<V: Vector>(

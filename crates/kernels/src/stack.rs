@@ -98,6 +98,16 @@ impl Stack {
         start..start + (N - 1) * matrix_stride + V::LANES
     }
 
+    pub fn matrix(&self, matrix: usize) -> &[f32] {
+        let Layout { rows, matrix_stride, row_stride, .. } = self.layout;
+        &self.values()[matrix * matrix_stride..][..rows * row_stride]
+    }
+
+    pub fn row_mut(&mut self, matrix: usize, row: usize) -> &mut [f32] {
+        let Layout { columns, matrix_stride, row_stride, .. } = self.layout;
+        &mut self.values_mut()[matrix * matrix_stride + row * row_stride..][..columns]
+    }
+
     pub fn layout(&self) -> Layout {
         self.layout
     }

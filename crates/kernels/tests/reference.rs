@@ -1,8 +1,8 @@
 //! Both kernel paths against sums that are written out naively.
 
 use pathozero_kernels::{
-    Backward, Convolution, ConvolutionShape, Dense, DenseShape, Finish, KernelPath, Workspace,
-    bias_backward, pool, pool_backward, relu_backward,
+    Backward, Convolution, ConvolutionShape, Dense, DenseShape, Finish, KernelPath, SparseBoard,
+    SparseConvolution, Workspace, bias_backward, pool, pool_backward, relu_backward,
 };
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -62,15 +62,17 @@ impl Case {
         let Self { input, weights, gradient, .. } = self;
         let input_gradient = Some(input_gradient.as_mut_slice());
         backward(workspace, Backward { input, weights, gradient, input_gradient, weight_gradient });
-        for (pass, (result, expected)) in results.iter().zip(&self.expected).enumerate() {
-            let scale = expected.iter().fold(1.0_f32, |scale, value| scale.max(value.abs()));
-            for (result, expected) in result.iter().zip(expected) {
-                assert!(
-                    (result - expected).abs() < 1e-5 * scale,
-                    "{pass}: {result} for {expected}"
-                );
-            }
+        let names = ["the output", "the input's gradient", "the weights' gradient"];
+        for (name, (result, expected)) in names.iter().zip(results.iter().zip(&self.expected)) {
+            assert_close(name, result, expected);
         }
+    }
+}
+
+fn assert_close(name: &str, result: &[f32], expected: &[f32]) {
+    let scale = expected.iter().fold(1.0_f32, |scale, value| scale.max(value.abs()));
+    for (result, expected) in result.iter().zip(expected) {
+        assert!((result - expected).abs() < 1e-5 * scale, "{name}: {result} for {expected}");
     }
 }
 
@@ -134,6 +136,33 @@ fn convolutions_match_the_definition() {
                 |workspace, finish, output| layer.forward(workspace, &case.input, finish, output),
                 |workspace, pass| shape.backward(workspace, pass),
             );
+        }
+    }
+}
+
+#[test]
+fn sparse_convolutions_match_the_definition() {
+    let mut workspaces = workspaces();
+    for [height, width, inputs, outputs] in
+        [[6, 6, 42, 32], [3, 3, 3, 16], [1, 3, 4, 5], [7, 4, 19, 41], [2, 1, 2, 80], [1, 1, 1, 1]]
+    {
+        let (shape, cells) = (ConvolutionShape { height, width, inputs, outputs }, height * width);
+        // The first cell is empty, and the rest have two inputs in three.
+        let is_set = |place: usize| place >= inputs && place % 3 > 0;
+        let mut terms = convolution_terms(1, shape);
+        terms.retain(|&[from, ..]| is_set(from));
+        let lengths = [cells * inputs, 9 * inputs * outputs, cells * outputs];
+        let Case { input, weights, bias, skip, expected: [expected, ..], .. } =
+            Case::new(lengths, outputs, 1, &terms);
+        let mut board = SparseBoard::new(cells, inputs);
+        for place in (0..input.len()).filter(|&place| is_set(place)) {
+            board.set(place / inputs, place % inputs, input[place]);
+        }
+        let finish = Finish { bias: Some(&bias), skip: Some(&skip), relu: true };
+        for workspace in &mut workspaces {
+            let mut output = vec![f32::NAN; expected.len()];
+            SparseConvolution::new(shape, &weights).forward(workspace, &board, finish, &mut output);
+            assert_close("the output", &output, &expected);
         }
     }
 }

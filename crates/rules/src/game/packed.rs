@@ -43,6 +43,13 @@ impl PackedInputs {
 
     /// Writes them into buffers that hold zeros, as [`Game::encode`](super::Game::encode) does.
     pub fn unpack(&self, planes: &mut [f32], globals: &mut [f32]) {
+        let depth = self.encoding.planes;
+        self.unpack_with(|cell, plane, value| planes[cell * depth + plane] = value, globals);
+    }
+
+    /// The same, but tells `set` the cell, the plane and the value of each input that is not zero.
+    #[inline]
+    pub fn unpack_with(&self, mut set: impl FnMut(usize, usize, f32), globals: &mut [f32]) {
         let ([first_global, rest], cells) = (Self::sections(self.encoding), self.encoding.cells());
         // Multiplying by this divides by the cells, many times faster.
         let reciprocal = (1_u64 << 40) / cells as u64 + 1;
@@ -51,7 +58,7 @@ impl PackedInputs {
             while bits != 0 {
                 let bit = first + bits.trailing_zeros() as usize;
                 let plane = ((bit as u64 * reciprocal) >> 40) as usize;
-                planes[(bit - plane * cells) * self.encoding.planes + plane] = 1.0;
+                set(bit - plane * cells, plane, 1.0);
                 bits &= bits - 1;
             }
         }
@@ -61,10 +68,12 @@ impl PackedInputs {
             }
         }
         for &[place, value] in self.words[rest..].as_chunks().0 {
-            *match (place as usize).checked_sub(planes.len()) {
-                Some(global) => &mut globals[global],
-                None => &mut planes[place as usize],
-            } = f32::from_bits(value);
+            let (place, value, depth) =
+                (place as usize, f32::from_bits(value), self.encoding.planes);
+            match place.checked_sub(self.encoding.planes_len()) {
+                Some(global) => globals[global] = value,
+                None => set(place / depth, place % depth, value),
+            }
         }
     }
 

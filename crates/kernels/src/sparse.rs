@@ -1,0 +1,170 @@
+//! The 3×3 convolution of a board that is mostly zeros, as a network's input planes are.
+//!
+//! Each input that is there adds its filters to the cells around it. Pathogen sets about one in
+//! seven, so this is less work than even Winograd's product.
+
+use crate::path::vectorised;
+use crate::stack::{LINE, Stack};
+use crate::vector::Vector;
+use crate::winograd::TILE;
+use crate::{ConvolutionShape, Finish, Workspace};
+
+/// The inputs of one board that are not zero, cell by cell.
+#[derive(Clone, Debug, Default)]
+pub struct SparseBoard {
+    channels: usize,
+    counts: Vec<usize>,
+    /// Each cell has room for all its channels.
+    inputs: Vec<(u32, f32)>,
+}
+
+impl SparseBoard {
+    /// A board of zeros.
+    pub fn new(cells: usize, channels: usize) -> Self {
+        Self { channels, counts: vec![0; cells], inputs: vec![(0, 0.0); cells * channels] }
+    }
+
+    /// Makes it all zeros again.
+    pub fn clear(&mut self) {
+        self.counts.fill(0);
+    }
+
+    /// Sets an input that is still zero.
+    #[inline]
+    pub fn set(&mut self, cell: usize, channel: usize, value: f32) {
+        self.inputs[cell * self.channels + self.counts[cell]] = (channel as u32, value);
+        self.counts[cell] += 1;
+    }
+
+    #[inline(always)]
+    fn on(&self, cell: usize) -> &[(u32, f32)] {
+        &self.inputs[cell * self.channels..][..self.counts[cell]]
+    }
+}
+
+/// A convolution whose weights are ready for a [`SparseBoard`].
+#[derive(Clone, Debug)]
+pub struct SparseConvolution {
+    shape: ConvolutionShape,
+    /// For the row above, the same row and the row below, what each input channel adds to a strip of
+    /// three cells there.
+    strips: Stack,
+}
+
+impl SparseConvolution {
+    /// Rearranges weights that fit the shape.
+    pub fn new(shape: ConvolutionShape, weights: &[f32]) -> Self {
+        let ConvolutionShape { inputs, outputs, .. } = shape;
+        assert_eq!(weights.len(), shape.weights(), "the weights have the wrong length");
+        let (mut strips, cell) = (Stack::default(), outputs.next_multiple_of(LINE));
+        strips.reshape(TILE, inputs, TILE * cell);
+        for (input, filters) in weights.chunks_exact(TILE * TILE * outputs).enumerate() {
+            // An input reaches the cell above it through the filter's lowest tap.
+            for (tap, filter) in filters.chunks_exact(outputs).rev().enumerate() {
+                strips.row_mut(tap / TILE, input)[tap % TILE * cell..][..outputs]
+                    .copy_from_slice(filter);
+            }
+        }
+        Self { shape, strips }
+    }
+
+    /// Convolves one board.
+    ///
+    /// # Panics
+    /// If a size does not fit the shape.
+    pub fn forward(
+        &self,
+        workspace: &mut Workspace,
+        input: &SparseBoard,
+        finish: Finish<'_>,
+        output: &mut [f32],
+    ) {
+        let shape = self.shape;
+        assert_eq!((input.counts.len(), input.channels), (shape.cells(), shape.inputs));
+        assert_eq!(output.len(), shape.cells() * shape.outputs, "the output is not one board");
+        finish.check(1, shape.outputs, output.len());
+        // A spare cell at each end of a row takes what falls off the board.
+        let sums = &mut workspace.outputs;
+        sums.reshape(1, shape.height * (shape.width + 2), shape.outputs);
+        convolve(workspace.path, self, input, sums, finish, output);
+    }
+}
+
+vectorised!(
+    fn convolve(
+        layer: &SparseConvolution,
+        input: &SparseBoard,
+        sums: &mut Stack,
+        finish: Finish<'_>,
+        output: &mut [f32]
+    ) = scatter::<V>
+);
+
+#[inline(always)]
+fn scatter<V: Vector>(
+    SparseConvolution { shape, strips }: &SparseConvolution,
+    input: &SparseBoard,
+    sums: &mut Stack,
+    finish: Finish<'_>,
+    output: &mut [f32],
+) {
+    let ConvolutionShape { height, width, outputs, .. } = *shape;
+    let cell = sums.layout().row_stride;
+    let sums = &mut sums.values_mut()[..height * (width + 2) * cell];
+    sums.fill(0.0);
+    // One row of taps at a time, whose filters fit the nearest cache.
+    for down in 0..TILE {
+        let strips = strips.matrix(down);
+        for row in usize::from(down == 0)..height - usize::from(down == TILE - 1) {
+            for column in 0..width {
+                let first = (row + down - 1) * (width + 2) + column;
+                let sums = &mut sums[first * cell..][..TILE * cell];
+                add_strips::<V>(input.on(row * width + column), strips, sums);
+            }
+        }
+    }
+    for (row, sums) in sums.chunks_exact((width + 2) * cell).enumerate() {
+        for (column, sums) in sums.chunks_exact(cell).skip(1).take(width).enumerate() {
+            finish.store_row::<V>(sums, output, (row * width + column) * outputs, outputs);
+        }
+    }
+}
+
+/// A strip is a whole number of times three lines, and is summed in as many registers as there are.
+#[inline(always)]
+fn add_strips<V: Vector>(inputs: &[(u32, f32)], strips: &[f32], sums: &mut [f32]) {
+    let mut done = 0;
+    while done < sums.len() {
+        done += match (sums.len() - done) / V::LANES {
+            12.. if V::REGISTERS > 12 => add_part::<V, 12>(inputs, strips, sums, done),
+            6.. => add_part::<V, 6>(inputs, strips, sums, done),
+            _ => add_part::<V, 3>(inputs, strips, sums, done),
+        };
+    }
+}
+
+/// Adds `N` vectors of each input's strip from `start` on, and returns their length.
+#[inline(always)]
+fn add_part<V: Vector, const N: usize>(
+    inputs: &[(u32, f32)],
+    strips: &[f32],
+    sums: &mut [f32],
+    start: usize,
+) -> usize {
+    let (stride, len) = (sums.len(), N * V::LANES);
+    let (sums, mut registers) = (&mut sums[start..][..len], [V::splat(0.0); N]);
+    let lanes = |vector: usize| vector * V::LANES..(vector + 1) * V::LANES;
+    for vector in 0..N {
+        registers[vector] = V::load(&sums[lanes(vector)]);
+    }
+    for &(channel, value) in inputs {
+        let strip = &strips[channel as usize * stride + start..][..len];
+        for vector in 0..N {
+            registers[vector] = registers[vector].add_scaled(value, V::load(&strip[lanes(vector)]));
+        }
+    }
+    for vector in 0..N {
+        registers[vector].store(&mut sums[lanes(vector)]);
+    }
+    len
+}
