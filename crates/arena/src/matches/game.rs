@@ -92,7 +92,7 @@ pub(crate) async fn referee<G: Game>(
 }
 
 fn checked<G: Game>(position: &G, chosen: G::Move) -> Result<G::Move, PlayerError> {
-    if position.legal_moves().contains(&chosen) {
+    if position.is_legal(chosen) {
         Ok(chosen)
     } else {
         Err(PlayerError::Fault(format!("played an illegal move: {chosen:?}")))

@@ -16,7 +16,8 @@ pub struct Analysis<M> {
     pub nodes: u32,
     /// The result of perfect play, if it was proved.
     pub proof: Option<Proof>,
-    /// Every legal move, the best first. If the mover wins at once, just the moves that do.
+    /// The legal moves, the best first. If the mover wins at once, just the moves that do. A tree that
+    /// was kept from an earlier search may lack those that lose at once.
     pub candidates: Vec<Candidate<M>>,
 }
 

@@ -4,7 +4,7 @@ use pathozero_kernels::softmax;
 use pathozero_rules::{Game, MoverValue};
 
 use super::formulas::{Visited, mixed_value, sigma};
-use super::tree::{Node, ROOT, Tree};
+use super::tree::{Edge, Node, ROOT, Tree};
 
 /// A value for every move at the root, visited or not.
 pub(super) struct CompletedValues<'a, G: Game> {
@@ -17,13 +17,12 @@ pub(super) struct CompletedValues<'a, G: Game> {
 impl<'a, G: Game> CompletedValues<'a, G> {
     pub fn new(tree: &'a Tree<G>, scale: f32) -> Self {
         let root = &tree[ROOT];
-        let mover = root.position.mover();
         let visited = || {
-            let survivors = tree.children(ROOT).filter(move |(_, child)| !child.refutes(mover));
-            survivors.map(move |(edge, child)| Visited {
-                prior: edge.prior,
-                visits: child.visits,
-                value: child.value.for_mover(mover).0,
+            let survivors = tree.opened(ROOT).iter().filter(|edge| !edge.standing.is_refuted());
+            survivors.map(|&Edge { prior, standing, .. }| Visited {
+                prior,
+                visits: standing.visits,
+                value: standing.value,
             })
         };
         let most_visits = visited().map(|found| found.visits).max().unwrap_or(0);

@@ -91,7 +91,7 @@ impl<G: Game> Halving<G> {
         let most_due = |all: &[Candidate<G::Move>]| all.iter().map(|it| it.due).max().unwrap_or(0);
         let mut due = most_due(&self.candidates);
         if due == 0 {
-            if tree[ROOT].under_way > 0 {
+            if tree.opened(ROOT).iter().any(|edge| edge.standing.is_pending()) {
                 return None;
             }
             self.halve(tree);
@@ -100,15 +100,14 @@ impl<G: Game> Halving<G> {
         let place = self.candidates.iter().position(|candidate| candidate.due == due);
         let place = place.expect("a root that is not proven has a candidate");
         let candidate = &mut self.candidates[place];
-        if candidate.child(tree).is_some_and(|child| child.visits == 0 || child.under_way > 0) {
+        if candidate.edge.is_some_and(|edge| tree.edges(ROOT)[edge].standing.is_pending()) {
             return None;
         }
         (self.latest, candidate.due) = (Some(place), candidate.due - 1);
         if candidate.edge.is_some() {
             return candidate.edge;
         }
-        let (edges, unopened) = (tree.edges(ROOT), tree.unopened(ROOT));
-        let opened = edges.len() - unopened.len();
+        let (opened, unopened) = (tree.opened(ROOT).len(), tree.unopened(ROOT));
         // Opening it will move it up to there.
         candidate.edge = Some(opened);
         Some(opened + unopened.iter().position(|edge| edge.choice == candidate.choice)?)

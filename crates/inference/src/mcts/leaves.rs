@@ -15,7 +15,8 @@ impl<G: Game> Search<G> {
     /// Lists the leaf's moves, judges it, and backs that up.
     pub(super) fn ask(&mut self, leaf: NodeId, evaluator: &mut impl Evaluator<G>) {
         let (selection, lister) = (self.selection(), &mut self.postponed.lister);
-        let value = lister.ask(&self.tree[leaf].position, Scope::at(leaf), evaluator, selection);
+        let value =
+            lister.ask(&self.tree[leaf].position, Scope::at(leaf, selection), evaluator, selection);
         self.tree.complete(&mut self.path, value, &lister.moves, &lister.priors);
     }
 
@@ -79,7 +80,11 @@ impl<G: Game> Search<G> {
 
     pub(super) fn list_moves(&mut self, id: NodeId) {
         let selection = self.selection();
-        self.postponed.catch_up(&mut self.tree, id, Scope::at(id), selection);
+        self.postponed.catch_up(&mut self.tree, id, Scope::at(id, selection), selection);
+        // Only a search that explores asks for a node's outputs again.
+        if matches!(self.goal, Goal::Play(_)) {
+            self.postponed.recycle(id);
+        }
     }
 
     /// Any other leaf gets its moves when a simulation passes through it.

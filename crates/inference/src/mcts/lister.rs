@@ -16,9 +16,13 @@ pub(super) enum Scope {
 }
 
 impl Scope {
-    /// For a node that was added there, and was not kept from an earlier tree.
-    pub fn at(id: NodeId) -> Self {
-        if id == ROOT { Self::All } else { Self::Defences }
+    pub fn at(id: NodeId, selection: Selection) -> Self {
+        // As a baseline, UCT stays the textbook's search.
+        if id == ROOT || matches!(selection, Selection::Uct { .. }) {
+            Self::All
+        } else {
+            Self::Defences
+        }
     }
 }
 
@@ -64,10 +68,9 @@ impl<G: Game> Lister<G> {
         self.legal.clear();
         position.append_moves(&mut self.legal);
         evaluator.evaluate(position, &self.legal, &mut self.evaluation);
-        match selection {
-            Selection::Puct { .. } => self.choose_moves(position, scope),
-            // As a baseline, it stays the textbook's search.
-            Selection::Uct { .. } => self.moves.clone_from(&self.legal),
+        match scope {
+            Scope::All => self.moves.clone_from(&self.legal),
+            Scope::Defences => self.choose_moves(position, scope),
         }
         let mut chosen = self.moves.iter().peekable();
         let judged = self.legal.iter().zip(&self.evaluation.logits);

@@ -33,7 +33,6 @@ use crate::driver::at_once;
 use crate::{Batcher, Choice, Evaluator};
 use descent::Descent;
 use gumbel::Halving;
-use lister::Scope;
 use postponed::Postponed;
 use tree::{NodeId, ROOT, Tree};
 
@@ -162,10 +161,12 @@ impl<G: Game> Search<G> {
         }
         (self.goal, self.halving, self.started, self.spent) = (goal, None, Instant::now(), 0);
         self.tree.is_root_lazy = matches!(goal, Goal::Explore(_));
+        let was_sharp = self.tree.is_sharp;
         self.tree.is_sharp =
             matches!((goal, self.play_selection), (Goal::Play(_), Selection::Puct { .. }));
         match goal {
             _ if !self.path.is_empty() || !self.sent.is_empty() => self.forget(),
+            Goal::Play(_) if self.tree.is_sharp != was_sharp => self.forget(),
             Goal::Play(_) => self.keep_subtree(position),
             // Its statistics must be fresh, but not its evaluations.
             Goal::Explore(_) => {
@@ -227,7 +228,7 @@ impl<G: Game> Search<G> {
         let kept = self.tree.keep_subtree(position);
         self.postponed.follow(&kept);
         if !kept.is_empty() {
-            self.postponed.catch_up(&mut self.tree, ROOT, Scope::Defences, self.play_selection);
+            self.list_moves(ROOT);
         }
     }
 

@@ -114,6 +114,12 @@ impl<G: Game> Postponed<G> {
         }
     }
 
+    /// Lets the next leaf have the memory of this node's answer, while that is still in the cache.
+    pub fn recycle(&mut self, id: NodeId) {
+        let answer = self.take(id);
+        self.spare.extend(answer.map(Answer::spent));
+    }
+
     pub fn take(&mut self, id: NodeId) -> Option<Answer> {
         let answer = self.of_nodes.get_mut(id.index())?.take()?;
         self.bytes -= size_of_val(answer.outputs().0);

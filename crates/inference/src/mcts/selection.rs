@@ -4,8 +4,8 @@ use pathozero_kernels::softmax;
 use pathozero_rules::Game;
 
 use super::families::Families;
-use super::formulas::{first_best, puct_bonus, ucb_bonus, with_virtual_losses};
-use super::tree::{Edge, Node, NodeId, ROOT, Tree};
+use super::formulas::{puct_bonus, ucb_bonus, with_virtual_losses};
+use super::tree::{Edge, NodeId, ROOT, Tree};
 
 /// A rule for trading the best-looking move against the less explored ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,11 +71,10 @@ impl Selection {
     /// The place of the edge to follow from a node that is not proven, unless all that are left wait
     /// for their evaluations.
     pub(super) fn select<G: Game>(self, tree: &Tree<G>, id: NodeId) -> Option<usize> {
-        let node = &tree[id];
-        let mover = node.position.mover();
+        let (node, opened) = (&tree[id], tree.opened(id));
         let (mut tried_prior, mut refuted_prior) = (0.0, 0.0);
-        for (edge, child) in tree.children(id) {
-            let refuted = f32::from(child.refutes(mover)) * edge.prior;
+        for edge in opened {
+            let refuted = f32::from(edge.standing.is_refuted()) * edge.prior;
             (tried_prior, refuted_prior) =
                 (tried_prior + (edge.prior - refuted), refuted_prior + refuted);
         }
@@ -85,9 +84,6 @@ impl Selection {
         }
         // The prior of refuted moves goes to the rest.
         let rescale = 1.0 / f32::max(1.0 - refuted_prior, 1e-3);
-
-        let families = tree.is_sharp.then(|| Families::of(tree, id));
-        let shared = |edge, own| families.as_ref().map_or(0.0, |it| it.shared_visits(edge, own));
         let bonus = |prior: f32, visits: f32| match self {
             Self::Puct { exploration, .. } => {
                 exploration * puct_bonus(prior * rescale, node.visits, visits)
@@ -96,33 +92,31 @@ impl Selection {
             Self::Uct { exploration } => exploration * ucb_bonus(node.visits, visits),
         };
 
-        let is_open = |child: &Node<G>| child.visits > 0 && !child.refutes(mover);
-        let opened = tree.children(id).enumerate().filter(|(_, (_, child))| is_open(child));
-        let opened = opened.map(|(place, (edge, child))| {
-            let Node { visits, under_way, .. } = *child;
-            let value = with_virtual_losses(child.value.for_mover(mover).0, visits, under_way);
-            let visits = (visits + under_way) as f32 + shared(edge, visits);
-            (place, value + bonus(edge.prior, visits))
-        });
-        let best = first_best(opened);
+        let families = Families::of(opened);
+        let mut best = (None, f32::NEG_INFINITY);
+        for (place, edge @ Edge { standing, .. }) in opened.iter().enumerate() {
+            let value = with_virtual_losses(standing.value, standing.visits, standing.under_way);
+            let visits = (standing.visits + standing.under_way) as f32;
+            let score = value + bonus(edge.prior, visits + families.shared_visits(edge));
+            if standing.visits > 0 && !standing.is_refuted() && score > best.1 {
+                best = (Some(place), score);
+            }
+        }
 
-        let unopened = tree.unopened(id);
-        let untried_value =
-            node.value.for_mover(mover).0 - self.untried_penalty() * (tried_prior * rescale).sqrt();
-        let could_be_best = |likeliest: &&Edge<_>| {
-            best.is_none_or(|(_, score)| untried_value + bonus(likeliest.prior, 0.0) > score)
-        };
-        // Only a tried variant can put the likeliest behind another.
-        let contenders = match unopened.first().filter(could_be_best) {
-            None => 0,
-            Some(likeliest) if shared(likeliest, 0) == 0.0 => 1,
-            Some(_) => unopened.len(),
-        };
-        let places = tree.edges(id).len() - unopened.len()..;
-        let untried = places.zip(&unopened[..contenders]).map(|(place, edge)| {
-            let penalty = families.as_ref().map_or(0.0, |it| it.untried_penalty(edge));
-            (place, untried_value - penalty + bonus(edge.prior, shared(edge, 0)))
-        });
-        first_best(best.into_iter().chain(untried)).map(|(place, _)| place)
+        let value = node.value.for_mover(node.position.mover()).0;
+        let untried_value = value - self.untried_penalty() * (tried_prior * rescale).sqrt();
+        for (place, edge) in (opened.len()..).zip(tree.unopened(id)) {
+            let unhindered = untried_value + bonus(edge.prior, 0.0);
+            if unhindered > best.1 {
+                let hindered = untried_value - families.untried_penalty(edge);
+                let score = hindered + bonus(edge.prior, families.shared_visits(edge));
+                best = if score > best.1 { (Some(place), score) } else { best };
+            }
+            // The likeliest comes first, and only a tried variant can put it behind another.
+            if place == opened.len() && unhindered <= best.1 {
+                break;
+            }
+        }
+        best.0
     }
 }

@@ -62,7 +62,8 @@ fn work<G: Game>(shared: &Mutex<&mut Search<G>>, evaluator: &mut impl Evaluator<
                     search.postponed.keep(leaf, outputs, None);
                     search.tree.complete(&mut path, outputs.value(), &[], &[]);
                 } else {
-                    let value = lister.ask(&position, Scope::at(leaf), evaluator, selection);
+                    let value =
+                        lister.ask(&position, Scope::at(leaf, selection), evaluator, selection);
                     search = lock(shared);
                     search.tree.complete(&mut path, value, &lister.moves, &lister.priors);
                 }
@@ -71,7 +72,7 @@ fn work<G: Game>(shared: &Mutex<&mut Search<G>>, evaluator: &mut impl Evaluator<
                 let position = search.tree[node].position.clone();
                 let mut answer = search.postponed.take(node).expect("it has been evaluated");
                 drop(search);
-                lister.list(&position, Scope::at(node), &mut answer, selection);
+                lister.list(&position, Scope::at(node, selection), &mut answer, selection);
                 search = lock(shared);
                 search.tree.add_edges(node, &lister.moves, &lister.priors);
             }

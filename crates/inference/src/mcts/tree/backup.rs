@@ -2,31 +2,15 @@
 
 use pathozero_rules::{Game, MoverValue};
 
-use super::bias::Bias;
-use super::{NodeId, Proof, ROOT, Tree};
+use super::standing::Verdict;
+use super::{Edge, NodeId, Proof, ROOT, Tree};
 
-/// In a sharp tree, a move's weight in its parent's mean grows as e to this times its value.
-const LEANING: f32 = 2.0;
-/// The visits that a node's own estimate counts for there.
+/// The visits that a node's own estimate counts for, in a sharp tree.
 const ESTIMATE_WEIGHT: f32 = 1.5;
 /// A proof says as much about a pattern as at least this many visits.
 const PROOF_VISITS: u32 = 4;
 
 impl<G: Game> Tree<G> {
-    /// Marks a simulation as under way along a path, until it is [backed up](Self::back_up).
-    pub fn reserve(&mut self, path: &[NodeId]) {
-        for &id in path {
-            self.node_mut(id).under_way += 1;
-        }
-    }
-
-    /// Takes that mark back, from a simulation that stops short.
-    pub fn release(&mut self, path: &[NodeId]) {
-        for &id in path {
-            self.node_mut(id).under_way -= 1;
-        }
-    }
-
     /// Expands the leaf at the end of a path, if there is one, and backs up through the rest.
     pub fn complete(
         &mut self,
@@ -44,8 +28,8 @@ impl<G: Game> Tree<G> {
 
     /// Ends a simulation that came to `end`, and empties its path.
     pub fn back_up(&mut self, path: &mut Vec<NodeId>, mut end: NodeId) {
+        self.release(path);
         while let Some(id) = path.pop() {
-            self.node_mut(id).under_way -= 1;
             let wins = self[end].refutes(self[id].position.mover().opponent());
             let may_be_proven = wins || self[end].proof.is_some() && self.unopened(id).is_empty();
             if id != ROOT || !self.is_root_lazy || may_be_proven {
@@ -57,10 +41,12 @@ impl<G: Game> Tree<G> {
 
     /// Gives a new node its value, and its moves unless they are postponed.
     fn expand(&mut self, id: NodeId, estimate: MoverValue, moves: &[G::Move], priors: &[f32]) {
-        let value = MoverValue(self.corrected(id, estimate));
-        let node = self.node_mut(id);
+        let node = &mut self.nodes[id.index()];
+        node.bias = self.is_sharp.then(|| self.biases.part_for(&node.position)).flatten();
+        let value = MoverValue(self.biases.corrected(node.bias, estimate.0));
         (node.estimate, node.visits) = (estimate, 1);
         node.value = value.for_first_seat(node.position.mover());
+        self.publish(id);
         if !moves.is_empty() {
             self.add_edges(id, moves, priors);
         }
@@ -69,6 +55,7 @@ impl<G: Game> Tree<G> {
     /// Counts another visit to a proven node.
     pub fn revisit(&mut self, id: NodeId) {
         self.node_mut(id).visits += 1;
+        self.publish(id);
     }
 
     /// Recomputes a node from its children.
@@ -76,68 +63,44 @@ impl<G: Game> Tree<G> {
     /// A refuted move will never be played, so it leaves the mean. It only discounts the node's
     /// own estimate, by the share of the prior that relied on it.
     pub fn refresh(&mut self, id: NodeId) {
-        let node = &self[id];
-        let mover = node.position.mover();
-        let (mut visits, mut total, mut refuted_prior) = (1, 0.0, 0.0);
+        let (mut visits, mut total, mut weights, mut refuted_prior) = (0, 0.0, 0.0, 0.0);
         let (mut proven, mut can_win) = (0, false);
-        for (edge, child) in self.children(id) {
-            proven += usize::from(child.proof.is_some());
-            can_win |= child.refutes(mover.opponent());
-            if child.refutes(mover) {
-                refuted_prior += edge.prior;
+        for Edge { prior, standing, .. } in self.opened(id) {
+            proven += usize::from(standing.verdict != Verdict::Open);
+            can_win |= standing.verdict == Verdict::Wins;
+            if standing.is_refuted() {
+                refuted_prior += prior;
             } else {
-                visits += child.visits;
-                total += child.visits as f32 * child.value.for_mover(mover).0;
+                (visits, weights) = (visits + standing.visits, weights + standing.weight);
+                total += standing.weight * standing.value;
             }
         }
-        let estimate = self.corrected(id, node.estimate);
-        let own = estimate - refuted_prior * (1.0 + estimate);
         // One winning move proves a node. Anything less needs all of them proven.
         let is_proven = can_win || proven == self.edges(id).len();
         let proof = if is_proven { self.best_proof(id) } else { None };
-        let mean = if self.is_sharp {
-            let (below, weight) = (self.leaning_mean(id), (visits - 1) as f32);
-            self.note_bias(id, below, visits - 1, proof);
-            (weight * below + ESTIMATE_WEIGHT * own) / (weight + ESTIMATE_WEIGHT)
-        } else {
-            (total + own) / visits as f32
-        };
-        let mean = MoverValue(mean).for_first_seat(mover);
-        let node = self.node_mut(id);
-        (node.proof, node.visits) = (proof, visits);
-        node.value = proof.map_or(mean, |proof| proof.outcome.value());
-    }
 
-    fn corrected(&self, id: NodeId, MoverValue(estimate): MoverValue) -> f32 {
-        if self.is_sharp { self.biases.corrected(&self[id].position, estimate) } else { estimate }
-    }
-
-    /// The mean of the moves that are not refuted, in which the better ones count for more. A poor
-    /// move was tried to learn of it, and would not be played.
-    fn leaning_mean(&self, id: NodeId) -> f32 {
-        let mover = self[id].position.mover();
-        let (mut total, mut weights) = (0.0, f32::MIN_POSITIVE);
-        for (_, child) in self.children(id).filter(|(_, child)| !child.refutes(mover)) {
-            let value = child.value.for_mover(mover).0;
-            let weight = child.visits as f32 * (LEANING * value).exp();
-            (total, weights) = (total + weight * value, weights + weight);
-        }
-        total / weights
-    }
-
-    fn note_bias(&mut self, id: NodeId, mean: f32, visits: u32, proof: Option<Proof>) {
         let node = &mut self.nodes[id.index()];
-        let result = |proof: Proof| proof.outcome.value().for_mover(node.position.mover()).0;
-        let (found, visits) =
-            proof.map_or((mean, visits), |proof| (result(proof), visits.max(PROOF_VISITS)));
-        let bias = Bias::new(node.estimate.0, found, visits);
-        self.biases.revise(&node.position, std::mem::replace(&mut node.bias, bias), bias);
+        let (mover, below) = (node.position.mover(), total / weights.max(f32::MIN_POSITIVE));
+        let estimate = self.biases.corrected(node.bias, node.estimate.0);
+        let own = estimate - refuted_prior * (1.0 + estimate);
+        let own_weight = if self.is_sharp { ESTIMATE_WEIGHT } else { 1.0 };
+        let mean = (visits as f32 * below + own_weight * own) / (visits as f32 + own_weight);
+        (node.proof, node.visits) = (proof, visits + 1);
+        node.value = proof.map_or(MoverValue(mean).for_first_seat(mover), |it| it.outcome.value());
+        if let Some(part) = &mut node.bias {
+            let (found, visits) = match proof {
+                Some(_) => (node.value.for_mover(mover).0, visits.max(PROOF_VISITS)),
+                None => (below, visits),
+            };
+            self.biases.revise(part, found - node.estimate.0, visits);
+        }
+        self.publish(id);
     }
 
     /// The best that the node's proven moves offer.
     fn best_proof(&self, id: NodeId) -> Option<Proof> {
         let mover = self[id].position.mover();
-        let proofs = self.children(id).filter_map(|(_, child)| child.proof);
+        let proofs = self.opened(id).iter().filter_map(|edge| self[edge.child?].proof);
         let best = proofs.max_by_key(|proof| proof.preference(mover))?;
         Some(Proof { plies: best.plies.saturating_add(1), ..best })
     }

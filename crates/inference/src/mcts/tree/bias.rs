@@ -8,42 +8,53 @@ use rustc_hash::FxHashMap;
 
 /// The share of a pattern's mean error that is taken off an estimate.
 const CORRECTION: f32 = 0.7;
-/// A subtree's weight is its visits to this power, since they are far from independent.
-const WEIGHT_POWER: f32 = 0.7;
 
 /// What search has added to some estimates, as a weighted sum.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Bias {
+struct Bias {
     sum: f32,
     weight: f32,
 }
 
-impl Bias {
-    /// Of one position.
-    pub fn new(estimate: f32, found: f32, visits: u32) -> Self {
-        let weight = (visits as f32).powf(WEIGHT_POWER);
-        Self { sum: weight * (found - estimate), weight }
-    }
+/// What one position adds to the bias of its pattern.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Part {
+    place: u32,
+    own: Bias,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Biases(FxHashMap<u64, Bias>);
+pub(super) struct Biases {
+    places: FxHashMap<u64, u32>,
+    all: Vec<Bias>,
+}
 
 impl Biases {
-    /// The evaluator's estimate of a position, less its likely error.
-    pub fn corrected(&self, position: &impl Game, estimate: f32) -> f32 {
-        let known = position.pattern().and_then(|pattern| self.0.get(&pattern));
-        let error = known.map_or(0.0, |Bias { sum, weight }| sum / (1.0 + weight));
-        (estimate + CORRECTION * error).clamp(-1.0, 1.0)
+    /// That of a new position, if it has a pattern.
+    pub fn part_for(&mut self, position: &impl Game) -> Option<Part> {
+        let place = *self.places.entry(position.pattern()?).or_insert_with(|| {
+            self.all.push(Bias::default());
+            self.all.len() as u32 - 1
+        });
+        Some(Part { place, own: Bias::default() })
     }
 
-    /// Replaces what was said of a position `before`.
-    pub fn revise(&mut self, position: &impl Game, before: Bias, now: Bias) {
-        if let Some(pattern) = position.pattern() {
-            let Bias { sum, weight } = self.0.entry(pattern).or_default();
-            *sum += now.sum - before.sum;
-            *weight += now.weight - before.weight;
-        }
+    /// The evaluator's estimate of a position, less its likely error.
+    pub fn corrected(&self, part: Option<Part>, estimate: f32) -> f32 {
+        let Some(Part { place, .. }) = part else { return estimate };
+        let Bias { sum, weight } = self.all[place as usize];
+        (estimate + CORRECTION * sum / (1.0 + weight)).clamp(-1.0, 1.0)
+    }
+
+    /// Makes it the part of a position in which so many visits have found this error.
+    pub fn revise(&mut self, part: &mut Part, error: f32, visits: u32) {
+        // The visits to the power of 3/4, since they are far from independent.
+        let weight = (visits as f32 * (visits as f32).sqrt()).sqrt();
+        let (now, whole) =
+            (Bias { sum: weight * error, weight }, &mut self.all[part.place as usize]);
+        whole.sum += now.sum - part.own.sum;
+        whole.weight += now.weight - part.own.weight;
+        part.own = now;
     }
 }
 
@@ -58,13 +69,14 @@ mod tests {
         let start = Position::start(&mut seeded_rng(&[1]));
         let next: Vec<_> = start.legal_moves().into_iter().map(|turn| start.after(turn)).collect();
         let twins = next.windows(2).find(|two| two[0].pattern() == two[1].pattern()).unwrap();
-        let (one, other, mut biases) = (&twins[0], &twins[1], Biases::default());
+        let mut biases = Biases::default();
+        let [one, other, unlike] = [&twins[0], &twins[1], &start].map(|it| biases.part_for(it));
 
-        let first = Bias::new(0.2, 1.0, 50);
-        biases.revise(one, Bias::default(), first);
-        biases.revise(one, first, Bias::new(0.2, -0.2, 1));
+        let one = &mut one.unwrap();
+        biases.revise(one, 0.8, 50);
+        biases.revise(one, -0.4, 1);
 
         assert!((biases.corrected(other, 0.5) - 0.36).abs() < 1e-5);
-        assert!((biases.corrected(&start, 0.5) - 0.5).abs() < 1e-5);
+        assert!((biases.corrected(unlike, 0.5) - 0.5).abs() < 1e-5);
     }
 }

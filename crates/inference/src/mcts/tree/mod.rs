@@ -2,14 +2,17 @@
 
 mod backup;
 mod bias;
+mod standing;
 
 use std::num::NonZeroU8;
 use std::ops::{Index, Range};
 
 use pathozero_rules::{FirstSeatValue, Game, MoverValue, Outcome, Seat};
 
+use super::families::MOST_FAMILIES;
 use super::formulas::first_best;
-use bias::{Bias, Biases};
+use bias::{Biases, Part};
+use standing::Standing;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct NodeId(u32);
@@ -55,13 +58,13 @@ pub(super) struct Node<G> {
     pub value: FirstSeatValue,
     /// The weight behind that mean: none until the node is evaluated.
     pub visits: u32,
-    /// The simulations through here that wait for an evaluation.
-    pub under_way: u32,
+    /// The edge that leads here, and who moves along it.
+    way_in: Option<(u32, Seat)>,
     edges: Range<u32>,
     /// This many of the edges have a child, and they come first.
     opened: u32,
     /// Its part in the bias of its pattern.
-    bias: Bias,
+    bias: Option<Part>,
 }
 
 impl<G: Game> Node<G> {
@@ -77,6 +80,7 @@ pub(super) struct Edge<M> {
     pub prior: f32,
     /// A number that it shares with its [variants](Game::are_variants), if it has any.
     pub family: Option<NonZeroU8>,
+    pub standing: Standing,
     child: Option<NodeId>,
 }
 
@@ -142,6 +146,11 @@ impl<G: Game> Tree<G> {
         &self.edges[start as usize..end as usize]
     }
 
+    /// The edges that have a child.
+    pub fn opened(&self, id: NodeId) -> &[Edge<G::Move>] {
+        &self.edges(id)[..self[id].opened as usize]
+    }
+
     /// The edges that have no child yet, the likeliest first.
     pub fn unopened(&self, id: NodeId) -> &[Edge<G::Move>] {
         &self.edges(id)[self[id].opened as usize..]
@@ -155,11 +164,6 @@ impl<G: Game> Tree<G> {
     fn unopened_mut(&mut self, id: NodeId) -> &mut [Edge<G::Move>] {
         let Node { edges: Range { start, end }, opened, .. } = self[id];
         &mut self.edges[(start + opened) as usize..end as usize]
-    }
-
-    /// The opened edges, each with its child.
-    pub fn children(&self, id: NodeId) -> impl Iterator<Item = (&Edge<G::Move>, &Node<G>)> {
-        self.edges(id).iter().map_while(|edge| Some((edge, &self[edge.child?])))
     }
 
     pub fn child(&self, id: NodeId, edge: usize) -> Option<NodeId> {
@@ -182,10 +186,10 @@ impl<G: Game> Tree<G> {
             estimate,
             value,
             visits: proof.is_some().into(),
-            under_way: 0,
+            way_in: None,
             edges: 0..0,
             opened: 0,
-            bias: Bias::default(),
+            bias: None,
         });
         NodeId(self.nodes.len() as u32 - 1)
     }
@@ -197,7 +201,11 @@ impl<G: Game> Tree<G> {
         let unopened = self.unopened_mut(id);
         unopened.swap(0, place);
         unopened[0].child = Some(child);
+        let Node { ref position, ref edges, opened, .. } = self[id];
+        let way_in = (edges.start + opened, position.mover());
+        self.node_mut(child).way_in = Some(way_in);
         self.node_mut(id).opened += 1;
+        self.publish(child);
         if id != ROOT || !self.is_root_lazy {
             self.bring_likeliest_forward(id);
         }
@@ -211,6 +219,7 @@ impl<G: Game> Tree<G> {
             choice,
             prior,
             family: None,
+            standing: Standing::default(),
             child: None,
         }));
         self.node_mut(id).edges = start..self.edges.len() as u32;
@@ -223,7 +232,7 @@ impl<G: Game> Tree<G> {
     fn number_families(&mut self, id: NodeId) {
         let alike = |one: &Edge<_>, next: &Edge<_>| G::are_variants(one.choice, next.choice);
         let families = self.unopened_mut(id).chunk_by_mut(alike).filter(|it| it.len() > 1);
-        for (number, family) in (1..=u8::MAX).zip(families) {
+        for (number, family) in (1..=MOST_FAMILIES).zip(families) {
             for edge in family {
                 edge.family = NonZeroU8::new(number);
             }
@@ -252,23 +261,24 @@ impl<G: Game> Tree<G> {
         let (biases, old) = (std::mem::take(&mut self.biases), std::mem::take(self));
         self.is_sharp = old.is_sharp;
         let mut kept = Vec::new();
-        let mut keep = |nodes: &mut Vec<_>, was: NodeId| {
+        let mut keep = |nodes: &mut Vec<_>, was: NodeId, way_in| {
             let now = NodeId(nodes.len() as u32);
-            nodes.push(old[was].clone());
+            nodes.push(Node { way_in, ..old[was].clone() });
             kept.push(Renumbered { was, now });
             now
         };
         let same = (0..old.len() as u32).map(NodeId).filter(|&id| old[id].position == *position);
         if let Some(root) = same.max_by_key(|&id| old[id].visits) {
-            keep(&mut self.nodes, root);
+            keep(&mut self.nodes, root, None);
             self.biases = biases;
         }
         let mut next = 0;
         while let Some(node) = self.nodes.get_mut(next) {
-            let Range { start, end } = node.edges;
+            let (Range { start, end }, mover) = (node.edges.clone(), node.position.mover());
             node.edges = self.edges.len() as u32..self.edges.len() as u32 + end - start;
             for edge in &old.edges[start as usize..end as usize] {
-                let child = edge.child.map(|child| keep(&mut self.nodes, child));
+                let way_in = Some((self.edges.len() as u32, mover));
+                let child = edge.child.map(|child| keep(&mut self.nodes, child, way_in));
                 self.edges.push(Edge { child, ..*edge });
             }
             next += 1;
