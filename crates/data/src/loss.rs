@@ -8,6 +8,19 @@ use pathozero_weights::{Head, HeadLosses, Outputs};
 use crate::{Example, MoveTarget};
 
 impl Example {
+    /// The most that [optimism](Self::emphasis) makes a policy target count for.
+    pub const MOST_EMPHASIS: f32 = 4.0;
+
+    /// What the policy target counts for, given how much better the position turned out than these
+    /// outputs say.
+    ///
+    /// A search most needs the prior of a move that changes its mind. This is advantage-weighted
+    /// regression (Peng and others, 2019), to the end of `KataGo`'s optimistic policy.
+    pub fn emphasis(&self, outputs: Outputs<'_>, optimism: f32) -> f32 {
+        let advantage = self.value.map_or(0.0, |target| target.0 - outputs.value().0);
+        (optimism * advantage).exp().min(Self::MOST_EMPHASIS)
+    }
+
     /// Whether there is anything for this head to learn.
     pub fn has_target(&self, head: Head) -> bool {
         match head {

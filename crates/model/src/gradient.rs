@@ -50,7 +50,10 @@ impl Gradient {
             .zip(seed.chunks_exact_mut(width))
             .map(|((example, row), slopes)| {
                 let add = |place: usize, slope| slopes[place] += slope;
-                example.differentiate(Outputs(row), |head| loss_weights[head as usize], add)
+                let mut weights = loss_weights;
+                weights[Head::Policy as usize] *=
+                    example.emphasis(Outputs(row), settings.optimism as f32);
+                example.differentiate(Outputs(row), |head| weights[head as usize], add)
             })
             .collect();
         // This sum has the same gradient as the loss, which is all that the backward pass needs.

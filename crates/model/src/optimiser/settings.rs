@@ -17,6 +17,9 @@ pub struct OptimiserSettings {
     pub value_weight: f64,
     /// What the loss of the forecasts of a game's end counts for.
     pub forecast_weight: f64,
+    /// The policy learns more from a position that turned out better than the network expected, and
+    /// less from one that turned out worse. Its weight is e to this times the difference, and 4 at most.
+    pub optimism: f64,
 }
 
 /// A setting that is out of range.
@@ -36,6 +39,7 @@ impl Default for OptimiserSettings {
             max_gradient_norm: 5.0,
             value_weight: 1.0,
             forecast_weight: 3.0,
+            optimism: 0.0,
         }
     }
 }
@@ -67,7 +71,8 @@ impl OptimiserSettings {
         })?;
         let is_weight = |value: &f64| (0.0..=100.0).contains(value);
         check("value_weight", self.value_weight, "from 0 to 100", is_weight)?;
-        check("forecast_weight", self.forecast_weight, "from 0 to 100", is_weight)
+        check("forecast_weight", self.forecast_weight, "from 0 to 100", is_weight)?;
+        check("optimism", self.optimism, "from 0 to 10", |value| (0.0..=10.0).contains(value))
     }
 }
 

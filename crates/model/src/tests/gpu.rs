@@ -82,7 +82,12 @@ fn scrambled<G: Game>(architecture: Architecture, seed: u64) -> Weights {
 }
 
 fn training_agrees<G: Game>(gpu: &Gpu, start: &Learner, max_gradient_norm: f64, tolerance: f32) {
-    let settings = OptimiserSettings { max_gradient_norm, value_weight: 0.7, ..Default::default() };
+    let settings = OptimiserSettings {
+        max_gradient_norm,
+        value_weight: 0.7,
+        optimism: 2.5,
+        ..Default::default()
+    };
     let [(learner, losses), (twin, expected)] = [Some(gpu), None]
         .map(|gpu| steps::<G>(gpu, start, 45, &[1e-3, 2e-3, 2e-3], &settings).unwrap());
 

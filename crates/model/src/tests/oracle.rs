@@ -8,6 +8,7 @@ use pathozero_data::{Example, MoveTarget};
 use pathozero_inference::{self as inference, Evaluation, Evaluator};
 use pathozero_rules::toys::{DotsAndBoxes, TicTacToe};
 use pathozero_rules::{Game, MoverValue, Position};
+use pathozero_weights::Head;
 
 use super::{assert_close, examples, positions, trained, untrained};
 use crate::OptimiserSettings;
@@ -20,6 +21,7 @@ use crate::tensors::{tensor, values};
 const COUNT: usize = 45;
 const VALUE_WEIGHT: f32 = 0.7;
 const FORECAST_WEIGHT: f32 = 1.6;
+const OPTIMISM: f32 = 2.5;
 
 fn binary_cross_entropy(row: &Tensor<2>, place: usize, truth: f32) -> Tensor<1> {
     let logit = row.clone().narrow(1, place, 1).sum();
@@ -33,8 +35,8 @@ fn forecast_loss(example: &Example, row: &Tensor<2>) -> Tensor<1> {
     losses.fold(row.clone().sum() * 0.0, |sum, loss| sum + loss)
 }
 
-/// An example's policy and value losses, from its row of outputs, with nothing but Burn's operations.
-fn objective(example: &Example, row: &Tensor<2>) -> Tensor<1> {
+/// An example's policy loss, from its row of outputs, with nothing but Burn's operations.
+fn policy_loss(example: &Example, row: &Tensor<2>) -> Tensor<1> {
     let ([_, width], device) = (row.dims(), row.device());
     let count = example.moves.moves().len();
     let mut sums = vec![0.0; width * count];
@@ -45,16 +47,30 @@ fn objective(example: &Example, row: &Tensor<2>) -> Tensor<1> {
     }
     let log_policy = log_softmax(row.clone().matmul(tensor(sums, [width, count], &device)), 1);
     let by_move = |shares| tensor(shares, [1, count], &device);
-    let policy = match &example.policy {
+    match &example.policy {
         None => log_policy.sum() * 0.0,
         Some(MoveTarget::Distribution(shares)) => -(log_policy * by_move(shares.clone())).sum(),
         Some(MoveTarget::AnyOf(right)) => {
             let right = by_move(right.iter().map(|&right| f32::from(right)).collect());
             -(log_policy.exp() * right).sum().log()
         }
-    };
-    let Some(score) = example.value.map(MoverValue::score) else { return policy };
-    policy + binary_cross_entropy(row, width - 1, score) * VALUE_WEIGHT
+    }
+}
+
+fn value_loss(example: &Example, row: &Tensor<2>) -> Tensor<1> {
+    match example.value.map(MoverValue::score) {
+        Some(score) => binary_cross_entropy(row, row.dims()[1] - 1, score),
+        None => row.clone().sum() * 0.0,
+    }
+}
+
+/// No gradient flows through it.
+fn emphasis(example: &Example, row: &Tensor<2>) -> Tensor<1> {
+    let value = (row.clone().narrow(1, row.dims()[1] - 1, 1).sum() / 2.0).tanh().detach();
+    match example.value {
+        Some(target) => ((-value + target.0) * OPTIMISM).exp().clamp_max(4.0),
+        None => value.ones_like(),
+    }
 }
 
 fn gradients_agree<G: Game>(tolerance: f32) {
@@ -63,6 +79,7 @@ fn gradients_agree<G: Game>(tolerance: f32) {
     let settings = OptimiserSettings {
         value_weight: VALUE_WEIGHT.into(),
         forecast_weight: FORECAST_WEIGHT.into(),
+        optimism: OPTIMISM.into(),
         ..OptimiserSettings::default()
     };
     let ours = Gradient::of::<Fused>(&weights, &batch, &settings).unwrap();
@@ -70,19 +87,22 @@ fn gradients_agree<G: Game>(tolerance: f32) {
     let network = Network::new(&weights, &Device::flex().autodiff());
     let rows =
         network.forward::<Stock>(batch.iter().map(|example| &example.inputs)).chunk(COUNT, 0);
-    let [objectives, forecasts] = [objective, forecast_loss].map(|loss| {
-        Tensor::cat(batch.iter().zip(&rows).map(|(example, row)| loss(example, row)).collect(), 0)
-    });
-    let whole = objectives.clone() + forecasts.clone() * FORECAST_WEIGHT;
+    let [policies, scores, forecasts, emphases] =
+        [policy_loss, value_loss, forecast_loss, emphasis].map(|loss| {
+            Tensor::cat(
+                batch.iter().zip(&rows).map(|(example, row)| loss(example, row)).collect(),
+                0,
+            )
+        });
+    let whole = policies.clone() * emphases
+        + scores.clone() * VALUE_WEIGHT
+        + forecasts.clone() * FORECAST_WEIGHT;
     let expected = network.flat_gradient(whole.mean().backward());
 
-    let totals = ours.losses.iter();
-    let totals =
-        totals.map(|loss| loss.policy.unwrap_or(0.0) + VALUE_WEIGHT * loss.value.unwrap_or(0.0));
-    assert_close("losses", &totals.collect::<Vec<_>>(), &values(objectives), 1e-4);
-    let ours_forecast: Vec<_> =
-        ours.losses.iter().map(|loss| loss.forecast.unwrap_or(0.0)).collect();
-    assert_close("forecast losses", &ours_forecast, &values(forecasts), 1e-4);
+    for (head, expected) in Head::ALL.into_iter().zip([policies, scores, forecasts]) {
+        let found: Vec<_> = ours.losses.iter().map(|losses| losses[head].unwrap_or(0.0)).collect();
+        assert_close(head.name(), &found, &values(expected), 1e-4);
+    }
     assert_eq!(ours.slopes.len(), weights.parameters().len());
     for slot in weights.graph().tensors() {
         let range = || slot.range.clone();

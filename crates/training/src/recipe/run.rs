@@ -18,6 +18,8 @@ use super::train::TrainRecipe;
 const MOST: u32 = 10_000_000;
 /// Of each kind, in one generation.
 const MOST_SHARDS: u32 = 100_000;
+const LEARNING_RATE: [[f64; 2]; 4] =
+    [[0.0, 4e-3], [3_000.0, 1.5e-3], [20_000.0, 7e-4], [80_000.0, 2e-4]];
 
 table! {
     /// How to train a player by self-play.
@@ -38,17 +40,28 @@ table! {
         replay: Replay = Replay::default(), Nested;
         /// These keys set the batches and the learning rate.
         training: Training =
-            Training { steps: 160, pool_samples: 1_000_000, ..Training::default() }, Nested;
+            Training {
+                steps: 200,
+                batch_size: 256,
+                learning_rate: Schedule::Points(LEARNING_RATE.into()),
+                pool_samples: 1_000_000,
+                ..Training::default()
+            },
+            Nested;
         /// These keys say how a gradient becomes a change of the weights.
         optimiser: OptimiserSettings =
             OptimiserSettings {
-                average_decay: 0.997, weight_decay: 0.05, value_weight: 3.0, ..OptimiserSettings::default()
+                average_decay: 0.998,
+                weight_decay: 0.05,
+                value_weight: 4.0,
+                optimism: 3.0,
+                ..OptimiserSettings::default()
             },
             OptimiserSettings::validate;
         /// Some games are held out, and their loss decides which checkpoint is kept. The sources
         /// that `run` makes for itself are named `games` and `endgames`.
         validation: Validation =
-            Validation { follow: Follow::new(Self::GAMES), ..Validation::default() }, Nested;
+            Validation { follow: Follow::new(Self::GAMES), every: 100, ..Validation::default() }, Nested;
         /// The gate is a match against the best network so far, which a new one must pass to be
         /// promoted.
         gate: Gate = Gate::default(), Nested;
@@ -111,7 +124,7 @@ table! {
     /// `[selfplay]`
     pub struct SelfPlay {
         /// Each generation plays this many games, unless it trains on endgames alone.
-        games: u32 = 225, 1..=MOST;
+        games: u32 = 300, 1..=MOST;
         /// A shard holds this many games. On a cluster, one task makes one shard.
         per_shard: u32 = GAMES_PER_SHARD as u32, 1..=10_000;
         /// The Gumbel search calls the network this many times for each move. It is a schedule over
@@ -299,12 +312,13 @@ impl Recipe for RunRecipe {
     fn in_version(mut self, version: u32) -> Self {
         if version == 1 && self.version != 1 {
             let Self { selfplay, endgames, .. } = &mut self;
-            (selfplay.games, selfplay.simulations) = (300, Count::Constant(32));
+            selfplay.simulations = Count::Constant(32);
             selfplay.value_scale = Schedule::Constant(0.5);
             (selfplay.even_share, selfplay.unusual_share) = (0.0, 0.0);
             (endgames.share, endgames.count) = (Schedule::Constant(0.25), Count::Constant(4300));
             self.network = Architecture::default().into();
             self.replay.max_generations = 60;
+            self.validation.every = Validation::default().every;
             (self.monitor.pairs, self.monitor.nodes) = (4, 48);
             (self.training, self.optimiser) = Default::default();
         }

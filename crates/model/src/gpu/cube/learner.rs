@@ -104,7 +104,8 @@ impl<'a> CubeLearner<'a> {
     ) -> Result<(), StepError> {
         let (cube, count) = (self.cube, batch.has_targets.len());
         let weights = Head::ALL.map(|head| settings.loss_weight(head, count));
-        let [examples, weights] = [cube.upload(batch.words)?, cube.upload(weights.to_vec())?];
+        let weights = [&weights[..], &[settings.optimism as f32]].concat();
+        let [examples, weights] = [cube.upload(batch.words)?, cube.upload(weights)?];
         let losses = cube.empty(count * Head::ALL.len())?;
         // A batch whose activations exceed one buffer goes in parts, whose gradients add up.
         let most = (cube.room() / self.stride).clamp(1, MOST_POSITIONS);

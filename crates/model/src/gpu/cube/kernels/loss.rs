@@ -1,10 +1,11 @@
 //! Every head's loss and its gradient, in one launch. It is the twin of
-//! [`Example::differentiate`](pathozero_data::Example::differentiate).
+//! [`Example::differentiate`].
 //!
 //! A cube is an example, whose [targets](crate::gpu::cube::targets) are a stream of bits. A unit takes
 //! whole groups of its moves. Their logits are summed twice, so a list of any length needs no memory.
 
 use cubecl::prelude::*;
+use pathozero_data::Example;
 use pathozero_weights::{Head, Outputs};
 
 use super::layers::ENTRY_WORDS;
@@ -16,6 +17,9 @@ const HEADS: usize = Head::ALL.len();
 const POLICY: usize = Head::Policy as usize;
 const VALUE: usize = Head::Value as usize;
 const FORECAST: usize = Head::Forecast as usize;
+/// It comes after the heads' weights.
+const OPTIMISM: usize = HEADS;
+const MOST_EMPHASIS: f32 = Example::MOST_EMPHASIS;
 
 /// A logit with no probability. It is finite, since a shader need not honour infinities.
 const EXCLUDED: f32 = -1e30;
@@ -70,8 +74,14 @@ pub fn differentiate(
     let stream = Stream { first_word, is_any_of: bits(batch, first_word, flag, 1usize) == 1 };
     let policy_loss = policy(batch, &stream, flag + 1, outputs, row, &fixed, &mut partial, shape);
     sync_cube();
+    let value_place = comptime!(Outputs::value_place(width));
+    let (logit, score) = (outputs[row + value_place], f32::reinterpret(batch[first_word]));
+    let score_slope = select(score >= 0.0, sigmoid(logit) - score, 0.0f32);
+    // A value's range is twice a score's.
+    let emphasis = min((-2.0 * score_slope * weights[OPTIMISM]).exp(), MOST_EMPHASIS);
     for place in range_stepped(unit, width, UNITS) {
-        memory[own + place] = weights[POLICY] * f32::cast_from(fixed[place].load()) / FIXED_POINT;
+        memory[own + place] =
+            emphasis * weights[POLICY] * f32::cast_from(fixed[place].load()) / FIXED_POINT;
     }
     sync_storage();
 
@@ -94,10 +104,7 @@ pub fn differentiate(
     let forecast_loss = cube_sum(own_loss, &mut partial) / count;
 
     if unit == 0 {
-        let place = comptime!(Outputs::value_place(width));
-        let (logit, score) = (outputs[row + place], f32::reinterpret(batch[first_word]));
-        memory[own + place] =
-            select(score >= 0.0, weights[VALUE] * (sigmoid(logit) - score), 0.0f32);
+        memory[own + value_place] = weights[VALUE] * score_slope;
         losses[example * HEADS + POLICY] = policy_loss;
         losses[example * HEADS + VALUE] = logistic_loss(logit, score);
         losses[example * HEADS + FORECAST] = forecast_loss;
