@@ -7,7 +7,7 @@ use pathozero_inference::mcts::{Budget, Goal, Search, Selection};
 use pathozero_inference::prover::{Finding, Limits, Prover};
 use pathozero_inference::{Batcher, DeviceError, Driver, Network};
 use pathozero_jobs::Progress;
-use pathozero_rules::{Game, History, Seat, seeded_rng};
+use pathozero_rules::{Game, History, Rng, Seat, seeded_rng};
 use pathozero_selfplay::even_opening;
 use pathozero_weights::Weights;
 
@@ -35,10 +35,11 @@ pub struct EvenOpenings<'a> {
 }
 
 impl EvenOpenings<'_> {
-    /// Gives fewer than `count` if it is interrupted, or gives up.
+    /// Each begins from a `start`. Gives fewer than `count` if it is interrupted, or gives up.
     pub fn find<G: Game>(
         &self,
         count: u32,
+        start: impl Fn(&mut Rng) -> G + Sync,
         progress: &dyn Progress,
     ) -> Result<Vec<History<G>>, DeviceError> {
         let mut found = Vec::new();
@@ -49,7 +50,7 @@ impl EvenOpenings<'_> {
             progress,
             |_| Network::new(Arc::clone(self.network)),
             async |network, number, batcher| {
-                let opening = self.opening(number, network, batcher).await;
+                let opening = self.opening(number, &start, network, batcher).await;
                 batcher.is_wanted().then_some(opening)
             },
             |opening| {
@@ -64,13 +65,14 @@ impl EvenOpenings<'_> {
     async fn opening<G: Game>(
         &self,
         number: u32,
+        start: &impl Fn(&mut Rng) -> G,
         network: &mut Network,
         batcher: &Batcher<'_>,
     ) -> Option<History<G>> {
         let rng = &mut seeded_rng(&[self.seed, PURPOSE, number.into()]);
         let mover = Seat::BOTH[number as usize % 2];
         for _ in (0..MOST_CANDIDATES).take_while(|_| batcher.is_wanted()) {
-            let game = even_opening(G::start, STARTS_FOR_A_CANDIDATE, rng, network, batcher).await;
+            let game = even_opening(start, STARTS_FOR_A_CANDIDATE, rng, network, batcher).await;
             if game.current().mover() == mover && is_even(game.current(), network, batcher).await {
                 return Some(game);
             }

@@ -12,9 +12,9 @@ use pathozero_arena::matches::read_setups;
 use pathozero_files::{AtPath, Seal, write_atomically};
 use pathozero_inference::{BUNDLED_NAME, Driver, PlayerFactory, PlayerSpec, load_network};
 use pathozero_rules::sgf::Record;
-use pathozero_rules::{History, Position};
+use pathozero_rules::{Game, History, Position, Rng, Rules, finish_setup};
 
-use crate::options::{BadUsage, Device, Threads, Timeout};
+use crate::options::{BadUsage, Device, TerrainOption, Threads, Timeout};
 use crate::terminal::{self, Bar};
 
 const BOOK_SEAL: Seal = Seal("Checksum of the book: ");
@@ -86,6 +86,8 @@ pub struct OpeningsArgs {
     /// Use this seed for the set-ups and the turns
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    #[command(flatten)]
+    terrain: TerrainOption,
     #[command(flatten)]
     device: Device,
     #[command(flatten)]
@@ -194,12 +196,19 @@ impl GenerateArgs {
 
 impl OpeningsArgs {
     fn run(self) -> anyhow::Result<()> {
-        let Self { count, out, model, seed, device, threads } = self;
+        let Self { count, out, model, seed, terrain, device, threads } = self;
         threads.install()?;
+        let terrain = terrain.read()?;
+        let start = |rng: &mut Rng| {
+            let Some(terrain) = terrain else { return Position::start(rng) };
+            let mut game = History::new(Position::new(terrain, Rules::default()));
+            finish_setup(&mut game, rng);
+            *game.current()
+        };
         let (network, file) = (&load_network(&model)?, BookFile::reserve(out, count)?);
         let (device, bar) = (device.open()?, Bar::new()?);
         let finder = EvenOpenings { network, seed, driver: Driver::new(device.backend()) };
-        let openings = finder.find(count.get(), &bar)?;
+        let openings = finder.find(count.get(), start, &bar)?;
         let (finished, found) = (bar.finish(), format!("{} of {count} openings", openings.len()));
         let is_whole = file.write(openings, &found)?;
         finished?;

@@ -1,15 +1,13 @@
 //! `pathozero setup`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use pathozero_arena::KeptRecords;
 use pathozero_arena::matches::play_setup;
 use pathozero_inference::PlayerSpec;
-use pathozero_rules::{
-    Action, Rules, SetupGenerator, Terrain, derive_seed, finish_setup, seeded_rng, sgf,
-};
+use pathozero_rules::{Action, Rules, SetupGenerator, derive_seed, finish_setup, seeded_rng, sgf};
 
-use crate::options::BadUsage;
+use crate::options::{BadUsage, TerrainOption};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -20,10 +18,8 @@ pub struct Args {
     /// Make this many set-ups
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     count: u64,
-    /// Take the terrain from this record, or from six rows of `w` and `b` joined by `/`
-    /// [default: a generated terrain]
-    #[arg(long, value_name = "FILE|ROWS")]
-    terrain: Option<PathBuf>,
+    #[command(flatten)]
+    terrain: TerrainOption,
     /// Begin with these choices, such as `ba,fc`. A set-up has nine: four markers, four pieces and
     /// the token
     #[arg(long, value_name = "CELLS")]
@@ -43,7 +39,7 @@ impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let opening = Action::parse_list(self.opening.as_deref().unwrap_or_default());
         let generator = SetupGenerator {
-            terrain: self.terrain.as_deref().map(terrain).transpose()?,
+            terrain: self.terrain.read()?,
             opening: opening.map_err(|error| BadUsage(format!("--opening: {error}")))?,
             rules: Rules::default(),
         };
@@ -77,14 +73,4 @@ impl Args {
         }
         Ok(())
     }
-}
-
-fn terrain(given: &Path) -> anyhow::Result<Terrain> {
-    if given.exists() || given.extension().is_some() {
-        return Ok(sgf::read_first(given, Rules::LENIENT)?.game.start().terrain());
-    }
-    let rows = given.to_string_lossy();
-    Ok(rows
-        .parse()
-        .map_err(|error| BadUsage(format!("--terrain: {rows} is no file, and {error}")))?)
 }

@@ -4,6 +4,7 @@ mod contest;
 mod device;
 mod rules;
 mod shards;
+mod terrain;
 mod threads;
 mod timeout;
 #[cfg(feature = "train")]
@@ -14,6 +15,7 @@ pub use contest::Contest;
 pub use device::Device;
 pub use rules::RuleOptions;
 pub use shards::Shards;
+pub use terrain::TerrainOption;
 pub use threads::Threads;
 pub use timeout::Timeout;
 #[cfg(feature = "train")]

@@ -47,6 +47,17 @@ fn even_openings_are_seeded_have_turns_and_leave_each_side_to_move() {
 }
 
 #[test]
+fn even_openings_keep_to_a_given_terrain() {
+    let (desk, stripes) = (Desk::new(), ["wwwwww/bbbbbb"; 3].join("/"));
+    desk.run(&format!("fairness openings --count 2 --out a.sgf --terrain {stripes}"), 0);
+
+    let records = sgf::read(desk.read("a.sgf").as_bytes(), Rules::default());
+    let terrains = records.into_iter().map(|it| it.unwrap().game.current().terrain().to_string());
+    assert_eq!(terrains.collect::<Vec<_>>(), [stripes.clone(), stripes]);
+    desk.refuses("fairness openings --count 1 --out b.sgf --terrain wb", 2, "36 letters");
+}
+
+#[test]
 fn a_networks_games_against_itself_vary() {
     let desk = Desk::new();
     desk.save_network("tiny", 1);

@@ -22,7 +22,7 @@ const SOUND: f32 = 0.5;
 /// Plays from up to `attempts` starts, until the network thinks a position even. Failing that, it
 /// gives the most even one that it met.
 pub async fn even_opening<G: Game>(
-    start: fn(&mut Rng) -> G,
+    start: impl Fn(&mut Rng) -> G,
     attempts: u32,
     rng: &mut Rng,
     network: &mut Network,
