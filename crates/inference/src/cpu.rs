@@ -117,28 +117,27 @@ impl Pass {
         for ((layer, kernel), &place) in graph.layers().iter().zip(kernels).zip(shared) {
             let mut output = std::mem::take(&mut self.buffers[place]);
             let given = |id: &LayerId| &self.buffers[shared[*id]][..];
-            match (&layer.operation, kernel) {
-                (Operation::Convolution { input, bias, skip, .. }, _) => {
+            let finish = match &layer.operation {
+                Operation::Convolution { bias, skip, .. } => {
                     let bias = match bias {
                         Bias::Own(slot) => weights.values(slot),
                         Bias::From(layer) => given(layer),
                     };
-                    let finish =
-                        Finish { bias: Some(bias), skip: skip.as_ref().map(given), relu: true };
-                    let workspace = &mut self.workspace;
-                    match kernel {
-                        Kernel::Convolution(it) => {
-                            it.forward(workspace, given(input), finish, &mut output)
-                        }
-                        Kernel::Stem(it) => {
-                            it.forward(workspace, &self.planes, finish, &mut output)
-                        }
-                        Kernel::Dense(_) | Kernel::None => unreachable!("it is a convolution"),
-                    }
+                    Finish { bias: Some(bias), skip: skip.as_ref().map(given), relu: true }
                 }
-                (Operation::Dense { input, bias, relu, .. }, Kernel::Dense(kernel)) => {
-                    let finish =
-                        Finish { bias: Some(weights.values(bias)), skip: None, relu: *relu };
+                Operation::Dense { bias, relu, .. } => {
+                    Finish { bias: Some(weights.values(bias)), skip: None, relu: *relu }
+                }
+                _ => Finish::default(),
+            };
+            match (&layer.operation, kernel) {
+                (_, Kernel::Stem(kernel)) => {
+                    kernel.forward(&mut self.workspace, &self.planes, finish, &mut output);
+                }
+                (Operation::Convolution { input, .. }, Kernel::Convolution(kernel)) => {
+                    kernel.forward(&mut self.workspace, given(input), finish, &mut output);
+                }
+                (Operation::Dense { input, .. }, Kernel::Dense(kernel)) => {
                     kernel.forward(&mut self.workspace, given(input), finish, &mut output);
                 }
                 (Operation::Pool { input }, _) => pool(given(input), &mut output),

@@ -52,7 +52,10 @@ pub struct SparseConvolution {
 }
 
 impl SparseConvolution {
-    /// Rearranges weights that fit the shape.
+    /// Rearranges the weights.
+    ///
+    /// # Panics
+    /// If they do not fit the shape.
     pub fn new(shape: ConvolutionShape, weights: &[f32]) -> Self {
         let ConvolutionShape { inputs, outputs, .. } = shape;
         assert_eq!(weights.len(), shape.weights(), "the weights have the wrong length");

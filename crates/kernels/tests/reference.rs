@@ -148,7 +148,7 @@ fn sparse_convolutions_match_the_definition() {
     {
         let (shape, cells) = (ConvolutionShape { height, width, inputs, outputs }, height * width);
         // The first cell is empty, and the rest have two inputs in three.
-        let is_set = |place: usize| place >= inputs && place % 3 > 0;
+        let is_set = |place: usize| place >= inputs && !place.is_multiple_of(3);
         let mut terms = convolution_terms(1, shape);
         terms.retain(|&[from, ..]| is_set(from));
         let lengths = [cells * inputs, 9 * inputs * outputs, cells * outputs];

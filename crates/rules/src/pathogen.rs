@@ -132,12 +132,15 @@ impl Game for Position {
         if self.stage != Stage::Playing {
             return;
         }
+        let first = moves.len();
         self.append_attacks(moves);
         let side = self.side_to_move();
         let markers = side.markers_per_turn();
         if self.stacks.can_settle_with(side, 2 * markers) {
             let threatens = |&it: &Move| self.after(it).stacks.can_settle_with(side, markers);
-            moves.extend(self.legal_moves().into_iter().filter(threatens));
+            let mut settling = self.legal_moves();
+            settling.retain(|it| threatens(it) && !moves[first..].contains(it));
+            moves.append(&mut settling);
         }
     }
 

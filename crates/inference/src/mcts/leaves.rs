@@ -73,7 +73,9 @@ impl<G: Game> Search<G> {
         outputs: Outputs<'_>,
         shared: Option<SharedRow>,
     ) -> MoverValue {
-        self.postponed.keep(leaf, outputs, shared);
+        let mut answer = self.postponed.blank();
+        answer.fill(outputs, shared);
+        self.postponed.assign(leaf, answer);
         self.list_moves_of_root(leaf);
         outputs.value()
     }
@@ -82,8 +84,10 @@ impl<G: Game> Search<G> {
         let selection = self.selection();
         self.postponed.catch_up(&mut self.tree, id, Scope::at(id, selection), selection);
         // Only a search that explores asks for a node's outputs again.
-        if matches!(self.goal, Goal::Play(_)) {
-            self.postponed.recycle(id);
+        if matches!(self.goal, Goal::Play(_))
+            && let Some(answer) = self.postponed.take(id)
+        {
+            self.postponed.recycle(answer);
         }
     }
 

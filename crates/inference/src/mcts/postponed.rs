@@ -25,6 +25,14 @@ impl Answer {
         self.shared.as_ref().map_or(Outputs(&self.copy), SharedRow::outputs)
     }
 
+    pub fn fill(&mut self, outputs: Outputs<'_>, shared: Option<SharedRow>) {
+        if shared.is_none() {
+            outputs.0.clone_into(&mut self.copy);
+        }
+        self.shared = shared;
+        self.logits.clear();
+    }
+
     /// Just its memory, which holds on to no batch.
     fn spent(self) -> Self {
         Self { shared: None, ..self }
@@ -59,15 +67,9 @@ impl<G: Game> Postponed<G> {
         self.forget_nodes();
     }
 
-    /// Keeps a new leaf's outputs.
-    pub fn keep(&mut self, leaf: NodeId, outputs: Outputs<'_>, shared: Option<SharedRow>) {
-        let mut answer = self.spare.pop().unwrap_or_default();
-        if shared.is_none() {
-            outputs.0.clone_into(&mut answer.copy);
-        }
-        answer.shared = shared;
-        answer.logits.clear();
-        self.assign(leaf, answer);
+    /// An answer to [fill](Answer::fill), and then to [assign](Self::assign) to a new leaf.
+    pub fn blank(&mut self) -> Answer {
+        self.spare.pop().unwrap_or_default()
     }
 
     /// Gives a new leaf the answer that is cached for its position, if any, and says its value.
@@ -114,10 +116,9 @@ impl<G: Game> Postponed<G> {
         }
     }
 
-    /// Lets the next leaf have the memory of this node's answer, while that is still in the cache.
-    pub fn recycle(&mut self, id: NodeId) {
-        let answer = self.take(id);
-        self.spare.extend(answer.map(Answer::spent));
+    /// Lets the next leaf have an answer's memory, while that is still in the cache.
+    pub fn recycle(&mut self, answer: Answer) {
+        self.spare.push(answer.spent());
     }
 
     pub fn take(&mut self, id: NodeId) -> Option<Answer> {
@@ -126,7 +127,7 @@ impl<G: Game> Postponed<G> {
         Some(answer)
     }
 
-    fn assign(&mut self, leaf: NodeId, answer: Answer) {
+    pub fn assign(&mut self, leaf: NodeId, answer: Answer) {
         self.bytes += size_of_val(answer.outputs().0);
         self.of_nodes.resize_with(self.of_nodes.len().max(leaf.index() + 1), || None);
         self.of_nodes[leaf.index()] = Some(answer);

@@ -55,13 +55,16 @@ fn work<G: Game>(shared: &Mutex<&mut Search<G>>, evaluator: &mut impl Evaluator<
         match search.descend(&mut path) {
             Descent::Leaf(leaf) => {
                 let position = search.tree[leaf].position.clone();
-                drop(search);
                 if let Some(network) = evaluator.as_network() {
+                    let mut answer = search.postponed.blank();
+                    drop(search);
                     let outputs = network.outputs(&position);
+                    answer.fill(outputs, None);
                     search = lock(shared);
-                    search.postponed.keep(leaf, outputs, None);
+                    search.postponed.assign(leaf, answer);
                     search.tree.complete(&mut path, outputs.value(), &[], &[]);
                 } else {
+                    drop(search);
                     let value =
                         lister.ask(&position, Scope::at(leaf, selection), evaluator, selection);
                     search = lock(shared);
@@ -75,6 +78,7 @@ fn work<G: Game>(shared: &Mutex<&mut Search<G>>, evaluator: &mut impl Evaluator<
                 lister.list(&position, Scope::at(node, selection), &mut answer, selection);
                 search = lock(shared);
                 search.tree.add_edges(node, &lister.moves, &lister.priors);
+                search.postponed.recycle(answer);
             }
             Descent::Proven => {}
             Descent::Blocked => {

@@ -25,13 +25,16 @@ impl<G: Game> Attack<'_, G> {
         position: &G,
         models: impl Iterator<Item = &'m Strategy<G::Move>>,
     ) -> Option<&'m Strategy<G::Move>> {
-        let fits = |model: &&Strategy<_>| {
-            model.size() <= LARGEST_MODEL
+        let mut best: Option<&Strategy<_>> = None;
+        for model in models.filter(|_| position.mover() == self.attacker) {
+            // Asking the rules costs the most, so it comes last.
+            if best.map_or(model.size() <= LARGEST_MODEL, |best| model.size() < best.size())
                 && matches!(*model.branches(), [(choice, _)] if position.is_legal(choice))
-        };
-        let mut models: Vec<_> = models.filter(|_| position.mover() == self.attacker).collect();
-        models.sort_by_key(|model| model.size());
-        models.into_iter().find(fits)
+            {
+                best = Some(model);
+            }
+        }
+        best
     }
 
     /// A win that goes as a `model` does, whose first move is legal here.

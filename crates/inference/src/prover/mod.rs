@@ -35,7 +35,7 @@ use table::Table;
 /// When a prover gives up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// Positions that are judged, or whose replies are listed.
+    /// Positions that are judged, searched for a win in two, or answered by imitation.
     pub nodes: Option<u64>,
     /// Time for the whole proof.
     pub time: Option<Duration>,

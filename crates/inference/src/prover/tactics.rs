@@ -31,7 +31,8 @@ impl<G: Game> Attack<'_, G> {
         position.append_threats(&mut threats);
         let choice = threats.into_iter().find(|&choice| {
             let next = position.after(choice);
-            !self.killer_holds(&next)
+            // Variants mostly share the defence that was one too many.
+            !self.prover.killer.is_some_and(|reply| self.holds_out(&next, reply))
                 && self.faces_defender(&next)
                 && self.defences(&next, 0).is_some()
         });
@@ -40,16 +41,16 @@ impl<G: Game> Attack<'_, G> {
 
     /// A win in two after each of the defender's replies. The one that last held out is tried first.
     pub fn answer_in_two(&mut self, position: &G) -> Option<Strategy<G::Move>> {
-        if let Some(reply) = self.prover.refutation.filter(|&reply| position.is_legal(reply))
-            && let next = position.after(reply)
-            && settled(&next, self.attacker) != Some(true)
-        {
-            self.answer(&next, [].into_iter(), u64::MAX)?;
-        }
+        let mut tried = match self.prover.refutation.filter(|&it| self.holds_out(position, it)) {
+            Some(reply) => Some((reply, self.answer(&position.after(reply), [].iter(), u64::MAX)?)),
+            None => None,
+        };
         let mut answers = Vec::<(_, Strategy<_>)>::new();
         for reply in self.defences(position, usize::MAX)? {
-            let latest = answers.last().map(|(_, answer)| answer);
-            let Some(answer) = self.answer(&position.after(reply), latest.into_iter(), u64::MAX)
+            let known = tried.take_if(|(first, _)| *first == reply).map(|(_, answer)| answer);
+            let latest = answers.last().map(|(_, answer)| answer).into_iter();
+            let Some(answer) =
+                known.or_else(|| self.answer(&position.after(reply), latest, u64::MAX))
             else {
                 self.prover.refutation = Some(reply);
                 return None;
@@ -59,11 +60,9 @@ impl<G: Game> Attack<'_, G> {
         Some(Strategy::answering(answers))
     }
 
-    /// Whether the last defence that was one too many is one here too. Variants mostly share theirs.
-    fn killer_holds(&self, position: &G) -> bool {
-        self.prover.killer.is_some_and(|reply| {
-            position.is_legal(reply) && settled(&position.after(reply), self.attacker) != Some(true)
-        })
+    /// Whether a reply from elsewhere is legal here, and does not lose at once.
+    fn holds_out(&self, position: &G, reply: G::Move) -> bool {
+        position.is_legal(reply) && settled(&position.after(reply), self.attacker) != Some(true)
     }
 
     /// Whether the defender is to move, and cannot win at once.

@@ -84,7 +84,7 @@ pub(crate) fn write_inputs<const VERSION: u32>(position: &Position, inputs: &mut
     written.choices(&choices, &opponent);
     written.stage(position);
     debug_assert_eq!(written.count, globals(VERSION));
-    remember(VERSION, race, &choices.replies, attacks);
+    remember(VERSION, race, choices.replies, attacks);
 }
 
 /// The side can expect to have the `likely` vectors.

@@ -58,11 +58,10 @@ pub(super) fn reply_to(tokens: TokenMove, position: &Position, opponent: &Outloo
 
 /// `race` is the mover's.
 #[inline(always)]
-pub(super) fn remember(version: u32, race: &Race<'_>, replies: &Replies, attacks: Vec<Attack>) {
+pub(super) fn remember(version: u32, race: &Race<'_>, replies: Replies, attacks: Vec<Attack>) {
     with_place(race.position, |place| {
         let (position, crossings) = (*race.position, [race.own, race.opposing]);
-        let (replies, attacks) = (replies.clone(), Some(attacks));
-        *place = Some(Memory { version, position, crossings, replies, attacks });
+        *place = Some(Memory { version, position, crossings, replies, attacks: Some(attacks) });
     });
 }
 

@@ -12,7 +12,14 @@ use crate::turn::{Obstacles, Trail, Walk, Walks};
 use crate::{Cell, Cells, Position, Side, Stacks, WholeTurn};
 
 /// For each number of cells, the markers that the Plague gives each, and those that are left.
-const EVEN_SHARES: [(u8, u8); 6] = [(4, 0), (4, 0), (2, 0), (1, 1), (1, 0), (0, 4)];
+const EVEN_SHARES: [(u8, u8); 6] = {
+    let (markers, mut cells) = (Side::Plague.markers_per_turn(), 1);
+    let mut shares = [(markers, 0); _];
+    while cells < 6 {
+        (shares[cells as usize], cells) = ((markers / cells, markers % cells), cells + 1);
+    }
+    shares
+};
 
 impl Position {
     /// Markers are placed only along the few trails that could win.
