@@ -99,7 +99,8 @@ vectorised!(
 #[inline(always)]
 fn finish_each<V: Vector>(sums: &Stack, first: usize, finish: Finish<'_>, output: &mut [f32]) {
     let Layout { rows, columns, row_stride, .. } = sums.layout();
-    for (row, sums) in (first..first + rows).zip(sums.matrix(0).chunks_exact(row_stride)) {
+    for row in first..first + rows {
+        let sums = &sums.values()[(row - first) * row_stride..][..row_stride];
         finish.for_board(row, columns).store_row::<V>(sums, output, row * columns, columns);
     }
 }

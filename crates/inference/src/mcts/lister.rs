@@ -16,12 +16,16 @@ pub(super) enum Scope {
 }
 
 impl Scope {
+    /// For a node that was added there, and was not kept from an earlier tree.
     pub fn at(id: NodeId, selection: Selection) -> Self {
-        // As a baseline, UCT stays the textbook's search.
-        if id == ROOT || matches!(selection, Selection::Uct { .. }) {
-            Self::All
-        } else {
-            Self::Defences
+        if id == ROOT { Self::All } else { Self::below_the_root(selection) }
+    }
+
+    pub const fn below_the_root(selection: Selection) -> Self {
+        match selection {
+            Selection::Puct { .. } => Self::Defences,
+            // As a baseline, it stays the textbook's search.
+            Selection::Uct { .. } => Self::All,
         }
     }
 }

@@ -33,6 +33,7 @@ use crate::driver::at_once;
 use crate::{Batcher, Choice, Evaluator};
 use descent::Descent;
 use gumbel::Halving;
+use lister::Scope;
 use postponed::Postponed;
 use tree::{NodeId, ROOT, Tree};
 
@@ -228,7 +229,8 @@ impl<G: Game> Search<G> {
         let kept = self.tree.keep_subtree(position);
         self.postponed.follow(&kept);
         if !kept.is_empty() {
-            self.list_moves(ROOT);
+            let scope = Scope::below_the_root(self.play_selection);
+            self.postponed.catch_up(&mut self.tree, ROOT, scope, self.play_selection);
         }
     }
 
