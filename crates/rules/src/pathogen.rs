@@ -163,6 +163,14 @@ impl Game for Position {
         matches!((one, next), (Move::Turn(one), Move::Turn(next)) if one.stride() == next.stride())
     }
 
+    /// Matches have shown that the Plague gains more from depth, and the Doctor from a wider choice.
+    fn breadth(&self) -> f32 {
+        match self.side_to_move() {
+            Side::Plague => 0.7,
+            Side::Doctor => 1.4,
+        }
+    }
+
     /// Covers the side to move, but not the turn number or the rule options.
     fn key(&self) -> u64 {
         let [ones, twos, fours] = self.stacks.height_bits();

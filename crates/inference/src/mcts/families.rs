@@ -10,7 +10,7 @@ pub(super) const MOST_FAMILIES: u8 = 63;
 /// What a visit counts for in the exploration bonus of the move's variants.
 const SHARED: f32 = 0.15;
 /// How much worse an untried move is taken to be, once a likelier variant has been tried.
-const UNTRIED_PENALTY: f32 = 0.2;
+const UNTRIED_PENALTY: f32 = 0.1;
 
 /// The visits of each family of one node's moves.
 pub(super) struct Families([u32; MOST_FAMILIES as usize + 1]);

@@ -7,6 +7,10 @@ use super::families::Families;
 use super::formulas::{puct_bonus, ucb_bonus, with_virtual_losses};
 use super::tree::{Edge, NodeId, ROOT, Tree};
 
+/// In a sharp tree, the side that is choosing a move explores this many times as much, and its
+/// opponent this many times less.
+const OWN_BREADTH: f32 = 1.35;
+
 /// A rule for trading the best-looking move against the less explored ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Selection {
@@ -84,9 +88,10 @@ impl Selection {
         }
         // The prior of refuted moves goes to the rest.
         let rescale = 1.0 / f32::max(1.0 - refuted_prior, 1e-3);
+        let breadth = if tree.is_sharp { breadth(tree, id) } else { 1.0 };
         let bonus = |prior: f32, visits: f32| match self {
             Self::Puct { exploration, .. } => {
-                exploration * puct_bonus(prior * rescale, node.visits, visits)
+                breadth * exploration * puct_bonus(prior * rescale, node.visits, visits)
             }
             Self::Uct { .. } if visits == 0.0 => f32::INFINITY,
             Self::Uct { exploration } => exploration * ucb_bonus(node.visits, visits),
@@ -119,4 +124,10 @@ impl Selection {
         }
         best.0
     }
+}
+
+fn breadth<G: Game>(tree: &Tree<G>, id: NodeId) -> f32 {
+    let position = &tree[id].position;
+    let is_own = position.mover() == tree[ROOT].position.mover();
+    position.breadth() * if is_own { OWN_BREADTH } else { OWN_BREADTH.recip() }
 }

@@ -48,7 +48,7 @@ impl Level {
     pub(super) const fn temperature(self) -> f32 {
         match self {
             Self::Beginner => 4.0,
-            Self::Casual => 1.3,
+            Self::Casual => 0.5,
             Self::Club | Self::Expert | Self::Full => 0.0,
         }
     }

@@ -145,6 +145,12 @@ pub trait Game:
         false
     }
 
+    /// How widely a search in play should look among the mover's moves. It multiplies the weight of
+    /// exploration, so it is for a game whose sides differ.
+    fn breadth(&self) -> f32 {
+        1.0
+    }
+
     /// A [`key`](Self::key) that all symmetric forms of the position share.
     fn canonical_key(&self) -> u64 {
         (1..Self::SYMMETRIES)

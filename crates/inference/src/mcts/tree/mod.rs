@@ -98,8 +98,8 @@ pub(super) struct Tree<G: Game> {
     /// Whether the root is recomputed only when it may be proven. A Gumbel search needs neither
     /// its mean, its visits nor its likeliest edge, and its many children make them slow.
     pub is_root_lazy: bool,
-    /// Whether backups lean towards the best move and correct the evaluator's bias, and variants
-    /// share their visits. Playouts are too noisy for that, and in a Gumbel search one candidate must
+    /// Whether backups lean towards the best move and correct the evaluator's bias, variants share
+    /// their visits, and the sides explore unequally. Playouts are too noisy for that, and in a Gumbel search one candidate must
     /// not depend on another.
     pub is_sharp: bool,
     biases: Biases,
