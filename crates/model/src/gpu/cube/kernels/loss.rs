@@ -78,7 +78,8 @@ pub fn differentiate(
     let (logit, score) = (outputs[row + value_place], f32::reinterpret(batch[first_word]));
     let score_slope = select(score >= 0.0, sigmoid(logit) - score, 0.0f32);
     // A value's range is twice a score's.
-    let emphasis = min((-2.0 * score_slope * weights[OPTIMISM]).exp(), MOST_EMPHASIS);
+    let tilt: f32 = -score_slope * 2.0f32 * weights[OPTIMISM];
+    let emphasis = min(tilt.exp(), MOST_EMPHASIS);
     for place in range_stepped(unit, width, UNITS) {
         memory[own + place] =
             emphasis * weights[POLICY] * f32::cast_from(fixed[place].load()) / FIXED_POINT;
