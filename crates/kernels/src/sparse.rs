@@ -1,7 +1,7 @@
 //! The 3×3 convolution of a board that is mostly zeros, as a network's input planes are.
 //!
-//! Each input that is there adds its filters to the cells around it. Pathogen sets about one in
-//! seven, so this is less work than even Winograd's product.
+//! Each input that is there adds its filters to the cells around it. Pathogen sets so few
+//! that this is less work than even Winograd's product.
 
 use crate::path::vectorised;
 use crate::stack::{LINE, Stack};

@@ -12,7 +12,7 @@ use pathozero_arena::matches::read_setups;
 use pathozero_files::{AtPath, Seal, write_atomically};
 use pathozero_inference::{BUNDLED_NAME, Driver, PlayerFactory, PlayerSpec, load_network};
 use pathozero_rules::sgf::Record;
-use pathozero_rules::{Game, History, Position, Rng, Rules, finish_setup};
+use pathozero_rules::{History, Position, Rng, SetupGenerator, finish_setup};
 
 use crate::options::{BadUsage, Device, TerrainOption, Threads, Timeout};
 use crate::terminal::{self, Bar};
@@ -198,10 +198,9 @@ impl OpeningsArgs {
     fn run(self) -> anyhow::Result<()> {
         let Self { count, out, model, seed, terrain, device, threads } = self;
         threads.install()?;
-        let terrain = terrain.read()?;
+        let generator = SetupGenerator { terrain: terrain.read()?, ..SetupGenerator::default() };
         let start = |rng: &mut Rng| {
-            let Some(terrain) = terrain else { return Position::start(rng) };
-            let mut game = History::new(Position::new(terrain, Rules::default()));
+            let mut game = generator.open(rng).expect("it has no choices to refuse");
             finish_setup(&mut game, rng);
             *game.current()
         };

@@ -50,11 +50,10 @@ pub(super) fn by_proof<G: Game>(tree: &Tree<G>) -> Choice<G::Move> {
 
 /// The best move that is not refuted, with the policy shared by visits.
 pub(super) fn by_visits<G: Game>(tree: &Tree<G>, selection: Selection) -> Choice<G::Move> {
-    let mover = tree[ROOT].position.mover();
     let edges = ranked(tree, ROOT);
     let visits = |edge: &Edge<G::Move>| {
-        let child = Some(&tree[edge.child()?]).filter(|child| !child.refutes(mover))?;
-        Some((edge.choice, child.visits as f32))
+        let holds = edge.child().is_some() && !edge.standing.is_refuted();
+        holds.then_some((edge.choice, edge.standing.visits as f32))
     };
     let mut policy: Vec<_> = edges.iter().map_while(|edge| visits(edge)).collect();
     if policy.is_empty() {
