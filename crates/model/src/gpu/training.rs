@@ -1,20 +1,16 @@
 //! Training steps on a GPU, with their batches made ready while it works.
 
-use std::sync::mpsc::sync_channel;
+use std::sync::mpsc::{self, sync_channel};
 use std::thread;
 
-use pathozero_data::{Example, MixError, Mixer};
+use pathozero_data::{Example, Mixer};
 use pathozero_rules::{Encoder, Game};
 use pathozero_weights::HeadLosses;
-use rayon::prelude::*;
 
 use super::{Gpu, on_stream};
 use crate::gradient::Gradient;
 use crate::operations::Stock;
 use crate::{BatchError, Learner, StepError, Steps};
-
-/// How many batches may wait for the device.
-const AHEAD: usize = 3;
 
 /// The learner after some steps, and each of their examples' source and losses.
 type Learnt = (Learner, Vec<(usize, HeadLosses)>);
@@ -59,27 +55,43 @@ impl Gpu {
     }
 }
 
-/// Hands `step` each batch, which other threads `pack` ahead of it, with its learning rate. Gives
-/// the source of each example that it was handed.
+/// Hands `step` each batch, with its learning rate. Gives the source of each example that it was
+/// handed.
+///
+/// Each of the pool's threads encodes and `pack`s whole batches ahead of it. Were they to share one
+/// batch, all would wait for any that self-play had pushed off its core.
 fn prefetched<G: Game, B: Send>(
     mixer: &mut Mixer<G>,
     encoder: &Encoder<G>,
     steps: &Steps<'_>,
-    pack: impl Fn(Vec<Example>) -> B + Send,
+    pack: impl Fn(Vec<Example>) -> B + Sync,
     mut step: impl FnMut(B, f64) -> Result<(), StepError>,
     mut go_on: impl FnMut() -> bool,
 ) -> Result<Vec<usize>, BatchError> {
-    let mut draw = move |number| -> Result<_, MixError> {
-        let draws = mixer.batch(number)?;
-        let sources: Vec<_> = draws.iter().map(|draw| draw.source).collect();
-        Ok((sources, pack(draws.par_iter().map(|draw| draw.example(encoder)).collect())))
+    let (ordered, orders) = sync_channel(rayon::current_num_threads());
+    let pack = &pack;
+    let order_all = move || {
+        rayon::in_place_scope_fifo(|pool| {
+            steps.numbers.clone().all(|number| {
+                let (done, batch) = mpsc::channel();
+                let order = mixer.batch(number).map(|draws| {
+                    let sources: Vec<_> = draws.iter().map(|draw| draw.source).collect();
+                    pool.spawn_fifo(move |_| {
+                        let examples = draws.iter().map(|draw| draw.example(encoder));
+                        drop(done.send(pack(examples.collect())));
+                    });
+                    (sources, batch)
+                });
+                ordered.send(order).is_ok()
+            })
+        })
     };
     thread::scope(|scope| {
-        let (sender, batches) = sync_channel(AHEAD);
-        scope.spawn(move || steps.numbers.clone().all(|number| sender.send(draw(number)).is_ok()));
+        scope.spawn(order_all);
         let mut all = Vec::new();
-        for (number, drawn) in steps.numbers.clone().zip(batches) {
-            let (sources, batch) = drawn?;
+        for (number, order) in steps.numbers.clone().zip(orders) {
+            let (sources, batch) = order?;
+            let batch = batch.recv().expect("no thread has panicked");
             on_stream(0, || step(batch, steps.learning_rate.at(number as f64)))?;
             all.extend(sources);
             if !go_on() {

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use pathozero_data::Example;
 use pathozero_weights::{Head, HeadLosses, Weights};
-use rayon::prelude::*;
 
 use super::kernels::gradients::{Job, of_convolutions, of_the_rest};
 use super::kernels::layers::{ENTRY_WORDS, backward, forward};
@@ -34,16 +33,14 @@ impl TrainingBatch {
     pub fn new(examples: &[Example], weights: &Weights) -> Self {
         let shape = shape_of(weights);
         let columns = targets::forecast_columns(examples, shape);
-        let packed: Vec<_> =
-            examples.par_iter().map(|it| targets::pack(it, &columns, shape)).collect();
         let mut words = vec![0; examples.len() * ENTRY_WORDS];
         words.push(columns.len() as u32);
-        words.extend(columns);
-        for (place, (example, targets)) in examples.iter().zip(packed).enumerate() {
+        words.extend(&columns);
+        for (place, example) in examples.iter().enumerate() {
             words[place * ENTRY_WORDS] = words.len() as u32;
             words.extend_from_slice(example.inputs.words());
             words[place * ENTRY_WORDS + 1] = words.len() as u32;
-            words.extend(targets);
+            words.extend(targets::pack(example, &columns, shape));
         }
         // The kernel reads bits two words at a time.
         words.push(0);
@@ -88,7 +85,7 @@ impl<'a> CubeLearner<'a> {
             jobs: [convolutions?, rest?],
             stride: 2 * plan.size,
             output_slopes: plan.output_slopes(),
-            slices: cube.upload(vec![0_f32; len * (ALL_SLICES_LEN / len).clamp(1, MOST_SLICES)])?,
+            slices: cube.empty(len * (ALL_SLICES_LEN / len).clamp(1, MOST_SLICES))?,
             len,
             queued: VecDeque::new(),
             losses: Vec::new(),
@@ -117,7 +114,7 @@ impl<'a> CubeLearner<'a> {
                 first..count.min(first + part),
             )?;
         }
-        self.optimiser.step(&self.slices, learning_rate, settings);
+        self.optimiser.step(&self.slices, self.slices_for(part), learning_rate, settings);
         self.queued.push_back((cube.download(&losses), batch.has_targets));
         self.wait_until(MOST_QUEUED_STEPS)
     }
@@ -128,7 +125,12 @@ impl<'a> CubeLearner<'a> {
         Ok((self.optimiser.finish(self.start)?, self.losses))
     }
 
-    /// Adds that of a `part` of a batch of so many examples to the slices.
+    fn slices_for(&self, positions: usize) -> usize {
+        (self.slices.len / self.len).min(positions)
+    }
+
+    /// Adds that of a `part` of a batch of so many examples to the slices. The first part, which is
+    /// the largest, replaces what they held.
     fn add_gradient(
         &self,
         [batch, weights, losses]: [&Buffer; 3],
@@ -139,7 +141,7 @@ impl<'a> CubeLearner<'a> {
         let (parameters, first, count) = (&self.optimiser.parameters, part.start, part.len());
         let (memory, outputs) = (cube.empty(count * stride)?, cube.empty(count * shape.outputs)?);
         let [(convolutions, convolution_jobs), (rest, other_jobs)] = &self.jobs;
-        let used_slices = (slices.len / len).min(count);
+        let used_slices = self.slices_for(count);
 
         // SAFETY: each cube has an entry, `stride` numbers of memory, which is all that the plan
         // uses, and a row of outputs.
@@ -198,6 +200,7 @@ impl<'a> CubeLearner<'a> {
                 convolutions.arg(),
                 memory.arg(),
                 slices.arg(),
+                first,
                 count,
                 stride,
                 len,
@@ -213,6 +216,7 @@ impl<'a> CubeLearner<'a> {
                 rest.arg(),
                 memory.arg(),
                 slices.arg(),
+                first,
                 count,
                 stride,
                 len,

@@ -74,8 +74,14 @@ impl<'a> CubeOptimiser<'a> {
         })
     }
 
-    /// Queues an update by the sum of some whole gradients, which it leaves zero.
-    pub fn step(&mut self, slices: &Buffer, learning_rate: f64, settings: &OptimiserSettings) {
+    /// Queues an update by the sum of the first `count` of some whole gradients.
+    pub fn step(
+        &mut self,
+        slices: &Buffer,
+        count: usize,
+        learning_rate: f64,
+        settings: &OptimiserSettings,
+    ) {
         let kept = warmed_up(settings.average_decay, self.steps) as f32;
         self.steps += 1;
         let Self { cube, len, ref work, ref squares, ref muon_rates, .. } = *self;
@@ -93,7 +99,7 @@ impl<'a> CubeOptimiser<'a> {
                 slices.arg(),
                 work.arg(),
                 squares.arg(),
-                slices.len / len,
+                count,
                 len,
             );
         });

@@ -20,6 +20,7 @@ pub const DIGIT_BITS: usize = 6;
 /// One unit works through a whole group.
 const MOST_MOVES: usize = 32;
 
+/// It has a word of zeros to spare, once it has any.
 #[derive(Default)]
 struct Bits {
     words: Vec<u32>,
@@ -27,12 +28,24 @@ struct Bits {
 }
 
 impl Bits {
-    fn put(&mut self, value: u32, width: usize) {
-        let (word, shifted) = (self.len / 32, u64::from(value) << (self.len % 32));
+    /// Appends so many zeros, and says where they begin.
+    fn skip(&mut self, width: usize) -> usize {
         self.len += width;
-        self.words.resize(word + 2, 0);
-        self.words[word] |= shifted as u32;
-        self.words[word + 1] = (shifted >> 32) as u32;
+        if self.words.len() < self.len / 32 + 2 {
+            self.words.resize(self.len / 32 + 2, 0);
+        }
+        self.len - width
+    }
+
+    fn set(&mut self, at: usize, value: u32) {
+        let shifted = u64::from(value) << (at % 32);
+        self.words[at / 32] |= shifted as u32;
+        self.words[at / 32 + 1] |= (shifted >> 32) as u32;
+    }
+
+    fn put(&mut self, value: u32, width: usize) {
+        let at = self.skip(width);
+        self.set(at, value);
     }
 
     fn put_count(&mut self, mut count: usize) {
@@ -49,6 +62,15 @@ impl Bits {
             self.put(word, (other.len - start).min(32));
         }
     }
+}
+
+/// One group's bits, and the memory for making the next one's.
+#[derive(Default)]
+struct Group {
+    bits: Bits,
+    optional: Vec<u32>,
+    /// Move after move, which of the optional places it has.
+    chosen: Vec<usize>,
 }
 
 /// The places at which any of the examples has a forecast, in ascending order.
@@ -78,12 +100,12 @@ pub(super) fn pack(example: &Example, columns: &[u32], shape: Shape) -> Vec<u32>
     bits.put(matches!(example.policy, Some(MoveTarget::AnyOf(_))).into(), 1);
     if let Some(target) = &example.policy {
         let moves: Vec<_> = example.moves.moves().collect();
-        let mut first = 0;
+        let (mut group, mut first) = (Group::default(), 0);
         while first < moves.len() {
             let (count, common) = next_group(&moves[first..]);
-            let group = pack_group(&moves[first..][..count], common, (target, first), shape);
-            bits.put_count(group.len);
-            bits.append(&group);
+            group.pack(&moves[first..][..count], common, (target, first), shape);
+            bits.put_count(group.bits.len);
+            bits.append(&group.bits);
             first += count;
         }
     }
@@ -105,45 +127,56 @@ fn next_group(moves: &[&[u32]]) -> (usize, usize) {
     (1 + joining.count(), common)
 }
 
-/// `target` comes with the place of the group's first move in it.
-fn pack_group(moves: &[&[u32]], common: usize, target: (&MoveTarget, usize), shape: Shape) -> Bits {
-    let mut optional: Vec<u32> = Vec::new();
-    let choose = |places: &&[u32]| {
-        let mut chosen = vec![false; optional.len()];
-        for &place in &places[common..] {
-            // A place that a move has twice is listed twice.
-            let listed = (0..chosen.len()).find(|&it| optional[it] == place && !chosen[it]);
-            if let Some(option) = listed {
-                chosen[option] = true;
-            } else {
-                optional.push(place);
-                chosen.push(true);
+impl Group {
+    /// `target` comes with the place of the group's first move in it.
+    fn pack(
+        &mut self,
+        moves: &[&[u32]],
+        common: usize,
+        target: (&MoveTarget, usize),
+        shape: Shape,
+    ) {
+        self.choose(moves.iter().map(|places| &places[common..]));
+        let Self { bits, optional, chosen } = self;
+        bits.words.clear();
+        bits.len = 0;
+        for count in [common, optional.len(), moves.len()] {
+            bits.put_count(count);
+        }
+        for &place in moves[0][..common].iter().chain(&*optional) {
+            assert!((place as usize) < shape.outputs, "a move's place is beyond the policy vector");
+            bits.put(place, shape.place_bits());
+        }
+        let mut chosen = chosen.iter();
+        for (number, places) in (target.1..).zip(moves) {
+            let options = bits.skip(optional.len());
+            for option in chosen.by_ref().take(places.len() - common) {
+                bits.set(options + option, 1);
+            }
+            match target.0 {
+                MoveTarget::AnyOf(is_right) => bits.put(is_right[number].into(), 1),
+                MoveTarget::Distribution(shares) if shares[number] > 0.0 => {
+                    bits.put(1, 1);
+                    bits.put(shares[number].to_bits(), 32);
+                }
+                MoveTarget::Distribution(_) => bits.put(0, 1),
             }
         }
-        chosen
-    };
-    let choices: Vec<_> = moves.iter().map(choose).collect();
+    }
 
-    let mut bits = Bits::default();
-    for count in [common, optional.len(), moves.len()] {
-        bits.put_count(count);
-    }
-    for &place in moves[0][..common].iter().chain(&optional) {
-        assert!((place as usize) < shape.outputs, "a move's place is beyond the policy vector");
-        bits.put(place, shape.place_bits());
-    }
-    for (number, chosen) in (target.1..).zip(choices) {
-        for option in 0..optional.len() {
-            bits.put((chosen.get(option) == Some(&true)).into(), 1);
-        }
-        match target.0 {
-            MoveTarget::AnyOf(is_right) => bits.put(is_right[number].into(), 1),
-            MoveTarget::Distribution(shares) if shares[number] > 0.0 => {
-                bits.put(1, 1);
-                bits.put(shares[number].to_bits(), 32);
+    /// Lists the places of these moves. One that a move has twice is listed twice.
+    fn choose<'a>(&mut self, moves: impl Iterator<Item = &'a [u32]>) {
+        let Self { optional, chosen, .. } = self;
+        optional.clear();
+        chosen.clear();
+        for places in moves {
+            let own = chosen.len();
+            for &place in places {
+                let is_free = |&it: &usize| optional[it] == place && !chosen[own..].contains(&it);
+                let listed = (0..optional.len()).find(is_free);
+                chosen.push(listed.unwrap_or(optional.len()));
+                optional.extend(listed.is_none().then_some(place));
             }
-            MoveTarget::Distribution(_) => bits.put(0, 1),
         }
     }
-    bits
 }

@@ -50,12 +50,14 @@ fn own_job(jobs: &[u32]) -> Job {
     }
 }
 
-/// Adds to the `slices` of `len` numbers each. A unit is an output channel.
+/// Adds to the `slices` of `len` numbers each, which hold the gradient of so many `earlier`
+/// positions. A unit is an output channel.
 #[cube(launch_unchecked)]
 pub fn of_convolutions(
     jobs: &[u32],
     memory: &[f32],
     slices: &mut [f32],
+    earlier: usize,
     positions: usize,
     stride: usize,
     len: usize,
@@ -108,7 +110,7 @@ pub fn of_convolutions(
     #[unroll]
     for weight in 0..comptime!(JOB_CHANNELS * 9) {
         if weight < weights {
-            slices[first + weight * job.outputs] += sums[weight];
+            accumulate(slices, first + weight * job.outputs, sums[weight], earlier);
         }
     }
 }
@@ -119,6 +121,7 @@ pub fn of_the_rest(
     jobs: &[u32],
     memory: &[f32],
     slices: &mut [f32],
+    earlier: usize,
     positions: usize,
     stride: usize,
     len: usize,
@@ -136,6 +139,16 @@ pub fn of_the_rest(
                 sum = fma(select(job.inputs == 0, 1.0f32, value), slope, sum);
             }
         }
-        slices[CUBE_POS_Y as usize * len + job.tensor + place] += sum;
+        accumulate(slices, CUBE_POS_Y as usize * len + job.tensor + place, sum, earlier);
     }
+}
+
+/// Before the first position, the slices may hold anything.
+#[cube]
+fn accumulate(slices: &mut [f32], place: usize, sum: f32, earlier: usize) {
+    let mut total = sum;
+    if earlier != 0 {
+        total += slices[place];
+    }
+    slices[place] = total;
 }

@@ -179,7 +179,7 @@ fn execute(
             {
                 let sum = element(&it, parameters, &*memory, own, place, shape);
                 let sum = sum + bias(&it, parameters, &*memory, own, place % it.outputs);
-                finish(&it, memory, own + place, sum);
+                memory[it.target + own + place] = finished(&it, &*memory, own + place, sum);
             }
         }
         sync_storage();
@@ -204,6 +204,8 @@ fn convolve(
     for cell in 0..cells {
         sums[cell] = start;
     }
+    let mut coming = Array::<f32>::new(9usize);
+    load_taps(&mut coming, it, parameters, 0usize, channel);
     for first in range_stepped(0usize, it.inputs, STAGED_CHANNELS) {
         let count = min(it.inputs - first, STAGED_CHANNELS);
         stage(
@@ -219,9 +221,10 @@ fn convolve(
             let mut taps = Array::<f32>::new(9usize);
             #[unroll]
             for tap in 0..9usize {
-                taps[tap] =
-                    parameters[it.operand + ((first + input) * 9 + tap) * it.outputs + channel];
+                taps[tap] = coming[tap];
             }
+            // The next input's weights arrive while this one's products are summed.
+            load_taps(&mut coming, it, parameters, min(first + input + 1, it.inputs - 1), channel);
             #[unroll]
             for quad in 0..quads {
                 let four = staged[input * quads + quad];
@@ -240,10 +243,29 @@ fn convolve(
         }
     }
     if (UNIT_POS as usize) < it.outputs {
+        // A load cannot pass a store to the same buffer, so all the loads come first.
         #[unroll]
         for cell in 0..cells {
-            finish(it, memory, own + cell * it.outputs + channel, sums[cell]);
+            sums[cell] = finished(it, &*memory, own + cell * it.outputs + channel, sums[cell]);
         }
+        #[unroll]
+        for cell in 0..cells {
+            memory[it.target + own + cell * it.outputs + channel] = sums[cell];
+        }
+    }
+}
+
+#[cube]
+fn load_taps(
+    taps: &mut Array<f32>,
+    it: &Instruction,
+    parameters: &[f32],
+    input: usize,
+    channel: usize,
+) {
+    #[unroll]
+    for tap in 0..9usize {
+        taps[tap] = parameters[it.operand + (input * 9 + tap) * it.outputs + channel];
     }
 }
 
@@ -311,9 +333,9 @@ fn bias(it: &Instruction, parameters: &[f32], memory: &[f32], own: usize, channe
     sum
 }
 
-/// Stores a sum that has its bias. `place` counts from the start of all memory.
+/// What to store for a sum that has its bias. `place` counts from the start of all memory.
 #[cube]
-fn finish(it: &Instruction, memory: &mut [f32], place: usize, sum: f32) {
+fn finished(it: &Instruction, memory: &[f32], place: usize, sum: f32) -> f32 {
     let mut result = sum;
     if it.addend != 0 {
         result += memory[it.addend + place];
@@ -321,5 +343,5 @@ fn finish(it: &Instruction, memory: &mut [f32], place: usize, sum: f32) {
     if it.gate != 0 {
         result = select(memory[it.gate + place] > 0.0, result, 0.0f32);
     }
-    memory[it.target + place] = select(it.relu != 0, max(result, 0.0f32), result);
+    select(it.relu != 0, max(result, 0.0f32), result)
 }

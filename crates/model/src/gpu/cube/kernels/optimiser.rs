@@ -47,23 +47,16 @@ pub fn product(
     std::array::from_fn(|at| *words.as_flattened().get(at).unwrap_or(&addend.start) as u32)
 }
 
-/// Moves the sum of the `slices` into the first `len` numbers of `work`, and leaves them zero.
+/// Puts the sum of `count` of the `slices` into the first `len` numbers of `work`.
 /// Each cube notes its part of the square of that gradient's length.
 #[cube(launch_unchecked)]
-pub fn sum_slices(
-    slices: &mut [f32],
-    work: &mut [f32],
-    squares: &mut [f32],
-    count: usize,
-    len: usize,
-) {
+pub fn sum_slices(slices: &[f32], work: &mut [f32], squares: &mut [f32], count: usize, len: usize) {
     let mut partial = Shared::<[f32]>::new_slice(UNITS);
     let mut own = 0.0f32;
     for place in range_stepped(ABSOLUTE_POS, len, CUBE_COUNT_X as usize * UNITS) {
         let mut sum = 0.0f32;
         for slice in 0..count {
             sum += slices[slice * len + place];
-            slices[slice * len + place] = 0.0;
         }
         work[place] = sum;
         own += sum * sum;
