@@ -68,9 +68,12 @@ impl Bits {
 #[derive(Default)]
 struct Group {
     bits: Bits,
-    optional: Vec<u32>,
+    /// Each optional place, and the last move that had it.
+    optional: Vec<(u32, usize)>,
+    /// For each output, where it was last listed among those, in this group or an earlier one.
+    listed: Vec<u32>,
     /// Move after move, which of the optional places it has.
-    chosen: Vec<usize>,
+    chosen: Vec<u32>,
 }
 
 /// The places at which any of the examples has a forecast, in ascending order.
@@ -100,7 +103,8 @@ pub(super) fn pack(example: &Example, columns: &[u32], shape: Shape) -> Vec<u32>
     bits.put(matches!(example.policy, Some(MoveTarget::AnyOf(_))).into(), 1);
     if let Some(target) = &example.policy {
         let moves: Vec<_> = example.moves.moves().collect();
-        let (mut group, mut first) = (Group::default(), 0);
+        let mut group = Group { listed: vec![0; shape.outputs], ..Group::default() };
+        let mut first = 0;
         while first < moves.len() {
             let (count, common) = next_group(&moves[first..]);
             group.pack(&moves[first..][..count], common, (target, first), shape);
@@ -137,21 +141,21 @@ impl Group {
         shape: Shape,
     ) {
         self.choose(moves.iter().map(|places| &places[common..]));
-        let Self { bits, optional, chosen } = self;
+        let Self { bits, optional, chosen, .. } = self;
         bits.words.clear();
         bits.len = 0;
         for count in [common, optional.len(), moves.len()] {
             bits.put_count(count);
         }
-        for &place in moves[0][..common].iter().chain(&*optional) {
+        for &place in moves[0][..common].iter().chain(optional.iter().map(|(place, _)| place)) {
             assert!((place as usize) < shape.outputs, "a move's place is beyond the policy vector");
             bits.put(place, shape.place_bits());
         }
         let mut chosen = chosen.iter();
         for (number, places) in (target.1..).zip(moves) {
             let options = bits.skip(optional.len());
-            for option in chosen.by_ref().take(places.len() - common) {
-                bits.set(options + option, 1);
+            for &option in chosen.by_ref().take(places.len() - common) {
+                bits.set(options + option as usize, 1);
             }
             match target.0 {
                 MoveTarget::AnyOf(is_right) => bits.put(is_right[number].into(), 1),
@@ -166,16 +170,20 @@ impl Group {
 
     /// Lists the places of these moves. One that a move has twice is listed twice.
     fn choose<'a>(&mut self, moves: impl Iterator<Item = &'a [u32]>) {
-        let Self { optional, chosen, .. } = self;
+        let Self { optional, listed, chosen, .. } = self;
         optional.clear();
         chosen.clear();
-        for places in moves {
-            let own = chosen.len();
+        for (number, places) in moves.enumerate() {
             for &place in places {
-                let is_free = |&it: &usize| optional[it] == place && !chosen[own..].contains(&it);
-                let listed = (0..optional.len()).find(is_free);
-                chosen.push(listed.unwrap_or(optional.len()));
-                optional.extend(listed.is_none().then_some(place));
+                let option = &mut listed[place as usize];
+                match optional.get_mut(*option as usize) {
+                    Some((known, last)) if *known == place && *last != number => *last = number,
+                    _ => {
+                        *option = optional.len() as u32;
+                        optional.push((place, number));
+                    }
+                }
+                chosen.push(*option);
             }
         }
     }
