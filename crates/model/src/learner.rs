@@ -37,7 +37,14 @@ pub enum StepError {
     NotFinite(&'static str),
     /// The device could not take it.
     #[error("{0}; a smaller `training.batch_size` or network needs less of its memory")]
-    Gpu(#[from] GpuError),
+    Gpu(GpuError),
+}
+
+/// Not as a source, with which the cause would be printed twice.
+impl From<GpuError> for StepError {
+    fn from(error: GpuError) -> Self {
+        Self::Gpu(error)
+    }
 }
 
 impl Learner {

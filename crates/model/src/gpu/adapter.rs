@@ -38,6 +38,8 @@ impl Gpu {
     fn through_cuda() -> Result<Self, NoGpu> {
         let device = Device::enumerate(DeviceType::Cuda).into_iter().next();
         let device = device.ok_or(NoGpu::NotFound("CUDA"))?;
+        // Without it, the first kernel would panic on a thread that is not ours.
+        cubecl::cuda::install::cuda_path().filter(|path| path.is_dir()).ok_or(NoGpu::NoToolkit)?;
         let identity = device.identity();
         let name = identity.map_or_else(|| "GPU 0".to_owned(), |identity| identity.name);
         Self::tried(device, format!("{name} through CUDA"), false)

@@ -45,6 +45,9 @@ pub enum NoGpu {
     /// The named interface has no driver, or its driver has no device.
     #[error("no {0} device was found")]
     NotFound(&'static str),
+    /// There is a device, but nothing to compile its kernels with.
+    #[error("the CUDA toolkit was not found in a usual place, and `CUDA_PATH` names no other")]
+    NoToolkit,
     /// All that there is runs on the CPU, more slowly than our own kernels do.
     #[error("the only graphics adapter is a software one")]
     OnlySoftware,

@@ -125,10 +125,46 @@ impl Buffer {
 
 impl Download {
     fn wait(self) -> Result<Bytes, GpuError> {
-        Ok(cubecl::future::block_on(self.0).map_err(GpuError::new)?.remove(0))
+        Ok(cubecl::future::block_on(self.0).map_err(|error| root_cause(&error))?.remove(0))
     }
 
     fn numbers(self) -> Result<Vec<f32>, GpuError> {
         Ok(f32::from_bytes(&self.wait()?).to_vec())
+    }
+}
+
+/// A failed read tells of all the work that it waited for, and ends in backtraces.
+fn root_cause(error: &ServerError) -> GpuError {
+    match error {
+        ServerError::Several { errors, .. } if let Some(first) = errors.first() => {
+            root_cause(first)
+        }
+        ServerError::Unwritten { root, .. } => root_cause(root),
+        ServerError::Io(cause) => {
+            GpuError::new(cause.to_string().lines().next().unwrap_or_default())
+        }
+        _ => GpuError::new(error),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::error::Error;
+
+    use cubecl::server::IoError;
+
+    use super::*;
+    use crate::StepError;
+
+    #[test]
+    #[allow(clippy::default_trait_access, reason = "a backtrace's type is in a crate of its own")]
+    fn memory_that_runs_out_is_named_once_in_one_line() {
+        let root = IoError::OutOfMemory { size: 4096, backtrace: Default::default() };
+        let (root, (failure, claimed, chain, backtrace)) =
+            (Box::new(root.into()), Default::default());
+        let errors = vec![ServerError::Unwritten { failure, claimed, chain, root, backtrace }];
+        let error = root_cause(&ServerError::Several { errors, backtrace: Default::default() });
+        assert_eq!(error.to_string(), "the GPU failed: out of device memory allocating 4096 bytes");
+        assert!(StepError::from(error).source().is_none());
     }
 }
