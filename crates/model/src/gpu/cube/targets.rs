@@ -188,3 +188,19 @@ impl Group {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn moves_share_their_optional_places_but_no_move_chooses_one_twice() {
+        let mut group = Group { listed: vec![0; 8], ..Group::default() };
+        group.choose([&[7, 3][..], &[5]].into_iter());
+
+        group.choose([&[5, 2][..], &[2, 2], &[3, 5]].into_iter());
+
+        let listed: Vec<_> = group.optional.iter().map(|&(place, _)| place).collect();
+        assert_eq!((listed, group.chosen), (vec![5, 2, 2, 3], vec![0, 1, 1, 2, 3, 0]));
+    }
+}
