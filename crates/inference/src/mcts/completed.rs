@@ -4,19 +4,17 @@ use pathozero_kernels::softmax;
 use pathozero_rules::{Game, MoverValue};
 
 use super::formulas::{Visited, mixed_value, sigma};
-use super::tree::{Edge, Node, ROOT, Tree};
+use super::tree::{Edge, ROOT, Standing, Tree};
 
 /// A value for every move at the root, visited or not.
-pub(super) struct CompletedValues<'a, G: Game> {
-    root: &'a Node<G>,
+pub(super) struct CompletedValues {
     unvisited: f32,
     most_visits: u32,
     scale: f32,
 }
 
-impl<'a, G: Game> CompletedValues<'a, G> {
-    pub fn new(tree: &'a Tree<G>, scale: f32) -> Self {
-        let root = &tree[ROOT];
+impl CompletedValues {
+    pub fn new<G: Game>(tree: &Tree<G>, scale: f32) -> Self {
         let visited = || {
             let survivors = tree.opened(ROOT).iter().filter(|edge| !edge.standing.is_refuted());
             survivors.map(|&Edge { prior, standing, .. }| Visited {
@@ -26,19 +24,19 @@ impl<'a, G: Game> CompletedValues<'a, G> {
             })
         };
         let most_visits = visited().map(|found| found.visits).max().unwrap_or(0);
-        Self { root, unvisited: mixed_value(root.estimate.0, visited()), most_visits, scale }
+        Self { unvisited: mixed_value(tree[ROOT].estimate.0, visited()), most_visits, scale }
     }
 
-    fn value(&self, child: Option<&Node<G>>) -> f32 {
-        child.map_or(self.unvisited, |child| child.value.for_mover(self.root.position.mover()).0)
+    const fn value(&self, standing: Standing) -> f32 {
+        if standing.visits == 0 { self.unvisited } else { standing.value }
     }
 
     /// σ of the value, to be added to a logit.
-    pub fn bonus(&self, child: Option<&Node<G>>) -> f32 {
-        if child.is_some_and(|child| child.refutes(self.root.position.mover())) {
+    pub fn bonus(&self, standing: Standing) -> f32 {
+        if standing.is_refuted() {
             return f32::NEG_INFINITY;
         }
-        sigma(self.value(child), self.most_visits, self.scale)
+        sigma(self.value(standing), self.most_visits, self.scale)
     }
 }
 
@@ -47,17 +45,16 @@ pub(super) fn improved_policy<G: Game>(
     tree: &Tree<G>,
     value_scale: f32,
 ) -> (Vec<(G::Move, f32)>, MoverValue) {
-    let values = CompletedValues::new(tree, value_scale);
-    let edges = tree.edges(ROOT);
-    let child = |edge| tree.child(ROOT, edge).map(|child| &tree[child]);
-    let unvisited = values.bonus(None);
-    let logit = |edge: usize| {
-        edges[edge].prior.ln() + child(edge).map_or(unvisited, |child| values.bonus(Some(child)))
+    let (values, edges) = (CompletedValues::new(tree, value_scale), tree.edges(ROOT));
+    // Most moves have no visit, and σ is slow.
+    let unvisited = values.bonus(Standing::default());
+    let logit = |&Edge { prior, standing, .. }| {
+        prior.ln() + if standing.visits == 0 { unvisited } else { values.bonus(standing) }
     };
-    let mut policy: Vec<f32> = (0..edges.len()).map(logit).collect();
+    let mut policy: Vec<f32> = edges.iter().map(logit).collect();
     softmax(&mut policy);
     let value =
-        policy.iter().enumerate().map(|(edge, share)| share * values.value(child(edge))).sum();
+        edges.iter().zip(&policy).map(|(edge, share)| share * values.value(edge.standing)).sum();
     (edges.iter().map(|edge| edge.choice).zip(policy).collect(), MoverValue(value))
 }
 
@@ -80,7 +77,7 @@ mod tests {
             (1..visits).for_each(|_| tree.revisit(child));
         }
         let near = |found: f32, expected: f32| assert!((found - expected).abs() < 1e-4, "{found}");
-        near(CompletedValues::new(&tree, 0.05).value(None), 0.04);
+        near(CompletedValues::new(&tree, 0.05).value(Standing::default()), 0.04);
         let (policy, value) = improved_policy(&tree, 0.05);
         assert_eq!(policy.len(), 3);
         for (cell, share) in policy {

@@ -16,6 +16,8 @@ const UNTRIED_PENALTY: f32 = 0.1;
 pub(super) struct Families([u32; MOST_FAMILIES as usize + 1]);
 
 impl Families {
+    pub const NONE: Self = Self([0; _]);
+
     /// A refuted move does not count, since its variant may be the one that holds.
     pub fn of<M>(opened: &[Edge<M>]) -> Self {
         let mut visits = [0; _];

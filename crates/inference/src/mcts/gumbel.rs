@@ -6,7 +6,7 @@ use rand::distr::Open01;
 
 use super::completed::CompletedValues;
 use super::formulas::visits_per_round;
-use super::tree::{Node, ROOT, Tree};
+use super::tree::{ROOT, Standing, Tree};
 
 /// The size of a Gumbel search.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,8 +39,8 @@ struct Candidate<M> {
 }
 
 impl<M> Candidate<M> {
-    fn child<'a, G: Game>(&self, tree: &'a Tree<G>) -> Option<&'a Node<G>> {
-        Some(&tree[tree.child(ROOT, self.edge?)?])
+    fn standing<G: Game>(&self, tree: &Tree<G>) -> Standing {
+        self.edge.map(|edge| tree.edges(ROOT)[edge].standing).unwrap_or_default()
     }
 }
 
@@ -128,12 +128,10 @@ impl<G: Game> Halving<G> {
     }
 
     fn replace_refuted(&mut self, tree: &Tree<G>) {
-        let mover = tree[ROOT].position.mover();
-        let is_refuted = |candidate: &Candidate<G::Move>| {
-            candidate.child(tree).is_some_and(|child| child.refutes(mover))
-        };
         // Only a simulation can refute a move.
-        if let Some(latest) = self.latest.take().filter(|&it| is_refuted(&self.candidates[it])) {
+        if let Some(latest) = self.latest.take()
+            && self.candidates[latest].standing(tree).is_refuted()
+        {
             self.candidates.remove(latest);
         }
         let wanted = if self.first_round { self.entrants } else { 1 };
@@ -157,7 +155,7 @@ impl<G: Game> Halving<G> {
     fn rank(&mut self, tree: &Tree<G>) {
         let values = CompletedValues::new(tree, self.settings.value_scale);
         for candidate in &mut self.candidates {
-            candidate.score = candidate.noisy_logit + values.bonus(candidate.child(tree));
+            candidate.score = candidate.noisy_logit + values.bonus(candidate.standing(tree));
         }
         self.candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
     }

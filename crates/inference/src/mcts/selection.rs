@@ -97,7 +97,7 @@ impl Selection {
             Self::Uct { exploration } => exploration * ucb_bonus(node.visits, visits),
         };
 
-        let families = Families::of(if tree.is_sharp { opened } else { &[] });
+        let families = if tree.is_sharp { Families::of(opened) } else { Families::NONE };
         let mut best = (None, f32::NEG_INFINITY);
         for (place, edge @ Edge { standing, .. }) in opened.iter().enumerate() {
             let value = with_virtual_losses(standing.value, standing.visits, standing.under_way);

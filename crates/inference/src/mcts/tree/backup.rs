@@ -1,6 +1,6 @@
 //! How values and proofs rise through the tree.
 
-use pathozero_rules::{Game, MoverValue};
+use pathozero_rules::{Game, MoverValue, Outcome};
 
 use super::standing::Verdict;
 use super::{Edge, NodeId, Proof, ROOT, Tree};
@@ -30,8 +30,10 @@ impl<G: Game> Tree<G> {
     pub fn back_up(&mut self, path: &mut Vec<NodeId>, mut end: NodeId) {
         self.release(path);
         while let Some(id) = path.pop() {
-            let wins = self[end].refutes(self[id].position.mover().opponent());
-            let may_be_proven = wins || self[end].proof.is_some() && self.unopened(id).is_empty();
+            let may_be_proven = self[end].proof.is_some_and(|proof| {
+                proof.outcome == Outcome::Win(self[id].position.mover())
+                    || self.unopened(id).is_empty()
+            });
             if id != ROOT || !self.is_root_lazy || may_be_proven {
                 self.refresh(id);
             }

@@ -12,7 +12,7 @@ use pathozero_rules::{FirstSeatValue, Game, MoverValue, Outcome, Seat};
 use super::families::MOST_FAMILIES;
 use super::formulas::first_best;
 use bias::{Biases, Part};
-use standing::Standing;
+pub(super) use standing::Standing;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct NodeId(u32);
@@ -65,13 +65,6 @@ pub(super) struct Node<G> {
     opened: u32,
     /// Its part in the bias of its pattern.
     bias: Option<Part>,
-}
-
-impl<G: Game> Node<G> {
-    /// Whether moving here is a proven loss for `seat`.
-    pub fn refutes(&self, seat: Seat) -> bool {
-        self.proof.is_some_and(|proof| proof.outcome == Outcome::Win(seat.opponent()))
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
