@@ -10,7 +10,8 @@ use super::kernels::layers::{ENTRY_WORDS, backward, forward};
 use super::kernels::loss::{self, differentiate};
 use super::optimiser::CubeOptimiser;
 use super::program::Plan;
-use super::{Buffer, Cube, Download, Shape, targets};
+use super::targets::Packer;
+use super::{Buffer, Cube, Download, Shape};
 use crate::{GpuError, Learner, OptimiserSettings, StepError};
 
 /// The host waits for the step this far back, so that it never queues batches without end.
@@ -31,16 +32,15 @@ pub(crate) struct TrainingBatch {
 impl TrainingBatch {
     /// For a network of the shape of `weights`.
     pub fn new(examples: &[Example], weights: &Weights) -> Self {
-        let shape = shape_of(weights);
-        let columns = targets::forecast_columns(examples, shape);
+        let mut packer = Packer::new(examples, shape_of(weights));
         let mut words = vec![0; examples.len() * ENTRY_WORDS];
-        words.push(columns.len() as u32);
-        words.extend(&columns);
+        words.push(packer.columns.len() as u32);
+        words.extend(&packer.columns);
         for (place, example) in examples.iter().enumerate() {
             words[place * ENTRY_WORDS] = words.len() as u32;
             words.extend_from_slice(example.inputs.words());
             words[place * ENTRY_WORDS + 1] = words.len() as u32;
-            words.extend(targets::pack(example, &columns, shape));
+            words.extend(packer.pack(example));
         }
         // The kernel reads bits two words at a time.
         words.push(0);
