@@ -8,7 +8,7 @@ use crate::Choice;
 
 /// In a sharp tree, a move's value counts this many times as much as the logarithm of its visits,
 /// since those lag behind what a search has learnt.
-const VALUE_WEIGHT: f32 = 12.0;
+const VALUE_WEIGHT: f32 = 15.0;
 
 /// A node's moves, the best first: the quickest wins, then by visits and value, and last the
 /// longest defences. The prior breaks ties.

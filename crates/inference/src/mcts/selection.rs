@@ -10,6 +10,9 @@ use super::tree::{Edge, NodeId, ROOT, Tree};
 /// In a sharp tree, the side that is choosing a move explores this many times as much, and its
 /// opponent this many times less.
 const OWN_BREADTH: f32 = 1.35;
+/// In a sharp tree, a move that has been tried gets a bonus of this times ln N / √n, whatever its
+/// prior. A network's values are so noisy that a rare move must not be judged by its first few.
+const DOUBT: f32 = 0.03;
 
 /// A rule for trading the best-looking move against the less explored ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +35,7 @@ pub enum Selection {
 
 impl Selection {
     /// For a network.
-    pub const PUCT: Self = Self::Puct { exploration: 1.5, untried_penalty: 0.05, softening: 1.8 };
+    pub const PUCT: Self = Self::Puct { exploration: 1.9, untried_penalty: 0.0, softening: 1.8 };
     /// Below the root of a Gumbel search, whose policy target builds on the network's own prior.
     pub(super) const BELOW_GUMBEL: Self =
         Self::Puct { exploration: 1.5, untried_penalty: 0.3, softening: 1.0 };
@@ -98,11 +101,13 @@ impl Selection {
         };
 
         let families = if tree.is_sharp { Families::of(opened) } else { Families::NONE };
+        let doubt = if tree.is_sharp { DOUBT * (node.visits as f32).ln() } else { 0.0 };
         let mut best = (None, f32::NEG_INFINITY);
         for (place, edge @ Edge { standing, .. }) in opened.iter().enumerate() {
             let value = with_virtual_losses(standing.value, standing.visits, standing.under_way);
             let visits = (standing.visits + standing.under_way) as f32;
-            let score = value + bonus(edge.prior, visits + families.shared_visits(edge));
+            let hopeful = value + doubt / visits.sqrt();
+            let score = hopeful + bonus(edge.prior, visits + families.shared_visits(edge));
             if standing.visits > 0 && !standing.is_refuted() && score > best.1 {
                 best = (Some(place), score);
             }
@@ -130,4 +135,30 @@ fn breadth<G: Game>(tree: &Tree<G>, id: NodeId) -> f32 {
     let position = &tree[id].position;
     let is_own = position.mover() == tree[ROOT].position.mover();
     position.breadth() * if is_own { OWN_BREADTH } else { OWN_BREADTH.recip() }
+}
+
+#[cfg(test)]
+mod tests {
+    use pathozero_rules::MoverValue;
+    use pathozero_rules::toys::TicTacToe;
+
+    use super::*;
+
+    #[test]
+    fn a_sharp_tree_looks_again_at_a_rare_move_whose_one_value_was_a_little_worse() {
+        let selected = |is_sharp| {
+            let mut tree = Tree::default();
+            tree.is_sharp = is_sharp;
+            let root = tree.add(TicTacToe::default());
+            tree.complete(&mut vec![root], MoverValue(0.0), &[0, 1], &[1.0, 1e-6]);
+            for (edge, (value, visits)) in [(0.0, 10_000), (-0.1, 1)].into_iter().enumerate() {
+                let child = tree.open(ROOT, edge);
+                tree.complete(&mut vec![child], MoverValue(-value), &[], &[]);
+                (1..visits).for_each(|_| tree.revisit(child));
+            }
+            tree.refresh(ROOT);
+            Selection::PUCT.select(&tree, ROOT)
+        };
+        assert_eq!([false, true].map(selected), [Some(0), Some(1)]);
+    }
 }

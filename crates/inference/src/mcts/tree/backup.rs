@@ -6,7 +6,7 @@ use super::standing::Verdict;
 use super::{Edge, NodeId, Proof, ROOT, Tree};
 
 /// The visits that a node's own estimate counts for, in a sharp tree.
-const ESTIMATE_WEIGHT: f32 = 1.5;
+const ESTIMATE_WEIGHT: f32 = 2.0;
 /// A proof says as much about a pattern as at least this many visits.
 const PROOF_VISITS: u32 = 4;
 

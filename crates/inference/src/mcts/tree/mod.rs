@@ -92,8 +92,8 @@ pub(super) struct Tree<G: Game> {
     /// its mean, its visits nor its likeliest edge, and its many children make them slow.
     pub is_root_lazy: bool,
     /// Whether backups lean towards the best move and correct the evaluator's bias, variants share
-    /// their visits, and the sides explore unequally. Playouts are too noisy for that, and in a
-    /// Gumbel search one candidate must not depend on another.
+    /// their visits, first values are doubted, and the sides explore unequally. Playouts are too
+    /// noisy for that, and in a Gumbel search one candidate must not depend on another.
     pub is_sharp: bool,
     biases: Biases,
 }

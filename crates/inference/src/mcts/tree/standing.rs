@@ -8,7 +8,7 @@ use pathozero_rules::{Game, Outcome};
 use super::{NodeId, Tree};
 
 /// In a sharp tree, a move's weight in its parent's mean grows as e to this times its value.
-const LEANING: f32 = 2.0;
+const LEANING: f32 = 1.2;
 
 /// How a move has fared so far, for the one who makes it.
 #[derive(Clone, Copy, Debug, Default)]
