@@ -7,13 +7,17 @@ use pathozero_inference::mcts::{Budget, Goal, Search, Selection};
 use pathozero_inference::prover::{Finding, Limits, Prover};
 use pathozero_inference::{Batcher, DeviceError, Driver, Network};
 use pathozero_jobs::Progress;
-use pathozero_rules::{Game, History, Rng, Seat, seeded_rng};
+use pathozero_rules::{Game, History, Position, Rng, Seat, seeded_rng};
 use pathozero_selfplay::even_opening;
 use pathozero_weights::Weights;
 
-/// The searches that an opening must pass, each with its nodes and the margin for its value. The
+/// The value for the Plague at which its games are even. Search overrates it: with 3,000 nodes a
+/// turn, it won about 38% of its games from openings valued at 0, and 63% from those at 0.18.
+const EVEN: f32 = 0.1;
+/// The searches that an opening must pass, each with its nodes and its margin around that value. The
 /// cheap ones come first, and each goes on from the tree of the one before.
-const SEARCHES: [(u32, f32); 4] = [(32, 0.3), (300, 0.2), (1200, 0.15), (4000, 0.15)];
+const SEARCHES: [(u32, f32); 5] =
+    [(32, 0.3), (300, 0.22), (1200, 0.18), (4000, 0.15), (12_000, 0.1)];
 const PROVER_NODES: u64 = 3000;
 const STARTS_FOR_A_CANDIDATE: u32 = 8;
 /// A network that finds nothing among this many candidates never will.
@@ -36,12 +40,12 @@ pub struct EvenOpenings<'a> {
 
 impl EvenOpenings<'_> {
     /// Each begins from a `start`. Gives fewer than `count` if it is interrupted, or gives up.
-    pub fn find<G: Game>(
+    pub fn find(
         &self,
         count: u32,
-        start: impl Fn(&mut Rng) -> G + Sync,
+        start: impl Fn(&mut Rng) -> Position + Sync,
         progress: &dyn Progress,
-    ) -> Result<Vec<History<G>>, DeviceError> {
+    ) -> Result<Vec<History<Position>>, DeviceError> {
         let mut found = Vec::new();
         progress.begin("openings", count.into());
         let nodes = SEARCHES.iter().map(|&(nodes, _)| nodes).sum();
@@ -62,13 +66,13 @@ impl EvenOpenings<'_> {
         Ok(found)
     }
 
-    async fn opening<G: Game>(
+    async fn opening(
         &self,
         number: u32,
-        start: &impl Fn(&mut Rng) -> G,
+        start: &impl Fn(&mut Rng) -> Position,
         network: &mut Network,
         batcher: &Batcher<'_>,
-    ) -> Option<History<G>> {
+    ) -> Option<History<Position>> {
         let rng = &mut seeded_rng(&[self.seed, PURPOSE, number.into()]);
         let mover = Seat::BOTH[number as usize % 2];
         for _ in (0..MOST_CANDIDATES).take_while(|_| batcher.is_wanted()) {
@@ -81,12 +85,13 @@ impl EvenOpenings<'_> {
     }
 }
 
-async fn is_even<G: Game>(position: &G, network: &mut Network, batcher: &Batcher<'_>) -> bool {
+async fn is_even(position: &Position, network: &mut Network, batcher: &Batcher<'_>) -> bool {
     let mut search = Search::new(Selection::PUCT, 0);
     for (nodes, margin) in SEARCHES {
         let goal = Goal::Play(Budget::nodes(nodes));
         let choice = search.think(position, goal, network, Some(batcher)).await;
-        if !choice.value.is_some_and(|value| value.0.abs() < margin) {
+        let for_the_plague = choice.value.map(|value| value.for_first_seat(position.mover()).0);
+        if !for_the_plague.is_some_and(|value| (value - EVEN).abs() < margin) {
             return false;
         }
     }
