@@ -100,7 +100,7 @@ impl<G: Game> Halving<G> {
         let place = self.candidates.iter().position(|candidate| candidate.due == due);
         let place = place.expect("a root that is not proven has a candidate");
         let candidate = &mut self.candidates[place];
-        if candidate.edge.is_some_and(|edge| tree.edges(ROOT)[edge].standing.is_pending()) {
+        if candidate.edge.is_some() && candidate.standing(tree).is_pending() {
             return None;
         }
         (self.latest, candidate.due) = (Some(place), candidate.due - 1);
