@@ -10,8 +10,7 @@ use super::kernels::layers::{ENTRY_WORDS, backward, forward};
 use super::kernels::loss::{self, differentiate};
 use super::optimiser::CubeOptimiser;
 use super::program::Plan;
-use super::targets::Packer;
-use super::{Buffer, Cube, Download, Shape};
+use super::{Buffer, Cube, Download, Shape, targets};
 use crate::{GpuError, Learner, OptimiserSettings, StepError};
 
 /// The host waits for the step this far back, so that it never queues batches without end.
@@ -32,15 +31,15 @@ pub(crate) struct TrainingBatch {
 impl TrainingBatch {
     /// For a network of the shape of `weights`.
     pub fn new(examples: &[Example], weights: &Weights) -> Self {
-        let mut packer = Packer::new(examples, shape_of(weights));
+        let (columns, targets) = targets::pack(examples, shape_of(weights));
         let mut words = vec![0; examples.len() * ENTRY_WORDS];
-        words.push(packer.columns.len() as u32);
-        words.extend(&packer.columns);
-        for (place, example) in examples.iter().enumerate() {
+        words.push(columns.len() as u32);
+        words.extend(columns);
+        for (place, (example, targets)) in examples.iter().zip(targets).enumerate() {
             words[place * ENTRY_WORDS] = words.len() as u32;
             words.extend_from_slice(example.inputs.words());
             words[place * ENTRY_WORDS + 1] = words.len() as u32;
-            words.extend(packer.pack(example));
+            words.extend(targets);
         }
         // The kernel reads bits two words at a time.
         words.push(0);

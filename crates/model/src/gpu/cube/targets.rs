@@ -76,57 +76,49 @@ struct Group {
     chosen: Vec<u32>,
 }
 
-/// Packs the examples of one batch.
-pub(super) struct Packer {
-    /// The places at which any of them has a forecast, in ascending order.
-    pub columns: Vec<u32>,
-    shape: Shape,
-    /// For each output, the two bits of its forecast. They are zeros between examples.
-    forecasts: Vec<u32>,
-    group: Group,
-}
-
-impl Packer {
-    /// # Panics
-    /// If a forecast's place is beyond the outputs.
-    pub fn new(examples: &[Example], shape: Shape) -> Self {
-        let mut is_used = vec![false; shape.outputs];
-        for &(place, _) in examples.iter().flat_map(|example| &example.forecasts) {
-            is_used[place as usize] = true;
-        }
-        let columns = (0..).zip(is_used).filter_map(|(place, is_used)| is_used.then_some(place));
-        let group = Group { listed: vec![0; shape.outputs], ..Group::default() };
-        Self { columns: columns.collect(), shape, forecasts: vec![0; shape.outputs], group }
+/// The places at which any of these examples has a forecast, in ascending order, and each one's targets.
+///
+/// # Panics
+/// If a forecast or a move has a place beyond the outputs.
+pub(super) fn pack(examples: &[Example], shape: Shape) -> (Vec<u32>, Vec<Vec<u32>>) {
+    let mut is_used = vec![false; shape.outputs];
+    for &(place, _) in examples.iter().flat_map(|example| &example.forecasts) {
+        is_used[place as usize] = true;
     }
-
-    /// # Panics
-    /// If a move has a place beyond the outputs.
-    pub fn pack(&mut self, example: &Example) -> Vec<u32> {
-        let Self { columns, shape, forecasts, group } = self;
+    let columns: Vec<_> = (0..).zip(is_used).filter_map(|(at, used)| used.then_some(at)).collect();
+    let mut forecasts = vec![0; shape.outputs];
+    let mut group = Group { listed: vec![0; shape.outputs], ..Group::default() };
+    let targets = examples.iter().map(|example| {
         let mut bits = Bits::default();
         bits.put(example.value.map_or(-1.0, MoverValue::score).to_bits(), 32);
         for &(place, came_true) in &example.forecasts {
             forecasts[place as usize] = 1 | u32::from(came_true) << 1;
         }
-        for &place in &*columns {
+        for &place in &columns {
             bits.put(std::mem::take(&mut forecasts[place as usize]), 2);
         }
-        bits.put(matches!(example.policy, Some(MoveTarget::AnyOf(_))).into(), 1);
-        if let Some(target) = &example.policy {
-            let moves: Vec<_> = example.moves.moves().collect();
-            let mut first = 0;
-            while first < moves.len() {
-                let (count, common) = next_group(&moves[first..]);
-                group.pack(&moves[first..][..count], common, (target, first), *shape);
-                bits.put_count(group.bits.len);
-                bits.append(&group.bits);
-                first += count;
-            }
-        }
-        bits.put_count(0);
+        put_policy(&mut bits, example, &mut group, shape);
         bits.words.truncate(bits.len.div_ceil(32));
         bits.words
+    });
+    let targets = targets.collect();
+    (columns, targets)
+}
+
+fn put_policy(bits: &mut Bits, example: &Example, group: &mut Group, shape: Shape) {
+    bits.put(matches!(example.policy, Some(MoveTarget::AnyOf(_))).into(), 1);
+    if let Some(target) = &example.policy {
+        let moves: Vec<_> = example.moves.moves().collect();
+        let mut first = 0;
+        while first < moves.len() {
+            let (count, common) = next_group(&moves[first..]);
+            group.pack(&moves[first..][..count], common, (target, first), shape);
+            bits.put_count(group.bits.len);
+            bits.append(&group.bits);
+            first += count;
+        }
     }
+    bits.put_count(0);
 }
 
 /// How many of these moves go together, and how many of their first places are alike.
