@@ -48,14 +48,12 @@ pub(super) fn by_proof<G: Game>(tree: &Tree<G>) -> Choice<G::Move> {
     choose_first(tree, best)
 }
 
-/// The best move that is not refuted, with the policy shared by visits.
+/// The best move that is not refuted, with the policy shared by the visits that each has earned.
 pub(super) fn by_visits<G: Game>(tree: &Tree<G>, selection: Selection) -> Choice<G::Move> {
     let edges = ranked(tree, ROOT);
-    let visits = |edge: &Edge<G::Move>| {
-        let holds = edge.child().is_some() && !edge.standing.is_refuted();
-        holds.then_some((edge.choice, edge.standing.visits as f32))
-    };
-    let mut policy: Vec<_> = edges.iter().map_while(|edge| visits(edge)).collect();
+    let earned = selection.earned_visits(tree);
+    let holding = edges.iter().take_while(|edge| edge.standing.holds());
+    let mut policy: Vec<_> = holding.map(|edge| (edge.choice, earned(edge) as f32)).collect();
     if policy.is_empty() {
         let untried = edges.iter().take_while(|edge| edge.child().is_none());
         let probability = selection.unsoftened(tree);

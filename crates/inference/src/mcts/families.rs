@@ -8,7 +8,7 @@ use super::tree::Edge;
 /// A node numbers this many. Any further moves count as having no variants.
 pub(super) const MOST_FAMILIES: u8 = 63;
 /// What a visit counts for in the exploration bonus of the move's variants.
-const SHARED: f32 = 0.15;
+const SHARED: f32 = 0.2;
 /// How much worse an untried move is taken to be, once a likelier variant has been tried.
 const UNTRIED_PENALTY: f32 = 0.1;
 

@@ -13,6 +13,7 @@ mod gumbel;
 mod handover;
 mod leaves;
 mod lister;
+mod outlook;
 mod postponed;
 mod selection;
 mod threads;

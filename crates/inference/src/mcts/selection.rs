@@ -3,16 +3,9 @@
 use pathozero_kernels::softmax;
 use pathozero_rules::Game;
 
-use super::families::Families;
 use super::formulas::{puct_bonus, ucb_bonus, with_virtual_losses};
+use super::outlook::Outlook;
 use super::tree::{Edge, NodeId, ROOT, Tree};
-
-/// In a sharp tree, the side that is choosing a move explores this many times as much, and its
-/// opponent this many times less.
-const OWN_BREADTH: f32 = 1.35;
-/// In a sharp tree, a move that has been tried gets a bonus of this times ln N / √n, whatever its
-/// prior. A network's values are so noisy that a rare move must not be judged by its first few.
-const DOUBT: f32 = 0.03;
 
 /// A rule for trading the best-looking move against the less explored ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +28,7 @@ pub enum Selection {
 
 impl Selection {
     /// For a network.
-    pub const PUCT: Self = Self::Puct { exploration: 1.9, untried_penalty: 0.0, softening: 1.8 };
+    pub const PUCT: Self = Self::Puct { exploration: 1.6, untried_penalty: 0.0, softening: 1.8 };
     /// Below the root of a Gumbel search, whose policy target builds on the network's own prior.
     pub(super) const BELOW_GUMBEL: Self =
         Self::Puct { exploration: 1.5, untried_penalty: 0.3, softening: 1.0 };
@@ -78,48 +71,28 @@ impl Selection {
     /// The place of the edge to follow from a node that is not proven, unless all that are left wait
     /// for their evaluations.
     pub(super) fn select<G: Game>(self, tree: &Tree<G>, id: NodeId) -> Option<usize> {
-        let (node, opened) = (&tree[id], tree.opened(id));
-        let (mut tried_prior, mut refuted_prior) = (0.0, 0.0);
-        for edge in opened {
-            let refuted = f32::from(edge.standing.is_refuted()) * edge.prior;
-            (tried_prior, refuted_prior) =
-                (tried_prior + (edge.prior - refuted), refuted_prior + refuted);
-        }
         // A line that loses by force tries every move in turn, and comes here for each.
-        if tried_prior == 0.0 {
-            return tree.likeliest_unopened(id);
-        }
-        // The prior of refuted moves goes to the rest.
-        let rescale = 1.0 / f32::max(1.0 - refuted_prior, 1e-3);
-        let breadth = if tree.is_sharp { breadth(tree, id) } else { 1.0 };
-        let bonus = |prior: f32, visits: f32| match self {
-            Self::Puct { exploration, .. } => {
-                breadth * exploration * puct_bonus(prior * rescale, node.visits, visits)
-            }
-            Self::Uct { .. } if visits == 0.0 => f32::INFINITY,
-            Self::Uct { exploration } => exploration * ucb_bonus(node.visits, visits),
-        };
+        let Some(outlook) = &Outlook::at(tree, id) else { return tree.likeliest_unopened(id) };
+        let (opened, families) = (tree.opened(id), &outlook.families);
 
-        let families = if tree.is_sharp { Families::of(opened) } else { Families::NONE };
-        let doubt = if tree.is_sharp { DOUBT * (node.visits as f32).ln() } else { 0.0 };
         let mut best = (None, f32::NEG_INFINITY);
         for (place, edge @ Edge { standing, .. }) in opened.iter().enumerate() {
             let value = with_virtual_losses(standing.value, standing.visits, standing.under_way);
             let visits = (standing.visits + standing.under_way) as f32;
-            let hopeful = value + doubt / visits.sqrt();
-            let score = hopeful + bonus(edge.prior, visits + families.shared_visits(edge));
-            if standing.visits > 0 && !standing.is_refuted() && score > best.1 {
+            let score = self.score(outlook, edge, value, visits) - outlook.handicap(visits);
+            if standing.holds() && score > best.1 {
                 best = (Some(place), score);
             }
         }
 
-        let value = node.value.for_mover(node.position.mover()).0;
-        let untried_value = value - self.untried_penalty() * (tried_prior * rescale).sqrt();
+        let penalty = self.untried_penalty() * (outlook.tried_prior * outlook.rescale).sqrt();
+        let untried_value = outlook.untried_value - penalty;
         for (place, edge) in (opened.len()..).zip(tree.unopened(id)) {
-            let unhindered = untried_value + bonus(edge.prior, 0.0);
+            let unhindered = untried_value + self.bonus(outlook, edge.prior, 0.0);
             if unhindered > best.1 {
                 let hindered = untried_value - families.untried_penalty(edge);
-                let score = hindered + bonus(edge.prior, families.shared_visits(edge));
+                let score =
+                    hindered + self.bonus(outlook, edge.prior, families.shared_visits(edge));
                 best = if score > best.1 { (Some(place), score) } else { best };
             }
             // The likeliest comes first, and only a tried variant can put it behind another.
@@ -129,12 +102,40 @@ impl Selection {
         }
         best.0
     }
-}
 
-fn breadth<G: Game>(tree: &Tree<G>, id: NodeId) -> f32 {
-    let position = &tree[id].position;
-    let is_own = position.mover() == tree[ROOT].position.mover();
-    position.breadth() * if is_own { OWN_BREADTH } else { OWN_BREADTH.recip() }
+    /// Gives the visits of any tried move of the root, less those that it owes to the leader's handicap.
+    /// This is the policy target pruning of Wu, *Accelerating self-play learning in Go*, 2019.
+    pub(super) fn earned_visits<G: Game>(self, tree: &Tree<G>) -> impl Fn(&Edge<G::Move>) -> u32 {
+        let outlook = Outlook::at(tree, ROOT).filter(|it| it.most_visits.is_some());
+        let holding = tree.opened(ROOT).iter().filter(|edge| edge.standing.holds());
+        let contest = outlook.zip(holding.max_by_key(|edge| edge.standing.visits));
+        move |edge| {
+            let Some((outlook, leader)) = &contest else { return edge.standing.visits };
+            let score_at = |edge: &Edge<_>, visits: u32| {
+                self.score(outlook, edge, edge.standing.value, visits as f32)
+            };
+            let bar = score_at(leader, leader.standing.visits);
+            let all = edge.standing.visits;
+            (1..all).find(|&visits| score_at(edge, visits) < bar).unwrap_or(all)
+        }
+    }
+
+    /// That of a tried move, if it had this value and these visits.
+    fn score<M>(self, outlook: &Outlook, edge: &Edge<M>, value: f32, visits: f32) -> f32 {
+        let with_shared = visits + outlook.families.shared_visits(edge);
+        outlook.hopeful(value, visits) + self.bonus(outlook, edge.prior, with_shared)
+    }
+
+    fn bonus(self, outlook: &Outlook, prior: f32, visits: f32) -> f32 {
+        match self {
+            Self::Puct { exploration, .. } => {
+                let bonus = puct_bonus(prior * outlook.rescale, outlook.visits, visits);
+                outlook.breadth * exploration * bonus
+            }
+            Self::Uct { .. } if visits == 0.0 => f32::INFINITY,
+            Self::Uct { exploration } => exploration * ucb_bonus(outlook.visits, visits),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -144,21 +145,58 @@ mod tests {
 
     use super::*;
 
+    /// A root with two moves, of which the first few have these values and visits.
+    fn tree(
+        is_sharp: bool,
+        estimate: f32,
+        priors: [f32; 2],
+        tried: &[(f32, u32)],
+    ) -> Tree<TicTacToe> {
+        let mut tree = Tree::default();
+        tree.is_sharp = is_sharp;
+        let root = tree.add(TicTacToe::default());
+        tree.complete(&mut vec![root], MoverValue(estimate), &[0, 1], &priors);
+        for (edge, &(value, visits)) in tried.iter().enumerate() {
+            let child = tree.open(ROOT, edge);
+            tree.complete(&mut vec![child], MoverValue(-value), &[], &[]);
+            (1..visits).for_each(|_| tree.revisit(child));
+        }
+        tree.refresh(ROOT);
+        tree
+    }
+
+    fn selected(tree: &Tree<TicTacToe>) -> usize {
+        Selection::PUCT.select(tree, ROOT).unwrap()
+    }
+
     #[test]
     fn a_sharp_tree_looks_again_at_a_rare_move_whose_one_value_was_a_little_worse() {
-        let selected = |is_sharp| {
-            let mut tree = Tree::default();
-            tree.is_sharp = is_sharp;
-            let root = tree.add(TicTacToe::default());
-            tree.complete(&mut vec![root], MoverValue(0.0), &[0, 1], &[1.0, 1e-6]);
-            for (edge, (value, visits)) in [(0.0, 10_000), (-0.1, 1)].into_iter().enumerate() {
-                let child = tree.open(ROOT, edge);
-                tree.complete(&mut vec![child], MoverValue(-value), &[], &[]);
-                (1..visits).for_each(|_| tree.revisit(child));
-            }
-            tree.refresh(ROOT);
-            Selection::PUCT.select(&tree, ROOT)
+        let tree = |is_sharp| tree(is_sharp, 0.0, [0.01, 1e-6], &[(0.0, 90), (-0.1, 1)]);
+        assert_eq!([selected(&tree(false)), selected(&tree(true))], [0, 1]);
+    }
+
+    #[test]
+    fn a_sharp_tree_tries_a_rare_move_when_the_likely_one_falls_short_of_the_estimate() {
+        let tree = |is_sharp, estimate| tree(is_sharp, estimate, [1.0, 1e-6], &[(0.0, 90)]);
+        assert_eq!(selected(&tree(true, 0.8)), 1);
+        assert_eq!([selected(&tree(true, 0.0)), selected(&tree(false, 0.8))], [0, 0]);
+    }
+
+    #[test]
+    fn a_long_search_holds_back_its_leader_for_a_close_rival_alone() {
+        let tree = |is_sharp, rival| tree(is_sharp, 0.0, [0.5; 2], &[(0.0, 6000), (rival, 4000)]);
+        assert_eq!(selected(&tree(true, -0.2)), 1);
+        assert_eq!([selected(&tree(true, -0.4)), selected(&tree(false, -0.2))], [0, 0]);
+    }
+
+    #[test]
+    fn a_rival_earns_the_visits_that_it_would_have_had_with_no_handicap() {
+        let earned = |is_sharp| {
+            let tree = tree(is_sharp, 0.0, [0.5; 2], &[(0.0, 6000), (-0.2, 4000)]);
+            let earned = Selection::PUCT.earned_visits(&tree);
+            [0, 1].map(|edge| earned(&tree.edges(ROOT)[edge]))
         };
-        assert_eq!([false, true].map(selected), [Some(0), Some(1)]);
+        // 0.276 / √n + 108 / (1 + n) falls below 0.2 + 0.276 / √6000 + 108 / 6001 at n = 515.
+        assert_eq!([earned(false), earned(true)], [[6000, 4000], [6000, 515]]);
     }
 }

@@ -7,6 +7,9 @@ use super::{Edge, NodeId, Proof, ROOT, Tree};
 
 /// The visits that a node's own estimate counts for, in a sharp tree.
 const ESTIMATE_WEIGHT: f32 = 2.0;
+/// In a sharp tree, a leaf's estimate moves this share of the way to what its parent expected. That is
+/// a second opinion, and the evaluator's errors in the two positions partly cancel.
+const PARENT_SHARE: f32 = 0.3;
 /// A proof says as much about a pattern as at least this many visits.
 const PROOF_VISITS: u32 = 4;
 
@@ -21,7 +24,11 @@ impl<G: Game> Tree<G> {
     ) {
         let Some(leaf) = path.pop() else { return };
         // An evaluator that overflows must not poison the tree.
-        let value = if value.0.is_nan() { 0.0 } else { value.0.clamp(-1.0, 1.0) };
+        let mut value = if value.0.is_nan() { 0.0 } else { value.0.clamp(-1.0, 1.0) };
+        if let Some(&parent) = path.last().filter(|_| self.is_sharp) {
+            let expected = self.expectation(parent).for_first_seat(self[parent].position.mover());
+            value += PARENT_SHARE * (expected.for_mover(self[leaf].position.mover()).0 - value);
+        }
         self.expand(leaf, MoverValue(value), moves, priors);
         self.back_up(path, leaf);
     }
@@ -52,6 +59,14 @@ impl<G: Game> Tree<G> {
         if !moves.is_empty() {
             self.add_edges(id, moves, priors);
         }
+    }
+
+    /// What a sharp tree expects of a new move from a node. It lies between the node's mean and its
+    /// estimate: if the tried moves fall short, the evaluator may have seen a better one.
+    pub fn expectation(&self, id: NodeId) -> MoverValue {
+        let node = &self[id];
+        let estimate = self.biases.corrected(node.bias, node.estimate.0);
+        MoverValue(estimate.midpoint(node.value.for_mover(node.position.mover()).0))
     }
 
     /// Counts another visit to a proven node.
@@ -105,5 +120,26 @@ impl<G: Game> Tree<G> {
         let proofs = self.opened(id).iter().filter_map(|edge| self[edge.child?].proof);
         let best = proofs.max_by_key(|proof| proof.preference(mover))?;
         Some(Proof { plies: best.plies.saturating_add(1), ..best })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pathozero_rules::toys::TicTacToe;
+
+    use super::*;
+
+    #[test]
+    fn a_sharp_tree_draws_a_leaf_towards_what_its_parent_expected() {
+        for (is_sharp, expected) in [(false, 0.5), (true, 0.2)] {
+            let mut tree = Tree { is_sharp, ..Tree::default() };
+            let root = tree.add(TicTacToe::default());
+            tree.complete(&mut vec![root], MoverValue(0.5), &[0], &[1.0]);
+            let leaf = tree.open(root, 0);
+            tree.complete(&mut vec![root, leaf], MoverValue(0.5), &[], &[]);
+
+            assert!((tree[root].estimate.0 - 0.5).abs() < 1e-6);
+            assert!((tree[leaf].estimate.0 - expected).abs() < 1e-6);
+        }
     }
 }

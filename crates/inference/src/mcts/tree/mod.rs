@@ -52,7 +52,7 @@ impl Proof {
 pub(super) struct Node<G> {
     pub position: G,
     pub proof: Option<Proof>,
-    /// The evaluator's own judgement.
+    /// The evaluator's judgement, which a sharp tree draws towards what the parent expected.
     pub estimate: MoverValue,
     /// The mean over this node and the moves that are not refuted.
     pub value: FirstSeatValue,
@@ -91,9 +91,9 @@ pub(super) struct Tree<G: Game> {
     /// Whether the root is recomputed only when it may be proven. A Gumbel search needs neither
     /// its mean, its visits nor its likeliest edge, and its many children make them slow.
     pub is_root_lazy: bool,
-    /// Whether backups lean towards the best move and correct the evaluator's bias, variants share
-    /// their visits, first values are doubted, and the sides explore unequally. Playouts are too
-    /// noisy for that, and in a Gumbel search one candidate must not depend on another.
+    /// Whether backups lean towards the best move and correct the evaluator's errors, and selection
+    /// has its [outlook](super::outlook). Playouts are too noisy for that, and in a Gumbel search
+    /// one candidate must not depend on another.
     pub is_sharp: bool,
     biases: Biases,
 }

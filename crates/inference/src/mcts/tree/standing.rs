@@ -37,6 +37,11 @@ impl Standing {
         self.verdict == Verdict::Loses
     }
 
+    /// Whether the move has a value, and is not refuted.
+    pub fn holds(&self) -> bool {
+        self.visits > 0 && !self.is_refuted()
+    }
+
     /// Whether a simulation has begun with this move, and is not yet backed up.
     pub const fn is_pending(&self) -> bool {
         self.visits == 0 || self.under_way > 0
