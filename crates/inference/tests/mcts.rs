@@ -174,7 +174,8 @@ fn other_ideas_are_tried_before_the_variants_of_one() {
     let candidates = search.analysis().unwrap().candidates;
     let tried: Vec<_> = candidates.iter().filter(|it| it.visits > 0).map(|it| it.choice).collect();
     let variants_in = |moves: &[_], one| {
-        moves.iter().filter(|&&other| other != one && Position::are_variants(one, other)).count()
+        let is_variant = |other| other != one && Position::family(other) == Position::family(one);
+        moves.iter().filter(|&&other| is_variant(other)).count()
     };
     assert!(tried.len() > 2 && tried.iter().any(|&one| variants_in(&start.legal_moves(), one) > 0));
     assert!(tried.iter().all(|&one| variants_in(&tried, one) == 0), "{tried:?}");

@@ -7,7 +7,7 @@ use crate::position::Stage;
 use crate::setup::SETUP_CHOICES;
 use crate::{
     Cells, Encoder, Encoding, Game, Move, Outcome, PolicyIndices, Position, Rng, Rules, Seat, Side,
-    Symmetry, Terrain, World, encoding,
+    Symmetry, Terrain, WholeTurn, World, encoding,
 };
 
 impl Position {
@@ -158,9 +158,18 @@ impl Game for Position {
         Some(hash([plague | self.tokens_and_mover(), doctor]))
     }
 
-    /// Turns that differ in their markers alone.
-    fn are_variants(one: Move, next: Move) -> bool {
-        matches!((one, next), (Move::Turn(one), Move::Turn(next)) if one.stride() == next.stride())
+    /// All of a turn but its markers.
+    #[inline]
+    fn family(of: Move) -> Option<u64> {
+        let Move::Turn(turn) = of else { return None };
+        Some(with_piece(turn, (turn.token.index() << 8 | turn.opposing_token.index()) as u32))
+    }
+
+    /// What a turn does on the board, wherever the tokens go.
+    #[inline]
+    fn motif(of: Move) -> Option<u64> {
+        let Move::Turn(turn) = of else { return None };
+        Some(with_piece(turn, turn.marks.bits()))
     }
 
     /// Matches have shown that the Plague gains more from depth, and the Doctor from a wider choice.
@@ -187,6 +196,11 @@ impl Game for Position {
         words[0] |= self.tokens_and_mover();
         hash(words)
     }
+}
+
+/// One number for where a turn's piece starts and ends, and for some other part of it.
+const fn with_piece(turn: WholeTurn, other: u32) -> u64 {
+    (other as u64) << 16 | (turn.from.index() << 8 | turn.to.index()) as u64
 }
 
 fn hash<const N: usize>(words: [u64; N]) -> u64 {

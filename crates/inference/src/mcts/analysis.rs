@@ -44,7 +44,7 @@ impl<M: Copy> Analysis<M> {
         let root = &tree[ROOT];
         let mover = root.position.mover();
         let probability = selection.unsoftened(tree);
-        let candidate = |edge: &Edge<M>| Candidate::of(tree, edge, probability(edge.prior));
+        let candidate = |edge: &Edge<M>| Candidate::of(tree, edge, probability(edge));
         let mut candidates: Vec<_> = ranked(tree, ROOT).into_iter().map(candidate).collect();
         if candidates.is_empty() {
             let wins = winning_moves(&root.position);

@@ -57,7 +57,7 @@ pub(super) fn by_visits<G: Game>(tree: &Tree<G>, selection: Selection) -> Choice
     if policy.is_empty() {
         let untried = edges.iter().take_while(|edge| edge.child().is_none());
         let probability = selection.unsoftened(tree);
-        policy.extend(untried.map(|edge| (edge.choice, probability(edge.prior))));
+        policy.extend(untried.map(|edge| (edge.choice, probability(edge))));
     }
     choose_first(tree, policy)
 }

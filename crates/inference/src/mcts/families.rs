@@ -1,7 +1,9 @@
-//! Moves that are [variants](Game::are_variants) of one another.
+//! Moves that are variants of one another, and so of one [family](Game::family).
 //!
 //! A network gives a good idea's variants similar priors, so plain PUCT tries them all before the
 //! next idea. Here a visit to one counts a little for the rest.
+
+use pathozero_rules::Game;
 
 use super::tree::Edge;
 
@@ -37,6 +39,10 @@ impl Families {
     pub fn untried_penalty<M>(&self, edge: &Edge<M>) -> f32 {
         if self.0[place(edge)] > 0 { UNTRIED_PENALTY } else { 0.0 }
     }
+}
+
+pub(crate) fn are_variants<G: Game>(one: G::Move, other: G::Move) -> bool {
+    G::family(one).is_some_and(|family| Some(family) == G::family(other))
 }
 
 /// The first place is that of the moves with no variants.

@@ -26,6 +26,7 @@ use std::time::{Duration, Instant};
 use pathozero_rules::{Game, Rng, seeded_rng};
 
 pub use analysis::{Analysis, Candidate};
+pub(crate) use families::are_variants;
 pub use gumbel::Gumbel;
 pub use selection::Selection;
 pub use tree::Proof;

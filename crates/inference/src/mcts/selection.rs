@@ -28,7 +28,7 @@ pub enum Selection {
 
 impl Selection {
     /// For a network.
-    pub const PUCT: Self = Self::Puct { exploration: 1.6, untried_penalty: 0.0, softening: 1.8 };
+    pub const PUCT: Self = Self::Puct { exploration: 1.4, untried_penalty: 0.0, softening: 1.8 };
     /// Below the root of a Gumbel search, whose policy target builds on the network's own prior.
     pub(super) const BELOW_GUMBEL: Self =
         Self::Puct { exploration: 1.5, untried_penalty: 0.3, softening: 1.0 };
@@ -47,11 +47,11 @@ impl Selection {
         }
     }
 
-    /// Gives the evaluator's own probability for any prior of the root.
-    pub(super) fn unsoftened<G: Game>(self, tree: &Tree<G>) -> impl Fn(f32) -> f32 {
-        let sharpen = move |prior: f32| prior.powf(self.softening());
-        let total: f32 = tree.edges(ROOT).iter().map(|edge| sharpen(edge.prior)).sum();
-        move |prior| sharpen(prior) / total
+    /// Gives the evaluator's own probability for any move of the root.
+    pub(super) fn unsoftened<G: Game>(self, tree: &Tree<G>) -> impl Fn(&Edge<G::Move>) -> f32 {
+        let sharpen = move |edge: &Edge<G::Move>| edge.first_prior.powf(self.softening());
+        let total: f32 = tree.edges(ROOT).iter().map(sharpen).sum();
+        move |edge| sharpen(edge) / total
     }
 
     const fn softening(self) -> f32 {

@@ -6,6 +6,7 @@ use pathozero_rules::{Game, MoverValue};
 
 use super::Strategy;
 use crate::Evaluation;
+use crate::mcts::are_variants;
 
 /// The log of the cost of a position that the network thinks even, and how fast it falls with the log odds.
 const EVEN_LOG_COST: f32 = 4.7;
@@ -18,7 +19,7 @@ const LOG_COST_PER_TURN: f32 = 0.5;
 const USUAL_DEFENCES: f32 = 25.0;
 /// A move looks dearer by its odds against the favourite, to this power.
 const PRIOR_POWER: f32 = 0.55;
-/// The attacker's nth likeliest [variant](Game::are_variants) of an idea looks dearer by n to this
+/// The attacker's nth likeliest [variant](Game::family) of an idea looks dearer by n to this
 /// power, since variants mostly win or fail together.
 const VARIANT_POWER: i32 = 2;
 /// The odds against a move that has won a position like this one.
@@ -216,7 +217,7 @@ impl<G: Game> Node<G> {
     }
 
     fn put_off_variants(&mut self) {
-        for family in self.untried.chunk_by_mut(|one, next| G::are_variants(one.0, next.0)) {
+        for family in self.untried.chunk_by_mut(|one, next| are_variants::<G>(one.0, next.0)) {
             family.sort_by(|one, other| one.1.total_cmp(&other.1));
             for ((_, odds), rank) in family.iter_mut().zip(1..) {
                 *odds *= (rank as f32).powi(VARIANT_POWER);

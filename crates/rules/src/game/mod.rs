@@ -139,10 +139,16 @@ pub trait Game:
         None
     }
 
-    /// Whether two moves that are listed together differ only in a detail. A search that has looked
-    /// at one is in less of a hurry to look at the other.
-    fn are_variants(_one: Self::Move, _next: Self::Move) -> bool {
-        false
+    /// A number that moves share if they differ only in a detail. Such variants should be listed
+    /// together. A search that has looked at one is in less of a hurry to look at the others.
+    fn family(_of: Self::Move) -> Option<u64> {
+        None
+    }
+
+    /// A number that moves share if they do the same thing, even in different positions. A search
+    /// that has seen one do well tries the others sooner.
+    fn motif(_of: Self::Move) -> Option<u64> {
+        None
     }
 
     /// How widely a search in play should look among the mover's moves. It multiplies the weight of

@@ -46,6 +46,10 @@ impl Marks {
         Self(entries.into_iter().fold(0, |marks, entry| marks << SLOT_BITS | entry))
     }
 
+    pub const fn bits(self) -> u32 {
+        self.0
+    }
+
     /// A hash whose low bits are all good, by Fibonacci hashing.
     pub const fn scattered(self) -> usize {
         (self.0.wrapping_mul(0x9e37_79b9) >> 20) as usize

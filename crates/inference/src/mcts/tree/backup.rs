@@ -41,8 +41,12 @@ impl<G: Game> Tree<G> {
                 proof.outcome == Outcome::Win(self[id].position.mover())
                     || self.unopened(id).is_empty()
             });
+            let visits_before = self[id].visits;
             if id != ROOT || !self.is_root_lazy || may_be_proven {
                 self.refresh(id);
+            }
+            if self.is_sharp {
+                self.record(id, visits_before, end);
             }
             end = id;
         }

@@ -4,57 +4,36 @@
 //! misjudges them all. This is the subtree value bias of David Wu's *`KataGo` methods*.
 
 use pathozero_rules::Game;
-use rustc_hash::FxHashMap;
+
+use super::means::{Means, Part};
 
 /// The share of a pattern's mean error that is taken off an estimate.
 const CORRECTION: f32 = 0.7;
 
-/// What search has added to some estimates, as a weighted sum.
-#[derive(Clone, Copy, Debug, Default)]
-struct Bias {
-    sum: f32,
-    weight: f32,
-}
-
-/// What one position adds to the bias of its pattern.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Part {
-    place: u32,
-    own: Bias,
-}
-
+/// What search has added to the estimates of each pattern.
 #[derive(Debug, Default)]
-pub(super) struct Biases {
-    places: FxHashMap<u64, u32>,
-    all: Vec<Bias>,
-}
+pub(super) struct Biases(Means<u64>);
 
 impl Biases {
+    pub fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+
     /// That of a new position, if it has a pattern.
     pub fn part_for(&mut self, position: &impl Game) -> Option<Part> {
-        let place = *self.places.entry(position.pattern()?).or_insert_with(|| {
-            self.all.push(Bias::default());
-            self.all.len() as u32 - 1
-        });
-        Some(Part { place, own: Bias::default() })
+        Some(self.0.new_part(position.pattern()?))
     }
 
     /// The evaluator's estimate of a position, less its likely error.
     pub fn corrected(&self, part: Option<Part>, estimate: f32) -> f32 {
-        let Some(Part { place, .. }) = part else { return estimate };
-        let Bias { sum, weight } = self.all[place as usize];
-        (estimate + CORRECTION * sum / (1.0 + weight)).clamp(-1.0, 1.0)
+        let Some(part) = part else { return estimate };
+        (estimate + CORRECTION * self.0.whole(part).shrunk_by(1.0)).clamp(-1.0, 1.0)
     }
 
     /// Makes it the part of a position in which so many visits have found this error.
     pub fn revise(&mut self, part: &mut Part, error: f32, visits: u32) {
         // The visits to the power of 3/4, since they are far from independent.
-        let weight = (visits as f32 * (visits as f32).sqrt()).sqrt();
-        let (now, whole) =
-            (Bias { sum: weight * error, weight }, &mut self.all[part.place as usize]);
-        whole.sum += now.sum - part.own.sum;
-        whole.weight += now.weight - part.own.weight;
-        part.own = now;
+        self.0.revise(part, error, (visits as f32 * (visits as f32).sqrt()).sqrt());
     }
 }
 

@@ -2,24 +2,33 @@
 
 mod backup;
 mod bias;
+mod history;
+mod means;
 mod standing;
 
-use std::num::NonZeroU8;
+use std::num::{NonZeroU8, NonZeroU32};
 use std::ops::{Index, Range};
 
 use pathozero_rules::{FirstSeatValue, Game, MoverValue, Outcome, Seat};
 
-use super::families::MOST_FAMILIES;
+use super::families::{MOST_FAMILIES, are_variants};
 use super::formulas::first_best;
-use bias::{Biases, Part};
+use bias::Biases;
+use history::{Entries, Records};
+use means::Part;
 pub(super) use standing::Standing;
 
+/// It counts from 1, so that an edge's child takes no more room for being optional.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct NodeId(u32);
+pub(super) struct NodeId(NonZeroU32);
 
 impl NodeId {
+    const fn at(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
     pub const fn index(self) -> usize {
-        self.0 as usize
+        self.0.get() as usize - 1
     }
 }
 
@@ -65,13 +74,24 @@ pub(super) struct Node<G> {
     opened: u32,
     /// Its part in the bias of its pattern.
     bias: Option<Part>,
+    entries: Entries,
+}
+
+impl<G> Node<G> {
+    /// Those of its edges, among the tree's.
+    const fn places(&self) -> Range<usize> {
+        self.edges.start as usize..self.edges.end as usize
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Edge<M> {
     pub choice: M,
+    /// A sharp tree revises it by the move's [history].
     pub prior: f32,
-    /// A number that it shares with its [variants](Game::are_variants), if it has any.
+    /// As the evaluator gave it.
+    pub first_prior: f32,
+    /// The number of its [family](Game::family) in this node, if it has any variants.
     pub family: Option<NonZeroU8>,
     pub standing: Standing,
     child: Option<NodeId>,
@@ -91,17 +111,18 @@ pub(super) struct Tree<G: Game> {
     /// Whether the root is recomputed only when it may be proven. A Gumbel search needs neither
     /// its mean, its visits nor its likeliest edge, and its many children make them slow.
     pub is_root_lazy: bool,
-    /// Whether backups lean towards the best move and correct the evaluator's errors, and selection
-    /// has its [outlook](super::outlook). Playouts are too noisy for that, and in a Gumbel search
-    /// one candidate must not depend on another.
+    /// Whether backups lean towards the best move and correct the evaluator's errors, priors follow
+    /// the [history], and selection has its [outlook](super::outlook). Playouts are too noisy for
+    /// that, and in a Gumbel search one candidate must not depend on another.
     pub is_sharp: bool,
     biases: Biases,
+    records: Records,
 }
 
 impl<G: Game> Default for Tree<G> {
     fn default() -> Self {
-        let (nodes, edges, biases) = Default::default();
-        Self { nodes, edges, is_root_lazy: false, is_sharp: false, biases }
+        let (nodes, edges, biases, records) = Default::default();
+        Self { nodes, edges, is_root_lazy: false, is_sharp: false, biases, records }
     }
 }
 
@@ -113,7 +134,7 @@ impl<G: Game> Index<NodeId> for Tree<G> {
     }
 }
 
-pub(super) const ROOT: NodeId = NodeId(0);
+pub(super) const ROOT: NodeId = NodeId::at(0);
 
 impl<G: Game> Tree<G> {
     pub fn len(&self) -> usize {
@@ -125,18 +146,18 @@ impl<G: Game> Tree<G> {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.nodes[..]) + size_of_val(&self.edges[..])
+        let learnt = self.biases.bytes() + self.records.bytes();
+        size_of_val(&self.nodes[..]) + size_of_val(&self.edges[..]) + learnt
     }
 
     pub fn clear(&mut self) {
         self.nodes.clear();
         self.edges.clear();
-        self.biases = Biases::default();
+        (self.biases, self.records) = Default::default();
     }
 
     pub fn edges(&self, id: NodeId) -> &[Edge<G::Move>] {
-        let Range { start, end } = self[id].edges;
-        &self.edges[start as usize..end as usize]
+        &self.edges[self[id].places()]
     }
 
     /// The edges that have a child.
@@ -183,13 +204,18 @@ impl<G: Game> Tree<G> {
             edges: 0..0,
             opened: 0,
             bias: None,
+            entries: Entries::default(),
         });
-        NodeId(self.nodes.len() as u32 - 1)
+        NodeId::at(self.nodes.len() - 1)
     }
 
     /// Adds the child of an unopened edge, and moves that edge up to join the opened ones.
     pub fn open(&mut self, id: NodeId, edge: usize) -> NodeId {
-        let child = self.add(self[id].position.after(self.edges(id)[edge].choice));
+        let choice = self.edges(id)[edge].choice;
+        let child = self.add(self[id].position.after(choice));
+        if self.is_sharp {
+            self.node_mut(child).entries = self.new_entries(id, choice);
+        }
         let place = edge - self[id].opened as usize;
         let unopened = self.unopened_mut(id);
         unopened.swap(0, place);
@@ -211,6 +237,7 @@ impl<G: Game> Tree<G> {
         self.edges.extend(moves.iter().zip(priors).map(|(&choice, &prior)| Edge {
             choice,
             prior,
+            first_prior: prior,
             family: None,
             standing: Standing::default(),
             child: None,
@@ -218,12 +245,13 @@ impl<G: Game> Tree<G> {
         self.node_mut(id).edges = start..self.edges.len() as u32;
         if self.is_sharp {
             self.number_families(id);
+            self.review_priors(id);
         }
         self.bring_likeliest_forward(id);
     }
 
     fn number_families(&mut self, id: NodeId) {
-        let alike = |one: &Edge<_>, next: &Edge<_>| G::are_variants(one.choice, next.choice);
+        let alike = |one: &Edge<_>, next: &Edge<_>| are_variants::<G>(one.choice, next.choice);
         let families = self.unopened_mut(id).chunk_by_mut(alike).filter(|it| it.len() > 1);
         for (number, family) in (1..=MOST_FAMILIES).zip(families) {
             for edge in family {
@@ -251,20 +279,18 @@ impl<G: Game> Tree<G> {
     /// Keeps just what is known from `position` on, which may be nothing. Gives each kept node
     /// with the id that it had, in order.
     pub fn keep_subtree(&mut self, position: &G) -> Vec<Renumbered> {
-        let (biases, old) = (std::mem::take(&mut self.biases), std::mem::take(self));
+        let old = std::mem::take(self);
         self.is_sharp = old.is_sharp;
         let mut kept = Vec::new();
         let mut keep = |nodes: &mut Vec<_>, was: NodeId, way_in| {
-            let now = NodeId(nodes.len() as u32);
+            let now = NodeId::at(nodes.len());
             nodes.push(Node { way_in, ..old[was].clone() });
             kept.push(Renumbered { was, now });
             now
         };
-        let same = (0..old.len() as u32).map(NodeId).filter(|&id| old[id].position == *position);
-        if let Some(root) = same.max_by_key(|&id| old[id].visits) {
-            keep(&mut self.nodes, root, None);
-            self.biases = biases;
-        }
+        let same = (0..old.len()).map(NodeId::at).filter(|&id| old[id].position == *position);
+        let Some(root) = same.max_by_key(|&id| old[id].visits) else { return Vec::new() };
+        keep(&mut self.nodes, root, None);
         let mut next = 0;
         while let Some(node) = self.nodes.get_mut(next) {
             let (Range { start, end }, mover) = (node.edges.clone(), node.position.mover());
@@ -276,6 +302,7 @@ impl<G: Game> Tree<G> {
             }
             next += 1;
         }
+        (self.biases, self.records) = (old.biases, old.records);
         kept
     }
 
