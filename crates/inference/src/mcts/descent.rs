@@ -23,10 +23,9 @@ impl<G: Game> Search<G> {
     /// Runs a simulation down from the end of `path`, or from the root. `path` is emptied if the
     /// simulation is over.
     pub(super) fn descend(&mut self, path: &mut Vec<NodeId>) -> Descent {
-        let selection = self.selection();
         self.tree.release(path);
         let (mut node, mut edge) = match path.pop() {
-            Some(listed) => (listed, selection.select(&self.tree, listed)),
+            Some(listed) => (listed, self.edge_from(listed)),
             None => (ROOT, self.root_edge()),
         };
         let end = loop {
@@ -46,7 +45,7 @@ impl<G: Game> Search<G> {
                     self.tree.reserve(path);
                     return Descent::Unlisted(child);
                 }
-                Some(child) => (node, edge) = (child, selection.select(&self.tree, child)),
+                Some(child) => (node, edge) = (child, self.edge_from(child)),
             }
         };
         self.tree.reserve(path);
@@ -64,9 +63,14 @@ impl<G: Game> Search<G> {
         Descent::Leaf(end)
     }
 
+    fn edge_from(&mut self, id: NodeId) -> Option<usize> {
+        self.tree.enter(id);
+        self.selection().select(&self.tree, id)
+    }
+
     fn root_edge(&mut self) -> Option<usize> {
         let Goal::Explore(gumbel) = self.goal else {
-            return self.selection().select(&self.tree, ROOT);
+            return self.edge_from(ROOT);
         };
         let halving =
             self.halving.get_or_insert_with(|| Halving::new(gumbel, &self.tree, &mut self.rng));

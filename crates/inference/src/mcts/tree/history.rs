@@ -15,13 +15,13 @@ use super::{NodeId, Tree};
 const WEIGHTS: [f32; 2] = [2.5, 1.8];
 /// A record is shrunk as if it had this weight of no advantage.
 const SHRINKAGE: f32 = 2.0;
-/// A node reads the records when it gets its moves, and whenever its visits double, from this many on.
+/// A node reads the records when it is first entered, and whenever its visits double, from this many on.
 const FIRST_REVIEW: u32 = 4;
 
 /// Where a move was made, and which it was.
 type Key = (u64, u64);
 pub(super) type Records = Means<Key>;
-/// What the move that leads to a node adds to its records.
+/// One move's parts in its two records.
 pub(super) type Entries = [Option<Part>; 2];
 
 fn keys_in<G: Game>(position: &G) -> impl Fn(G::Move) -> [Option<Key>; 2] + use<G> {
@@ -45,13 +45,12 @@ impl<G: Game> Tree<G> {
         let visits = self[parent].visits;
         if visits >= FIRST_REVIEW && visits.ilog2() > visits_before.ilog2() {
             self.review_priors(parent);
-            self.bring_likeliest_forward(parent);
         }
     }
 
     /// A tried move is judged by what others add to its records, since its own part is in its value.
     pub(super) fn review_priors(&mut self, id: NodeId) {
-        let (Self { nodes, edges, records, .. }, mut total) = (self, 0.0);
+        let (Self { nodes, edges, records, .. }, mut total) = (&mut *self, 0.0);
         let node = &nodes[id.index()];
         let (edges, keys) = (&mut edges[node.places()], keys_in(&node.position));
         for edge in &mut *edges {
@@ -65,6 +64,7 @@ impl<G: Game> Tree<G> {
         for edge in edges {
             edge.prior /= total;
         }
+        self.bring_likeliest_forward(id);
     }
 }
 
@@ -108,6 +108,7 @@ mod tests {
             let other = tree.open(ROOT, 1);
             tree.complete(&mut vec![ROOT, other], EVEN, &replies, &[0.6, 0.4]);
 
+            tree.enter(other);
             let likeliest = tree.unopened(other)[0];
             assert_eq!(likeliest.choice, replies[usize::from(is_sharp)]);
             assert!(likeliest.prior > 0.5 && likeliest.prior < 0.7, "{likeliest:?}");

@@ -74,6 +74,7 @@ pub(super) struct Node<G> {
     opened: u32,
     /// Its part in the bias of its pattern.
     bias: Option<Part>,
+    /// What the move that leads here adds to the [history].
     entries: Entries,
 }
 
@@ -165,7 +166,7 @@ impl<G: Game> Tree<G> {
         &self.edges(id)[..self[id].opened as usize]
     }
 
-    /// The edges that have no child yet, the likeliest first.
+    /// The edges that have no child yet. Once the node is [entered](Self::enter), the likeliest is first.
     pub fn unopened(&self, id: NodeId) -> &[Edge<G::Move>] {
         &self.edges(id)[self[id].opened as usize..]
     }
@@ -245,9 +246,17 @@ impl<G: Game> Tree<G> {
         self.node_mut(id).edges = start..self.edges.len() as u32;
         if self.is_sharp {
             self.number_families(id);
+        } else {
+            self.bring_likeliest_forward(id);
+        }
+    }
+
+    /// Readies a node for a simulation to choose among its moves. A sharp tree first orders them here,
+    /// so that what it reads of their history does not depend on when they were listed.
+    pub fn enter(&mut self, id: NodeId) {
+        if self.is_sharp && self[id].opened == 0 {
             self.review_priors(id);
         }
-        self.bring_likeliest_forward(id);
     }
 
     fn number_families(&mut self, id: NodeId) {
