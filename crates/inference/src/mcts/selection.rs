@@ -196,7 +196,7 @@ mod tests {
             let earned = Selection::PUCT.earned_visits(&tree);
             [0, 1].map(|edge| earned(&tree.edges(ROOT)[edge]))
         };
-        // 0.276 / √n + 108 / (1 + n) falls below 0.2 + 0.276 / √6000 + 108 / 6001 at n = 515.
-        assert_eq!([earned(false), earned(true)], [[6000, 4000], [6000, 515]]);
+        // 0.276 / √n + 94.5 / (1 + n) falls below 0.2 + 0.276 / √6000 + 94.5 / 6001 at n = 457.
+        assert_eq!([earned(false), earned(true)], [[6000, 4000], [6000, 457]]);
     }
 }
