@@ -108,7 +108,7 @@ impl ConvolutionShape {
     /// The input's gradient is the output's, convolved with mirrored and transposed filters. The
     /// weights' gradient is taken through that same convolution, so one transform serves both.
     pub fn backward(self, workspace: &mut Workspace, mut pass: Backward<'_>) {
-        let Workspace { path, inputs, outputs, weights, weight_gradient } = workspace;
+        let Workspace { path, inputs, outputs, weights, weight_gradient, .. } = workspace;
         let boards = self.boards_in(pass.gradient);
         pass.check(boards * self.cells() * self.inputs, self.weights(), pass.gradient.len());
         if pass.input_gradient.is_some() {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::multiply::{multiply, multiply_add};
 use crate::path::vectorised;
+use crate::rows::{Term, add_rows, terms_of};
 use crate::stack::{Layout, Stack, View};
 use crate::vector::Vector;
 use crate::{Backward, Finish, Workspace};
@@ -46,14 +47,17 @@ impl Dense {
         finish: Finish<'_>,
         output: &mut [f32],
     ) {
-        let Workspace { path, outputs, .. } = workspace;
+        let Workspace { path, outputs, terms, .. } = workspace;
         let DenseShape { inputs, outputs: columns } = self.shape;
         let rows = output.len() / columns;
         finish.check(rows, columns, output.len());
         assert_eq!(output.len(), rows * columns, "the output is not whole rows");
         let input = View::new(input, rows, inputs);
         for run in runs(rows) {
-            multiply(*path, input.rows(&run), &self.weights, outputs);
+            match run.len() {
+                1 => multiply_row(*path, input.rows(&run).values(), &self.weights, terms, outputs),
+                _ => multiply(*path, input.rows(&run), &self.weights, outputs),
+            }
             finish_rows(*path, outputs, run.start, finish, output);
         }
     }
@@ -62,7 +66,7 @@ impl Dense {
 impl DenseShape {
     /// Writes the gradients of a dense layer of this shape.
     pub fn backward(self, workspace: &mut Workspace, mut pass: Backward<'_>) {
-        let Workspace { path, inputs, outputs, weights, weight_gradient } = workspace;
+        let Workspace { path, inputs, outputs, weights, weight_gradient, .. } = workspace;
         let rows = pass.gradient.len() / self.outputs;
         pass.check(rows * self.inputs, self.inputs * self.outputs, rows * self.outputs);
         if rows == 0 {
@@ -88,6 +92,22 @@ impl DenseShape {
 
 fn runs(rows: usize) -> impl Iterator<Item = Range<usize>> {
     (0..rows).step_by(RUN).map(move |first| first..rows.min(first + RUN))
+}
+
+vectorised!(
+    /// A lone row spends its time on loading weights, so it skips those of its zeros. Most globals are
+    /// zero, and so is much of what a rectifier gives.
+    fn multiply_row(row: &[f32], weights: &Stack, room: &mut Vec<Term>, product: &mut Stack)
+        = sum_terms::<V>
+);
+
+#[inline(always)]
+fn sum_terms<V: Vector>(row: &[f32], weights: &Stack, room: &mut Vec<Term>, product: &mut Stack) {
+    let Layout { columns, row_stride, .. } = weights.layout();
+    product.reshape(1, 1, columns);
+    let sums = &mut product.values_mut()[..row_stride];
+    sums.fill(0.0);
+    add_rows::<V>(terms_of(row, room), weights.matrix(0), sums);
 }
 
 vectorised!(

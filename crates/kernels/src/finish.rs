@@ -41,7 +41,8 @@ impl Finish<'_> {
         }
     }
 
-    /// Finishes the sums of so many channels, which are padded to whole vectors, and stores them.
+    /// Finishes the sums of so many channels, which are padded to whole vectors, and stores them. It may
+    /// spoil what follows the row, so rows must be stored in order.
     #[inline(always)]
     pub(crate) fn store_row<V: Vector>(
         self,
@@ -58,7 +59,8 @@ impl Finish<'_> {
         }
         if rest > 0 {
             let sums = V::load(&sums[whole..][..V::LANES]).add(self.bias_at(whole, rest));
-            self.store(sums, output, place + whole, rest);
+            // Some processors take many times as long to store through a mask.
+            self.store(sums, output, place + whole, V::LANES.min(output.len() - place - whole));
         }
     }
 

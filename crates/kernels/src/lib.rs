@@ -18,6 +18,7 @@ mod finish;
 mod multiply;
 mod path;
 mod pool;
+mod rows;
 mod softmax;
 mod sparse;
 mod stack;

@@ -1,5 +1,9 @@
 //! Each channel's mean and maximum over a board.
 
+use crate::KernelPath;
+use crate::path::vectorised;
+use crate::vector::Vector;
+
 /// Writes the means of one board's channels, and then their maxima.
 ///
 /// # Panics
@@ -8,14 +12,23 @@ pub fn pool(board: &[f32], pooled: &mut [f32]) {
     let (means, maxima) = pooled.split_at_mut(pooled.len() / 2);
     let channels = means.len();
     assert!(maxima.len() == channels && board.len().is_multiple_of(channels));
-    means.fill(0.0);
-    maxima.fill(f32::NEG_INFINITY);
+    pool_channels(KernelPath::chosen(), board, means, maxima);
+}
+
+vectorised!(fn pool_channels(board: &[f32], means: &mut [f32], maxima: &mut [f32]) = pool_each::<V>);
+
+#[inline(always)]
+fn pool_each<V: Vector>(board: &[f32], means: &mut [f32], maxima: &mut [f32]) {
+    let channels = means.len();
     let share = channels as f32 / board.len() as f32;
-    for cell in board.chunks_exact(channels) {
-        for ((mean, maximum), &value) in means.iter_mut().zip(&mut *maxima).zip(cell) {
-            *mean += share * value;
-            *maximum = if value > *maximum { value } else { *maximum };
+    for first in (0..channels).step_by(V::LANES) {
+        let (mut mean, mut maximum) = (V::splat(0.0), V::splat(f32::NEG_INFINITY));
+        for cell in board.chunks_exact(channels) {
+            let values = V::load(&cell[first..]);
+            (mean, maximum) = (mean.add(values.scale(share)), maximum.at_least(values));
         }
+        mean.store(&mut means[first..]);
+        maximum.store(&mut maxima[first..]);
     }
 }
 

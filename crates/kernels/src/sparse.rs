@@ -4,6 +4,7 @@
 //! that this is less work than even Winograd's product.
 
 use crate::path::vectorised;
+use crate::rows::{Term, add_rows};
 use crate::stack::{LINE, Stack};
 use crate::vector::Vector;
 use crate::winograd::TILE;
@@ -15,7 +16,7 @@ pub struct SparseBoard {
     channels: usize,
     counts: Vec<usize>,
     /// Each cell has room for all its channels.
-    inputs: Vec<(u32, f32)>,
+    inputs: Vec<Term>,
 }
 
 impl SparseBoard {
@@ -37,7 +38,7 @@ impl SparseBoard {
     }
 
     #[inline(always)]
-    fn on(&self, cell: usize) -> &[(u32, f32)] {
+    fn on(&self, cell: usize) -> &[Term] {
         &self.inputs[cell * self.channels..][..self.counts[cell]]
     }
 }
@@ -122,7 +123,7 @@ fn scatter<V: Vector>(
             for column in 0..width {
                 let first = (row + down - 1) * (width + 2) + column;
                 let sums = &mut sums[first * cell..][..TILE * cell];
-                add_strips::<V>(input.on(row * width + column), strips, sums);
+                add_rows::<V>(input.on(row * width + column), strips, sums);
             }
         }
     }
@@ -131,43 +132,4 @@ fn scatter<V: Vector>(
             finish.store_row::<V>(sums, output, (row * width + column) * outputs, outputs);
         }
     }
-}
-
-/// A strip is a whole number of times three lines, and is summed in as many registers as there are.
-#[inline(always)]
-fn add_strips<V: Vector>(inputs: &[(u32, f32)], strips: &[f32], sums: &mut [f32]) {
-    let mut done = 0;
-    while done < sums.len() {
-        done += match (sums.len() - done) / V::LANES {
-            12.. if V::REGISTERS > 12 => add_part::<V, 12>(inputs, strips, sums, done),
-            6.. => add_part::<V, 6>(inputs, strips, sums, done),
-            _ => add_part::<V, 3>(inputs, strips, sums, done),
-        };
-    }
-}
-
-/// Adds `N` vectors of each input's strip from `start` on, and returns their length.
-#[inline(always)]
-fn add_part<V: Vector, const N: usize>(
-    inputs: &[(u32, f32)],
-    strips: &[f32],
-    sums: &mut [f32],
-    start: usize,
-) -> usize {
-    let (stride, len) = (sums.len(), N * V::LANES);
-    let (sums, mut registers) = (&mut sums[start..][..len], [V::splat(0.0); N]);
-    let lanes = |vector: usize| vector * V::LANES..(vector + 1) * V::LANES;
-    for vector in 0..N {
-        registers[vector] = V::load(&sums[lanes(vector)]);
-    }
-    for &(channel, value) in inputs {
-        let strip = &strips[channel as usize * stride + start..][..len];
-        for vector in 0..N {
-            registers[vector] = registers[vector].add_scaled(value, V::load(&strip[lanes(vector)]));
-        }
-    }
-    for vector in 0..N {
-        registers[vector].store(&mut sums[lanes(vector)]);
-    }
-    len
 }

@@ -1,6 +1,7 @@
 //! What the layers' passes have in common.
 
 use crate::KernelPath;
+use crate::rows::Term;
 use crate::stack::Stack;
 
 /// A kernel path and scratch memory, which grows to the largest job and is then used again.
@@ -11,13 +12,14 @@ pub struct Workspace {
     pub(crate) outputs: Stack,
     pub(crate) weights: Stack,
     pub(crate) weight_gradient: Stack,
+    pub(crate) terms: Vec<Term>,
 }
 
 impl Workspace {
     /// An empty workspace for `path`.
     pub fn new(path: KernelPath) -> Self {
         let [inputs, outputs, weights, weight_gradient] = Default::default();
-        Self { path, inputs, outputs, weights, weight_gradient }
+        Self { path, inputs, outputs, weights, weight_gradient, terms: Vec::new() }
     }
 }
 

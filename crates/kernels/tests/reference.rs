@@ -195,6 +195,23 @@ fn dense_layers_match_the_definition() {
 }
 
 #[test]
+fn a_row_with_zeros_gives_the_same_bits_alone_as_among_others() {
+    let (inputs, mut rng) = (40, Xoshiro256PlusPlus::seed_from_u64(1));
+    for outputs in [3, 32, 48, 64, 107, 200] {
+        let weights: Vec<f32> =
+            (0..inputs * outputs).map(|_| rng.random_range(-1.0..1.0)).collect();
+        let layer = Dense::new(DenseShape { inputs, outputs }, &weights);
+        let row: Vec<_> = (0..inputs).map(|_| rng.random_range(-1.0..1.0_f32).max(0.0)).collect();
+        for workspace in &mut workspaces() {
+            let (mut alone, mut twice) = (vec![f32::NAN; outputs], vec![f32::NAN; 2 * outputs]);
+            layer.forward(workspace, &row, Finish::default(), &mut alone);
+            layer.forward(workspace, &row.repeat(2), Finish::default(), &mut twice);
+            assert_eq!(alone.repeat(2), twice);
+        }
+    }
+}
+
+#[test]
 #[should_panic(expected = "the input has the wrong length")]
 fn a_short_input_is_refused() {
     let mut workspace = Workspace::default();
