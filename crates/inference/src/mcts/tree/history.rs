@@ -7,7 +7,7 @@
 use pathozero_rules::Game;
 
 use super::means::{Means, Part, Sum};
-use super::{NodeId, Tree};
+use super::{Node, NodeId, Tree};
 
 /// A move has two records: that of its [family](Game::family) in its position's
 /// [pattern](Game::pattern), and that of its [motif](Game::motif) anywhere. An advantage of 1 in each
@@ -30,6 +30,14 @@ fn keys_in<G: Game>(position: &G) -> impl Fn(G::Move) -> [Option<Key>; 2] + use<
 }
 
 impl<G: Game> Tree<G> {
+    /// Readies a node for a simulation to choose among its moves. A sharp tree first orders them here,
+    /// so that what it reads of their history does not depend on when they were listed.
+    pub fn enter(&mut self, id: NodeId) {
+        if self.is_sharp && self[id].opened == 0 {
+            self.review_priors(id);
+        }
+    }
+
     pub(super) fn new_entries(&mut self, parent: NodeId, choice: G::Move) -> Entries {
         keys_in(&self[parent].position)(choice).map(|key| Some(self.records.new_part(key?)))
     }
@@ -42,21 +50,29 @@ impl<G: Game> Tree<G> {
         for entry in child.entries.iter_mut().flatten() {
             self.records.revise(entry, advantage, (child.visits as f32).sqrt());
         }
-        let visits = self[parent].visits;
-        if visits >= FIRST_REVIEW && visits.ilog2() > visits_before.ilog2() {
+        let Node { visits, proof, .. } = self[parent];
+        if proof.is_none() && visits >= FIRST_REVIEW && visits.ilog2() > visits_before.ilog2() {
             self.review_priors(parent);
         }
     }
 
     /// A tried move is judged by what others add to its records, since its own part is in its value.
-    pub(super) fn review_priors(&mut self, id: NodeId) {
+    fn review_priors(&mut self, id: NodeId) {
         let (Self { nodes, edges, records, .. }, mut total) = (&mut *self, 0.0);
         let node = &nodes[id.index()];
         let (edges, keys) = (&mut edges[node.places()], keys_in(&node.position));
+        // Variants are listed together, and share a record.
+        let mut latest = (None, None);
         for edge in &mut *edges {
             let sums = match edge.child {
                 Some(child) => nodes[child.index()].entries.map(|entry| Some(records.rest(entry?))),
-                None => keys(edge.choice).map(|key| records.at(&key?)),
+                None => {
+                    let [family, motif] = keys(edge.choice);
+                    if latest.0 != family {
+                        latest = (family, family.and_then(|key| records.at(&key)));
+                    }
+                    [latest.1, motif.and_then(|key| records.at(&key))]
+                }
             };
             edge.prior = edge.first_prior * favour(sums);
             total += edge.prior;
@@ -80,13 +96,14 @@ mod tests {
 
     use super::super::ROOT;
     use super::*;
+    use crate::mcts::are_variants;
 
     const EVEN: MoverValue = MoverValue(0.0);
 
     /// Two variants at the root, and two replies of different families that both allow.
     fn moves(start: &Position) -> ([Move; 2], [Move; 2]) {
         let all = start.legal_moves();
-        let is_family = |two: &&[Move]| Position::family(two[0]) == Position::family(two[1]);
+        let is_family = |two: &&[Move]| are_variants::<Position>(two[0], two[1]);
         let variants: [Move; 2] = all.windows(2).find(is_family).unwrap().try_into().unwrap();
         let mut replies = start.after(variants[0]).legal_moves();
         replies.retain(|&reply| start.after(variants[1]).is_legal(reply));

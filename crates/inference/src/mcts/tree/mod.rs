@@ -177,8 +177,8 @@ impl<G: Game> Tree<G> {
     }
 
     fn unopened_mut(&mut self, id: NodeId) -> &mut [Edge<G::Move>] {
-        let Node { edges: Range { start, end }, opened, .. } = self[id];
-        &mut self.edges[(start + opened) as usize..end as usize]
+        let node = &self.nodes[id.index()];
+        &mut self.edges[node.places()][node.opened as usize..]
     }
 
     pub fn child(&self, id: NodeId, edge: usize) -> Option<NodeId> {
@@ -251,14 +251,6 @@ impl<G: Game> Tree<G> {
         }
     }
 
-    /// Readies a node for a simulation to choose among its moves. A sharp tree first orders them here,
-    /// so that what it reads of their history does not depend on when they were listed.
-    pub fn enter(&mut self, id: NodeId) {
-        if self.is_sharp && self[id].opened == 0 {
-            self.review_priors(id);
-        }
-    }
-
     fn number_families(&mut self, id: NodeId) {
         let alike = |one: &Edge<_>, next: &Edge<_>| are_variants::<G>(one.choice, next.choice);
         let families = self.unopened_mut(id).chunk_by_mut(alike).filter(|it| it.len() > 1);
@@ -302,9 +294,9 @@ impl<G: Game> Tree<G> {
         keep(&mut self.nodes, root, None);
         let mut next = 0;
         while let Some(node) = self.nodes.get_mut(next) {
-            let (Range { start, end }, mover) = (node.edges.clone(), node.position.mover());
-            node.edges = self.edges.len() as u32..self.edges.len() as u32 + end - start;
-            for edge in &old.edges[start as usize..end as usize] {
+            let (edges, mover) = (&old.edges[node.places()], node.position.mover());
+            node.edges = self.edges.len() as u32..(self.edges.len() + edges.len()) as u32;
+            for edge in edges {
                 let way_in = Some((self.edges.len() as u32, mover));
                 let child = edge.child.map(|child| keep(&mut self.nodes, child, way_in));
                 self.edges.push(Edge { child, ..*edge });
