@@ -64,15 +64,14 @@ impl<G: Game> Tree<G> {
         // Variants are listed together, and share a record.
         let mut latest = (None, None);
         for edge in &mut *edges {
-            let sums = match edge.child {
-                Some(child) => nodes[child.index()].entries.map(|entry| Some(records.rest(entry?))),
-                None => {
-                    let [family, motif] = keys(edge.choice);
-                    if latest.0 != family {
-                        latest = (family, family.and_then(|key| records.at(&key)));
-                    }
-                    [latest.1, motif.and_then(|key| records.at(&key))]
+            let sums = if let Some(child) = edge.child {
+                nodes[child.index()].entries.map(|entry| Some(records.rest(entry?)))
+            } else {
+                let [family, motif] = keys(edge.choice);
+                if latest.0 != family {
+                    latest = (family, family.and_then(|key| records.at(&key)));
                 }
+                [latest.1, motif.and_then(|key| records.at(&key))]
             };
             edge.prior = edge.first_prior * favour(sums);
             total += edge.prior;
