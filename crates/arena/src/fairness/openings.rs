@@ -11,9 +11,9 @@ use pathozero_rules::{Game, History, Position, Rng, Seat, seeded_rng};
 use pathozero_selfplay::even_opening;
 use pathozero_weights::Weights;
 
-/// The value for the Plague at which its games are even. Search overrates it: with 3,000 nodes a
-/// turn, it won about 38% of its games from openings valued at 0, and 63% from those at 0.18.
-const EVEN: f32 = 0.1;
+/// The value for the Plague at which well-played games are even. A network overrates the Plague, because
+/// it learns from short searches, in which the Doctor overlooks more.
+const EVEN: f32 = 0.22;
 /// The searches that an opening must pass, each with its nodes and its margin around that value. The
 /// cheap ones come first, and each goes on from the tree of the one before.
 const SEARCHES: [(u32, f32); 5] =
