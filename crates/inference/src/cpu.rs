@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use pathozero_kernels::{
-    Convolution, ConvolutionShape, Dense, DenseShape, Finish, SparseBoard, SparseConvolution,
-    Workspace, pool,
+    Accumulators, BitConvolution, Convolution, ConvolutionShape, Dense, DenseShape, Finish,
+    QuantisedConvolution, SparseBoard, SparseConvolution, Workspace, pool,
 };
 use pathozero_rules::PackedInputs;
 use pathozero_weights::{Bias, Graph, Layer, LayerId, Operation, Outputs, Weights};
@@ -38,11 +38,20 @@ impl Passes {
         let is_ready = |pass: &Pass| Arc::ptr_eq(&pass.network.weights, weights);
         let place = self.0.iter().position(is_ready).unwrap_or_else(|| {
             self.0.drain(..self.0.len().saturating_sub(KEPT_NETWORKS - 1));
-            self.0.push(Pass::new(Prepared::new(weights)));
+            self.0.push(Pass::new(Prepared::new(weights, Precision::Exact)));
             self.0.len() - 1
         });
         &mut self.0[place]
     }
+}
+
+/// The numbers in which a network's convolutions are computed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Precision {
+    /// Floats, as in training and on a GPU.
+    Exact,
+    /// 16-bit integers, which are faster, and good to two or three places.
+    Quantised,
 }
 
 /// Weights in the form that the kernels take. Making it costs about as much as a few evaluations.
@@ -56,15 +65,16 @@ pub(crate) struct Prepared {
 
 #[derive(Debug)]
 enum Kernel {
-    /// The convolution of the planes.
-    Stem(SparseConvolution),
+    /// The convolution of the planes. The second form takes them if they are all bits.
+    Stem(SparseConvolution, Option<BitConvolution>),
     Convolution(Convolution),
+    Quantised(QuantisedConvolution),
     Dense(Dense),
     None,
 }
 
 impl Prepared {
-    pub fn new(weights: &Arc<Weights>) -> Arc<Self> {
+    pub fn new(weights: &Arc<Weights>, precision: Precision) -> Arc<Self> {
         let (graph, encoding, workspace) =
             (weights.graph(), weights.encoding(), Workspace::default());
         let kernel = |layer: &Layer| match &layer.operation {
@@ -72,9 +82,16 @@ impl Prepared {
                 let (height, width, inputs) = (encoding.height, encoding.width, weight.shape[0]);
                 let shape = ConvolutionShape { height, width, inputs, outputs: layer.channels };
                 let weights = weights.values(weight);
-                match *input {
-                    Graph::PLANES => Kernel::Stem(SparseConvolution::new(shape, weights)),
-                    _ => Kernel::Convolution(Convolution::new(&workspace, shape, weights)),
+                let is_quantised = precision == Precision::Quantised;
+                if *input == Graph::PLANES {
+                    let of_bits = is_quantised.then(|| BitConvolution::new(shape, weights));
+                    return Kernel::Stem(SparseConvolution::new(shape, weights), of_bits);
+                }
+                let exact = Convolution::new(&workspace, shape, weights);
+                if is_quantised && graph.layers()[*input].operation.is_rectified() {
+                    Kernel::Quantised(QuantisedConvolution::new(&exact))
+                } else {
+                    Kernel::Convolution(exact)
                 }
             }
             Operation::Dense { weight, .. } => {
@@ -94,6 +111,7 @@ impl Prepared {
 pub(crate) struct Pass {
     network: Arc<Prepared>,
     planes: SparseBoard,
+    recent: Accumulators,
     buffers: Vec<Vec<f32>>,
     workspace: Workspace,
 }
@@ -105,14 +123,13 @@ impl Pass {
             layers.map(|(id, (layer, &own))| vec![0.0; if own == id { layer.size() } else { 0 }]);
         let encoding = network.weights.encoding();
         let planes = SparseBoard::new(encoding.cells(), encoding.planes);
-        Self { planes, buffers: buffers.collect(), workspace: Workspace::default(), network }
+        let (recent, workspace) = Default::default();
+        Self { planes, recent, buffers: buffers.collect(), workspace, network }
     }
 
     pub fn run(&mut self, inputs: &PackedInputs) -> Outputs<'_> {
         let Prepared { weights, graph, kernels, buffers: shared } = &*self.network;
-        self.planes.clear();
-        let set = |cell, plane, value| self.planes.set(cell, plane, value);
-        inputs.unpack_with(set, &mut self.buffers[Graph::GLOBALS]);
+        inputs.unpack_globals(&mut self.buffers[Graph::GLOBALS]);
 
         for ((layer, kernel), &place) in graph.layers().iter().zip(kernels).zip(shared) {
             let mut output = std::mem::take(&mut self.buffers[place]);
@@ -131,8 +148,25 @@ impl Pass {
                 _ => Finish::default(),
             };
             match (&layer.operation, kernel) {
-                (_, Kernel::Stem(kernel)) => {
-                    kernel.forward(&mut self.workspace, &self.planes, finish, &mut output);
+                (_, Kernel::Stem(kernel, of_bits)) => {
+                    if let Some((kernel, bits)) = of_bits.as_ref().zip(inputs.plane_bits()) {
+                        kernel.forward(
+                            &self.workspace,
+                            &mut self.recent,
+                            bits,
+                            finish,
+                            &mut output,
+                        );
+                    } else {
+                        self.planes.clear();
+                        inputs.unpack_planes(|cell, plane, value| {
+                            self.planes.set(cell, plane, value)
+                        });
+                        kernel.forward(&mut self.workspace, &self.planes, finish, &mut output);
+                    }
+                }
+                (Operation::Convolution { input, .. }, Kernel::Quantised(kernel)) => {
+                    kernel.forward(&mut self.workspace, given(input), finish, &mut output);
                 }
                 (Operation::Convolution { input, .. }, Kernel::Convolution(kernel)) => {
                     kernel.forward(&mut self.workspace, given(input), finish, &mut output);
@@ -153,5 +187,50 @@ impl Pass {
             self.buffers[place] = output;
         }
         Outputs(&self.buffers[shared[shared.len() - 1]])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pathozero_rules::toys::random_game;
+    use pathozero_rules::{Game, Position};
+
+    use super::*;
+    use crate::bundled_network;
+
+    /// The largest errors of the quantised bundled network, in a value and in any output.
+    fn errors(inputs: impl Iterator<Item = PackedInputs>) -> [f32; 2] {
+        let [mut exact, mut quantised] = [Precision::Exact, Precision::Quantised]
+            .map(|precision| Pass::new(Prepared::new(&bundled_network(), precision)));
+        inputs.fold([0.0; 2], |[in_value, in_any], inputs| {
+            let (exact, quantised) = (exact.run(&inputs), quantised.run(&inputs));
+            let errors = exact.0.iter().zip(quantised.0).map(|(one, other)| (one - other).abs());
+            let error = (exact.value().0 - quantised.value().0).abs();
+            [in_value.max(error), errors.fold(in_any, f32::max)]
+        })
+    }
+
+    fn positions() -> impl Iterator<Item = Position> {
+        let games = (0..30).map(random_game::<Position>);
+        games.flat_map(|game| game.steps().map(|(position, _)| position).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn quantising_changes_the_outputs_little() {
+        let [in_value, in_any] = errors(positions().map(|it| PackedInputs::of(&it)));
+        assert!(in_value > 0.0 && in_value < 0.02 && in_any < 0.2, "{in_value} {in_any}");
+    }
+
+    #[test]
+    fn a_quantised_network_takes_planes_that_are_not_bits() {
+        let dimmed = |position: Position| {
+            let (mut planes, globals) = PackedInputs::of(&position).unpacked();
+            planes.iter_mut().step_by(3).for_each(|input| *input *= -0.7);
+            let mut inputs = PackedInputs::new(Position::ENCODING);
+            inputs.pack(&planes, &globals);
+            inputs
+        };
+        let [in_value, in_any] = errors(positions().map(dimmed));
+        assert!(in_value < 0.02 && in_any < 0.2, "{in_value} {in_any}");
     }
 }

@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use pathozero_kernels::softmax;
+use pathozero_kernels::{KernelPath, softmax};
 use pathozero_rules::{Encoder, Game, MoverValue, PackedInputs, PolicyIndices};
 use pathozero_weights::{Outputs, Weights};
 
 use crate::batched::submit_if_external;
-use crate::cpu::{Pass, Prepared};
+use crate::cpu::{Pass, Precision, Prepared};
 use crate::{Batcher, DeviceError};
 
 /// A judgement of one position, in which the game is not over.
@@ -78,6 +78,7 @@ pub trait Evaluator<G: Game> {
 #[derive(Clone, Debug)]
 pub struct Network {
     weights: Arc<Weights>,
+    precision: Precision,
     prepared: Arc<OnceLock<Arc<Prepared>>>,
     pass: Option<Box<Pass>>,
     inputs: PackedInputs,
@@ -93,6 +94,7 @@ impl Network {
         let inputs = PackedInputs::new(weights.encoding());
         Self {
             weights,
+            precision: Precision::Exact,
             prepared: Arc::default(),
             pass: None,
             inputs,
@@ -100,6 +102,20 @@ impl Network {
             row: Vec::new(),
             failure: None,
         }
+    }
+
+    /// The same network with its convolutions in 16-bit integers, if that is faster on this processor.
+    /// Its outputs are then good to about two places.
+    pub fn quantised(&self) -> Self {
+        let gains =
+            self.weights.as_external().is_none() && KernelPath::chosen() != KernelPath::PORTABLE;
+        let precision = if gains { Precision::Quantised } else { Precision::Exact };
+        Self { precision, ..Self::new(Arc::clone(&self.weights)) }
+    }
+
+    /// Whether it differs from what a [`Batcher`] would make of its weights.
+    pub fn is_quantised(&self) -> bool {
+        self.precision == Precision::Quantised
     }
 
     /// Its weights.
@@ -121,7 +137,7 @@ impl Network {
     }
 
     fn run<G: Game>(&mut self, position: &G) -> (Outputs<'_>, &mut PolicyIndices) {
-        let Self { weights, prepared, pass, inputs, indices, row, failure } = self;
+        let Self { weights, precision, prepared, pass, inputs, indices, row, failure } = self;
         inputs.encode(weights.encoder(), position);
         if failure.is_some() {
             return (Outputs(row), indices);
@@ -135,7 +151,9 @@ impl Network {
         }
         let pass = pass.get_or_insert_with(|| {
             assert_eq!(weights.game(), G::NAME);
-            Box::new(Pass::new(Arc::clone(prepared.get_or_init(|| Prepared::new(weights)))))
+            Box::new(Pass::new(Arc::clone(
+                prepared.get_or_init(|| Prepared::new(weights, *precision)),
+            )))
         });
         (pass.run(inputs), indices)
     }

@@ -33,8 +33,8 @@ pub struct ConvolutionShape {
 /// A convolution whose weights are ready for use.
 #[derive(Clone, Debug)]
 pub struct Convolution {
-    shape: ConvolutionShape,
-    filters: Stack,
+    pub(crate) shape: ConvolutionShape,
+    pub(crate) filters: Stack,
 }
 
 impl Convolution {
@@ -159,7 +159,7 @@ impl ConvolutionShape {
         (0..tiles).step_by(RUN).map(move |first| first..tiles.min(first + RUN))
     }
 
-    fn tiles(self, run: &Range<usize>, channels: usize) -> Tiles {
+    pub(crate) fn tiles(self, run: &Range<usize>, channels: usize) -> Tiles {
         Tiles { height: self.height, width: self.width, channels, numbers: run.clone() }
     }
 

@@ -1,6 +1,7 @@
 //! A network's layers on the CPU, forward and backward.
 //!
-//! Values are `f32` with the channels last, and every size may be any number. Each kernel is
+//! Values are `f32` with the channels last, and every size may be any number. For play, the
+//! convolutions also come in a faster form that works in integers. Each kernel is
 //! written once, over a vector type, and compiled for each [`KernelPath`]. A slice of the wrong
 //! length is a panic.
 //!
@@ -18,6 +19,7 @@ mod finish;
 mod multiply;
 mod path;
 mod pool;
+mod quantised;
 mod rows;
 mod softmax;
 mod sparse;
@@ -32,6 +34,7 @@ pub use dense::{Dense, DenseShape};
 pub use finish::{Finish, bias_backward, relu_backward};
 pub use path::KernelPath;
 pub use pool::{pool, pool_backward};
+pub use quantised::{Accumulators, BitConvolution, QuantisedConvolution};
 pub use softmax::softmax;
 pub use sparse::{SparseBoard, SparseConvolution};
 pub use workspace::{Backward, Workspace};

@@ -26,7 +26,10 @@ impl KernelPath {
     pub fn available() -> impl Iterator<Item = Self> {
         let paths = [
             #[cfg(target_arch = "x86_64")]
-            (Instructions::Avx512, is_x86_feature_detected!("avx512f")),
+            (
+                Instructions::Avx512,
+                is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw"),
+            ),
             #[cfg(target_arch = "x86_64")]
             (
                 Instructions::Avx2,
@@ -70,6 +73,7 @@ macro_rules! vectorised {
     ($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: $kind:ty),*) = $kernel:expr) => {
         $(#[$doc])*
         #[allow(unsafe_code)]
+        #[allow(dead_code, reason = "a kernel of plain loops has no use for `V`")]
         $vis fn $name(path: $crate::KernelPath, $($arg: $kind),*) {
             use $crate::path::Instructions;
 
@@ -81,7 +85,7 @@ macro_rules! vectorised {
             }
 
             #[cfg(target_arch = "x86_64")]
-            #[target_feature(enable = "avx512f")]
+            #[target_feature(enable = "avx512f,avx512bw")]
             fn with_avx512($($arg: $kind),*) {
                 type V = $crate::vector::Avx512;
                 $kernel($($arg),*);
@@ -94,7 +98,7 @@ macro_rules! vectorised {
                 // SAFETY: a path is AVX2 only if both features were detected.
                 Instructions::Avx2 => unsafe { with_avx2($($arg),*) },
                 #[cfg(target_arch = "x86_64")]
-                // SAFETY: a path is AVX-512 only if the feature was detected.
+                // SAFETY: a path is AVX-512 only if both features were detected.
                 Instructions::Avx512 => unsafe { with_avx512($($arg),*) },
             }
         }

@@ -103,6 +103,12 @@ impl Stack {
         &self.values()[matrix * matrix_stride..][..rows * row_stride]
     }
 
+    /// A matrix's rows, one after another.
+    #[inline(always)]
+    pub fn lines_mut(&mut self, matrix: usize) -> &mut [[f32; LINE]] {
+        bytemuck::cast_slice_mut(&mut self.lines[matrix * self.layout.matrix_stride / LINE..])
+    }
+
     pub fn row_mut(&mut self, matrix: usize, row: usize) -> &mut [f32] {
         let Layout { columns, matrix_stride, row_stride, .. } = self.layout;
         &mut self.values_mut()[matrix * matrix_stride + row * row_stride..][..columns]

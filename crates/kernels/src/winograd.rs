@@ -18,21 +18,49 @@ pub(crate) trait Transform<const FROM: usize, const TO: usize> {
     fn times<V: Vector>(column: [V; FROM]) -> [V; TO];
 }
 
+/// What Bᵀ needs of its numbers, which may be integers since its own are.
+pub(crate) trait Summand: Copy {
+    fn minus(self, other: Self) -> Self;
+    /// `self + factor × other`.
+    fn plus_times(self, factor: i16, other: Self) -> Self;
+}
+
+impl<V: Vector> Summand for V {
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        self.sub(other)
+    }
+
+    #[inline(always)]
+    fn plus_times(self, factor: i16, other: Self) -> Self {
+        self.add_scaled(factor.into(), other)
+    }
+}
+
 /// Bᵀ, for a patch of inputs.
 pub(crate) struct Input;
 
 impl Transform<PATCH, PATCH> for Input {
     #[inline(always)]
-    fn times<V: Vector>([d0, d1, d2, d3, d4]: [V; PATCH]) -> [V; PATCH] {
-        let (odd, late) = (d3.sub(d1), d3.sub(d2));
-        [
-            odd.add_scaled(2.0, d0.sub(d2)),
-            late.add_scaled(-2.0, d1),
-            late.add_scaled(2.0, d1.sub(d2)),
-            odd,
-            d4.sub(d2).add_scaled(-2.0, odd),
-        ]
+    fn times<V: Vector>(column: [V; PATCH]) -> [V; PATCH] {
+        transform_input(column)
     }
+}
+
+/// If a patch lies between 0 and 1, its transform is within this of 0. A row of Bᵀ sums to at most 3 in
+/// either sign, so the gain is 3 × 3 + 3 × 3.
+pub(crate) const INPUT_GAIN: i16 = 18;
+
+#[inline(always)]
+pub(crate) fn transform_input<S: Summand>([d0, d1, d2, d3, d4]: [S; PATCH]) -> [S; PATCH] {
+    let (odd, late) = (d3.minus(d1), d3.minus(d2));
+    [
+        odd.plus_times(2, d0.minus(d2)),
+        late.plus_times(-2, d1),
+        late.plus_times(2, d1.minus(d2)),
+        odd,
+        d4.minus(d2).plus_times(-2, odd),
+    ]
 }
 
 /// G, for a filter.

@@ -1,6 +1,7 @@
 //! What the layers' passes have in common.
 
 use crate::KernelPath;
+use crate::quantised::Patches;
 use crate::rows::Term;
 use crate::stack::Stack;
 
@@ -13,13 +14,15 @@ pub struct Workspace {
     pub(crate) weights: Stack,
     pub(crate) weight_gradient: Stack,
     pub(crate) terms: Vec<Term>,
+    pub(crate) patches: Patches,
 }
 
 impl Workspace {
     /// An empty workspace for `path`.
     pub fn new(path: KernelPath) -> Self {
         let [inputs, outputs, weights, weight_gradient] = Default::default();
-        Self { path, inputs, outputs, weights, weight_gradient, terms: Vec::new() }
+        let (terms, patches) = Default::default();
+        Self { path, inputs, outputs, weights, weight_gradient, terms, patches }
     }
 }
 

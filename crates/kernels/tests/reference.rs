@@ -1,8 +1,9 @@
 //! Both kernel paths against sums that are written out naively.
 
 use pathozero_kernels::{
-    Backward, Convolution, ConvolutionShape, Dense, DenseShape, Finish, KernelPath, SparseBoard,
-    SparseConvolution, Workspace, bias_backward, pool, pool_backward, relu_backward,
+    Accumulators, Backward, BitConvolution, Convolution, ConvolutionShape, Dense, DenseShape,
+    Finish, KernelPath, QuantisedConvolution, SparseBoard, SparseConvolution, Workspace,
+    bias_backward, pool, pool_backward, relu_backward,
 };
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -70,9 +71,13 @@ impl Case {
 }
 
 fn assert_close(name: &str, result: &[f32], expected: &[f32]) {
+    assert_within(1e-5, name, result, expected);
+}
+
+fn assert_within(share: f32, name: &str, result: &[f32], expected: &[f32]) {
     let scale = expected.iter().fold(1.0_f32, |scale, value| scale.max(value.abs()));
     for (result, expected) in result.iter().zip(expected) {
-        assert!((result - expected).abs() < 1e-5 * scale, "{name}: {result} for {expected}");
+        assert!((result - expected).abs() < share * scale, "{name}: {result} for {expected}");
     }
 }
 
@@ -140,12 +145,13 @@ fn convolutions_match_the_definition() {
     }
 }
 
+const ONE_BOARD: [[usize; 4]; 6] =
+    [[6, 6, 42, 32], [3, 3, 3, 16], [1, 3, 4, 5], [7, 4, 19, 41], [2, 1, 2, 80], [1, 1, 1, 1]];
+
 #[test]
 fn sparse_convolutions_match_the_definition() {
     let mut workspaces = workspaces();
-    for [height, width, inputs, outputs] in
-        [[6, 6, 42, 32], [3, 3, 3, 16], [1, 3, 4, 5], [7, 4, 19, 41], [2, 1, 2, 80], [1, 1, 1, 1]]
-    {
+    for [height, width, inputs, outputs] in ONE_BOARD {
         let (shape, cells) = (ConvolutionShape { height, width, inputs, outputs }, height * width);
         // The first cell is empty, and the rest have two inputs in three.
         let is_set = |place: usize| place >= inputs && !place.is_multiple_of(3);
@@ -165,6 +171,76 @@ fn sparse_convolutions_match_the_definition() {
             assert_close("the output", &output, &expected);
         }
     }
+}
+
+/// Gives `check` boards and weights of each shape, with what floats make of them. Weights that are
+/// all alike give the largest sums.
+fn each_trial(
+    mut input: impl FnMut(&mut Xoshiro256PlusPlus, usize) -> f32,
+    mut check: impl FnMut(ConvolutionShape, &[f32], Finish<'_>, &[(Vec<f32>, Vec<f32>)]),
+) {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+    for [height, width, inputs, outputs] in ONE_BOARD {
+        let (shape, cells) = (ConvolutionShape { height, width, inputs, outputs }, height * width);
+        let [weights, bias, skip] = [9 * inputs * outputs, outputs, cells * outputs]
+            .map(|length| (0..length).map(|_| rng.random_range(-1.0..1.0)).collect::<Vec<f32>>());
+        let finish = Finish { bias: Some(&bias), skip: Some(&skip), relu: true };
+        for weights in [vec![0.0; weights.len()], vec![300.0; weights.len()], weights] {
+            let trial = |number: usize| {
+                let board: Vec<_> = (0..cells * inputs).map(|_| input(rng, number)).collect();
+                let mut exact = vec![0.0; cells * outputs];
+                shape.forward(&mut Workspace::default(), &weights, &board, finish, &mut exact);
+                (board, exact)
+            };
+            check(shape, &weights, finish, &(0..=20).map(trial).collect::<Vec<_>>());
+        }
+    }
+}
+
+#[test]
+fn quantised_convolutions_are_close_at_any_scale() {
+    let mut workspaces = workspaces();
+    let input = |rng: &mut Xoshiro256PlusPlus, trial: usize| match trial {
+        0 => 0.0,
+        1 => 1.0,
+        2..10 => rng.random::<bool>().into(),
+        _ => rng.random::<f32>() * 10_f32.powi(trial as i32 - 14),
+    };
+    each_trial(input, |shape, weights, finish, trials| {
+        for workspace in &mut workspaces {
+            let layer = QuantisedConvolution::new(&Convolution::new(workspace, shape, weights));
+            for (board, exact) in trials {
+                let mut output = vec![f32::NAN; exact.len()];
+                layer.forward(workspace, board, finish, &mut output);
+                assert_within(0.01, "the output", &output, exact);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_convolution_of_bits_is_close_and_does_not_depend_on_earlier_boards() {
+    let input =
+        |rng: &mut Xoshiro256PlusPlus, trial: usize| rng.random_bool(trial as f64 / 20.0).into();
+    each_trial(input, |shape, weights, finish, trials| {
+        let (layer, cells) = (BitConvolution::new(shape, weights), shape.height * shape.width);
+        for (workspace, mut recent) in workspaces().iter().map(|it| (it, Accumulators::default())) {
+            for (board, exact) in trials.iter().chain(trials.iter().rev()) {
+                let mut bits = vec![0; board.len().div_ceil(32)];
+                for (place, &value) in board.iter().enumerate() {
+                    let bit = place % shape.inputs * cells + place / shape.inputs;
+                    bits[bit / 32] |= (value as u32) << (bit % 32);
+                }
+                let [updated, fresh] = [&mut recent, &mut Accumulators::default()].map(|recent| {
+                    let mut output = vec![f32::NAN; exact.len()];
+                    layer.forward(workspace, recent, &bits, finish, &mut output);
+                    output
+                });
+                assert_eq!(updated, fresh);
+                assert_within(0.01, "the output", &updated, exact);
+            }
+        }
+    });
 }
 
 #[test]

@@ -45,10 +45,16 @@ impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
     }
 
     /// A player that a user has named. Each thread gets a clone of the evaluator.
-    pub fn as_specified(evaluator: E, selection: Selection, spec: MctsSpec) -> Self
+    ///
+    /// A budget of nodes is to give the same games on any device. One of time cannot, so it takes the
+    /// faster form of a network.
+    pub fn as_specified(mut evaluator: E, selection: Selection, spec: MctsSpec) -> Self
     where
         E: Clone,
     {
+        if let Some(network) = evaluator.as_network().filter(|_| spec.budget.time.is_some()) {
+            *network = network.quantised();
+        }
         Self {
             evaluators: vec![evaluator.clone(); spec.threads.max(1)],
             temperature: spec.temperature,
@@ -64,7 +70,8 @@ impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
     where
         E: Send,
     {
-        let mut goal = self.goal;
+        let is_quantised = self.evaluators[0].as_network().is_some_and(|it| it.is_quantised());
+        let (mut goal, batcher) = (self.goal, batcher.filter(|_| !is_quantised));
         if let Goal::Play(Budget { time, .. }) = &mut goal {
             *time = time.iter().copied().chain(self.clock).min();
         }

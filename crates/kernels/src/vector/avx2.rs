@@ -1,12 +1,17 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::{
-    __m256, __m256i, _MM_HINT_T0, _mm_prefetch, _mm256_add_ps, _mm256_cmpgt_epi32, _mm256_fmadd_ps,
-    _mm256_loadu_ps, _mm256_maskload_ps, _mm256_maskstore_ps, _mm256_max_ps, _mm256_mul_ps,
-    _mm256_set1_epi32, _mm256_set1_ps, _mm256_setr_epi32, _mm256_storeu_ps, _mm256_sub_ps,
+    __m256, __m256i, _MM_HINT_T0, _mm_prefetch, _mm256_add_epi32, _mm256_add_ps,
+    _mm256_cmpgt_epi32, _mm256_fmadd_ps, _mm256_loadu_ps, _mm256_madd_epi16, _mm256_maskload_ps,
+    _mm256_maskstore_ps, _mm256_max_ps, _mm256_mul_ps, _mm256_set1_epi32, _mm256_set1_ps,
+    _mm256_setr_epi32, _mm256_storeu_ps, _mm256_sub_ps,
 };
 
+use bytemuck::cast;
+
 use super::Vector;
+use crate::quantised::Pairs;
+use crate::stack::LINE;
 
 /// A 256-bit register.
 ///
@@ -83,6 +88,19 @@ impl Vector for Avx2 {
     fn at_least(self, floor: Self) -> Self {
         // SAFETY: the features were detected.
         Self(unsafe { _mm256_max_ps(floor.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn add_products(sums: [i32; LINE], factors: [i16; 2], weights: &Pairs) -> [i32; LINE] {
+        let (mut sums, weights): ([__m256i; 2], [__m256i; 2]) = (cast(sums), cast(*weights));
+        for half in 0..2 {
+            // SAFETY: the features were detected.
+            sums[half] = unsafe {
+                let products = _mm256_madd_epi16(_mm256_set1_epi32(cast(factors)), weights[half]);
+                _mm256_add_epi32(sums[half], products)
+            };
+        }
+        cast(sums)
     }
 
     #[inline(always)]

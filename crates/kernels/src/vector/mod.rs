@@ -18,6 +18,9 @@ pub(crate) use avx512::Avx512;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 pub(crate) use neon::Neon as Portable;
 
+use crate::quantised::Pairs;
+use crate::stack::LINE;
+
 /// The numbers in a portable [`Vector`].
 const LANES: usize = 8;
 
@@ -40,6 +43,16 @@ pub(crate) trait Vector: Copy {
     fn mul_add(self, factor: Self, addend: Self) -> Self;
     /// Raises each lane to `floor`. A NaN stays, so that a broken network shows.
     fn at_least(self, floor: Self) -> Self;
+
+    /// Adds to each sum the products of its pair of weights with these two factors.
+    #[inline(always)]
+    fn add_products(mut sums: [i32; LINE], factors: [i16; 2], weights: &Pairs) -> [i32; LINE] {
+        for (sum, weights) in sums.iter_mut().zip(&weights.0) {
+            *sum += i32::from(weights[0]) * i32::from(factors[0])
+                + i32::from(weights[1]) * i32::from(factors[1]);
+        }
+        sums
+    }
 
     /// Asks for the cache line at `address`, which need not be valid.
     #[inline(always)]

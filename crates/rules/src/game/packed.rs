@@ -41,16 +41,27 @@ impl PackedInputs {
         &self.words
     }
 
+    /// The words of the planes, if those hold nothing but 0 and 1.
+    pub fn plane_bits(&self) -> Option<&[u32]> {
+        let is_global = |&[place, _]: &[u32; 2]| place as usize >= self.encoding.planes_len();
+        self.others().iter().all(is_global).then(|| &self.words[..Self::sections(self.encoding)[0]])
+    }
+
+    fn others(&self) -> &[[u32; 2]] {
+        self.words[Self::sections(self.encoding)[1]..].as_chunks().0
+    }
+
     /// Writes them into buffers that hold zeros, as [`Game::encode`](super::Game::encode) does.
     pub fn unpack(&self, planes: &mut [f32], globals: &mut [f32]) {
         let depth = self.encoding.planes;
-        self.unpack_with(|cell, plane, value| planes[cell * depth + plane] = value, globals);
+        self.unpack_planes(|cell, plane, value| planes[cell * depth + plane] = value);
+        self.unpack_globals(globals);
     }
 
-    /// The same, but tells `set` the cell, the plane and the value of each input that is not zero.
+    /// Tells `set` the cell, the plane and the value of each of the planes' inputs that is not zero.
     #[inline]
-    pub fn unpack_with(&self, mut set: impl FnMut(usize, usize, f32), globals: &mut [f32]) {
-        let ([first_global, rest], cells) = (Self::sections(self.encoding), self.encoding.cells());
+    pub fn unpack_planes(&self, mut set: impl FnMut(usize, usize, f32)) {
+        let ([first_global, _], cells) = (Self::sections(self.encoding), self.encoding.cells());
         // Multiplying by this divides by the cells, many times faster.
         let reciprocal = (1_u64 << 40) / cells as u64 + 1;
         for (first, pair) in (0..).step_by(2 * WORD).zip(self.words[..first_global].chunks(2)) {
@@ -62,17 +73,26 @@ impl PackedInputs {
                 bits &= bits - 1;
             }
         }
-        for (globals, &word) in globals.chunks_mut(WORD / 2).zip(&self.words[first_global..]) {
+        for &[place, value] in self.others() {
+            let (place, depth) = (place as usize, self.encoding.planes);
+            if place < self.encoding.planes_len() {
+                set(place / depth, place % depth, f32::from_bits(value));
+            }
+        }
+    }
+
+    /// Writes all the globals.
+    #[inline]
+    pub fn unpack_globals(&self, globals: &mut [f32]) {
+        let words = &self.words[Self::sections(self.encoding)[0]..];
+        for (globals, &word) in globals.chunks_mut(WORD / 2).zip(words) {
             for (place, global) in globals.iter_mut().enumerate() {
                 *global = 0.5 * (word >> (2 * place) & 3) as f32;
             }
         }
-        for &[place, value] in self.words[rest..].as_chunks().0 {
-            let (place, value, depth) =
-                (place as usize, f32::from_bits(value), self.encoding.planes);
-            match place.checked_sub(self.encoding.planes_len()) {
-                Some(global) => globals[global] = value,
-                None => set(place / depth, place % depth, value),
+        for &[place, value] in self.others() {
+            if let Some(global) = (place as usize).checked_sub(self.encoding.planes_len()) {
+                globals[global] = f32::from_bits(value);
             }
         }
     }
