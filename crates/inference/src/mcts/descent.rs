@@ -65,7 +65,8 @@ impl<G: Game> Search<G> {
 
     fn edge_from(&mut self, id: NodeId) -> Option<usize> {
         self.tree.enter(id);
-        self.selection().select(&self.tree, id)
+        let selection = self.selection();
+        self.tree.follow(id, |tree| selection.select(tree, id))
     }
 
     fn root_edge(&mut self) -> Option<usize> {

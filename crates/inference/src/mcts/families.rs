@@ -1,7 +1,7 @@
 //! Moves that are variants of one another, and so of one [family](Game::family).
 //!
 //! A network gives a good idea's variants similar priors, so plain PUCT tries them all before the
-//! next idea. Here a visit to one counts a little for the rest.
+//! next idea. Here a visit to one counts for the rest too.
 
 use pathozero_rules::Game;
 
@@ -10,7 +10,10 @@ use super::tree::Edge;
 /// A node numbers this many. Any further moves count as having no variants.
 pub(super) const MOST_FAMILIES: u8 = 63;
 /// What a visit counts for in the exploration bonus of the move's variants.
-const SHARED: f32 = 0.2;
+const SHARED: f32 = 0.8;
+/// A move takes on at most this many times its own visits, with the next one. Without a limit, the more
+/// a search trusted a move, the less it would look at the variant that is better still.
+const MOST_SHARED: f32 = 4.0;
 /// How much worse an untried move is taken to be, once a likelier variant has been tried.
 const UNTRIED_PENALTY: f32 = 0.1;
 
@@ -33,7 +36,9 @@ impl Families {
 
     /// The visits that a move has from its variants.
     pub fn shared_visits<M>(&self, edge: &Edge<M>) -> f32 {
-        SHARED * self.0[place(edge)].saturating_sub(edge.standing.visits) as f32
+        let own = edge.standing.visits;
+        let of_variants = self.0[place(edge)].saturating_sub(own);
+        f32::min(SHARED * of_variants as f32, MOST_SHARED * (own + 1) as f32)
     }
 
     pub fn untried_penalty<M>(&self, edge: &Edge<M>) -> f32 {

@@ -5,12 +5,11 @@ use pathozero_rules::Game;
 use super::families::Families;
 use super::tree::{NodeId, ROOT, Tree};
 
-/// The side that is choosing a move explores this many times as much, and its opponent this many
-/// times less.
+/// The side that is choosing a move explores this many times as much as its opponent.
 const OWN_BREADTH: f32 = 1.35;
 /// A move that has been tried gets a bonus of this times ln N / √n, whatever its prior. A network's
 /// values are so noisy that a rare move must not be judged by its first few.
-const DOUBT: f32 = 0.03;
+const DOUBT: f32 = 0.045;
 /// A root with more visits than this holds back a move that has more than its share, by a handicap.
 /// By then a closer look at its rivals is likelier to change the choice.
 const LONG_SEARCH: u32 = 100;
@@ -65,7 +64,7 @@ impl Outlook {
         let holds_back = id == ROOT && self.visits > LONG_SEARCH;
         Self {
             untried_value: tree.expectation(id).0,
-            breadth: position.breadth() * if is_own { OWN_BREADTH } else { OWN_BREADTH.recip() },
+            breadth: position.breadth() * if is_own { OWN_BREADTH } else { 1.0 },
             families: Families::of(tree.opened(id)),
             most_visits: holds_back.then_some(LEADERS_SHARE * visits),
             doubt: DOUBT * visits.ln(),

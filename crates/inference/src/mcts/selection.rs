@@ -140,10 +140,11 @@ impl Selection {
 
 #[cfg(test)]
 mod tests {
-    use pathozero_rules::MoverValue;
     use pathozero_rules::toys::TicTacToe;
+    use pathozero_rules::{MoverValue, Position, seeded_rng};
 
     use super::*;
+    use crate::mcts::are_variants;
 
     /// A root with two moves, of which the first few have these values and visits.
     fn tree(
@@ -183,6 +184,25 @@ mod tests {
     }
 
     #[test]
+    fn a_move_that_a_long_search_trusts_does_not_bury_its_variants() {
+        let start = Position::start(&mut seeded_rng(&[1]));
+        let moves = start.legal_moves();
+        let variants = moves.windows(2).find(|two| are_variants::<Position>(two[0], two[1]));
+        for (visits, expected) in [(5, 0), (3000, 1)] {
+            let mut tree = Tree::default();
+            tree.is_sharp = true;
+            // It is not the root, whose leader is held back anyway.
+            let [_, node] = [start; 2].map(|position| tree.add(position));
+            tree.complete(&mut vec![node], MoverValue(0.0), variants.unwrap(), &[0.95, 0.05]);
+            let child = tree.open(node, 0);
+            tree.complete(&mut vec![child], MoverValue(0.0), &[], &[]);
+            (1..visits).for_each(|_| tree.revisit(child));
+            tree.refresh(node);
+            assert_eq!(Selection::PUCT.select(&tree, node), Some(expected));
+        }
+    }
+
+    #[test]
     fn a_long_search_holds_back_its_leader_for_a_close_rival_alone() {
         let tree = |is_sharp, rival| tree(is_sharp, 0.0, [0.5; 2], &[(0.0, 6000), (rival, 4000)]);
         assert_eq!(selected(&tree(true, -0.2)), 1);
@@ -196,7 +216,7 @@ mod tests {
             let earned = Selection::PUCT.earned_visits(&tree);
             [0, 1].map(|edge| earned(&tree.edges(ROOT)[edge]))
         };
-        // 0.276 / √n + 94.5 / (1 + n) falls below 0.2 + 0.276 / √6000 + 94.5 / 6001 at n = 457.
-        assert_eq!([earned(false), earned(true)], [[6000, 4000], [6000, 457]]);
+        // 0.414 / √n + 94.5 / (1 + n) falls below 0.2 + 0.414 / √6000 + 94.5 / 6001 at n = 468.
+        assert_eq!([earned(false), earned(true)], [[6000, 4000], [6000, 468]]);
     }
 }

@@ -5,8 +5,10 @@ use pathozero_rules::{Game, MoverValue, Outcome};
 use super::standing::Verdict;
 use super::{Edge, NodeId, Proof, ROOT, Tree};
 
-/// The visits that a node's own estimate counts for, in a sharp tree.
+/// The visits that a node's own estimate counts for in a sharp tree, at first.
 const ESTIMATE_WEIGHT: f32 = 2.0;
+/// It gains this times √N, since the search below may have missed the move that the estimate foresaw.
+const ESTIMATE_GROWTH: f32 = 0.4;
 /// In a sharp tree, a leaf's estimate moves this share of the way to what its parent expected. That is
 /// a second opinion, and the evaluator's errors in the two positions partly cancel.
 const PARENT_SHARE: f32 = 0.3;
@@ -104,7 +106,8 @@ impl<G: Game> Tree<G> {
         let (mover, below) = (node.position.mover(), total / weights.max(f32::MIN_POSITIVE));
         let estimate = self.biases.corrected(node.bias, node.estimate.0);
         let own = estimate - refuted_prior * (1.0 + estimate);
-        let own_weight = if self.is_sharp { ESTIMATE_WEIGHT } else { 1.0 };
+        let sharp_weight = ESTIMATE_WEIGHT + ESTIMATE_GROWTH * (visits as f32).sqrt();
+        let own_weight = if self.is_sharp { sharp_weight } else { 1.0 };
         let mean = (visits as f32 * below + own_weight * own) / (visits as f32 + own_weight);
         (node.proof, node.visits) = (proof, visits + 1);
         node.value = proof.map_or(MoverValue(mean).for_first_seat(mover), |it| it.outcome.value());

@@ -4,6 +4,7 @@ mod backup;
 mod bias;
 mod history;
 mod means;
+mod run;
 mod standing;
 
 use std::num::{NonZeroU8, NonZeroU32};
@@ -16,6 +17,7 @@ use super::formulas::first_best;
 use bias::Biases;
 use history::{Entries, Records};
 use means::Part;
+use run::Run;
 pub(super) use standing::Standing;
 
 /// It counts from 1, so that an edge's child takes no more room for being optional.
@@ -76,6 +78,7 @@ pub(super) struct Node<G> {
     bias: Option<Part>,
     /// What the move that leads here adds to the [history].
     entries: Entries,
+    run: Run,
 }
 
 impl<G> Node<G> {
@@ -206,6 +209,7 @@ impl<G: Game> Tree<G> {
             opened: 0,
             bias: None,
             entries: Entries::default(),
+            run: Run::default(),
         });
         NodeId::at(self.nodes.len() - 1)
     }
