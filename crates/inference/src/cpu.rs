@@ -50,7 +50,7 @@ impl Passes {
 pub(crate) enum Precision {
     /// Floats, as in training and on a GPU.
     Exact,
-    /// 16-bit integers, which are faster, and good to two or three places.
+    /// 16-bit integers, which are faster, and good to about two places.
     Quantised,
 }
 
@@ -128,12 +128,13 @@ impl Pass {
     }
 
     pub fn run(&mut self, inputs: &PackedInputs) -> Outputs<'_> {
-        let Prepared { weights, graph, kernels, buffers: shared } = &*self.network;
-        inputs.unpack_globals(&mut self.buffers[Graph::GLOBALS]);
+        let Self { network, planes, recent, buffers, workspace } = self;
+        let Prepared { weights, graph, kernels, buffers: shared } = &**network;
+        inputs.unpack_globals(&mut buffers[Graph::GLOBALS]);
 
         for ((layer, kernel), &place) in graph.layers().iter().zip(kernels).zip(shared) {
-            let mut output = std::mem::take(&mut self.buffers[place]);
-            let given = |id: &LayerId| &self.buffers[shared[*id]][..];
+            let mut output = std::mem::take(&mut buffers[place]);
+            let given = |id: &LayerId| &buffers[shared[*id]][..];
             let finish = match &layer.operation {
                 Operation::Convolution { bias, skip, .. } => {
                     let bias = match bias {
@@ -150,29 +151,21 @@ impl Pass {
             match (&layer.operation, kernel) {
                 (_, Kernel::Stem(kernel, of_bits)) => {
                     if let Some((kernel, bits)) = of_bits.as_ref().zip(inputs.plane_bits()) {
-                        kernel.forward(
-                            &self.workspace,
-                            &mut self.recent,
-                            bits,
-                            finish,
-                            &mut output,
-                        );
+                        kernel.forward(workspace, recent, bits, finish, &mut output);
                     } else {
-                        self.planes.clear();
-                        inputs.unpack_planes(|cell, plane, value| {
-                            self.planes.set(cell, plane, value)
-                        });
-                        kernel.forward(&mut self.workspace, &self.planes, finish, &mut output);
+                        planes.clear();
+                        inputs.unpack_planes(|cell, plane, value| planes.set(cell, plane, value));
+                        kernel.forward(workspace, planes, finish, &mut output);
                     }
                 }
                 (Operation::Convolution { input, .. }, Kernel::Quantised(kernel)) => {
-                    kernel.forward(&mut self.workspace, given(input), finish, &mut output);
+                    kernel.forward(workspace, given(input), finish, &mut output);
                 }
                 (Operation::Convolution { input, .. }, Kernel::Convolution(kernel)) => {
-                    kernel.forward(&mut self.workspace, given(input), finish, &mut output);
+                    kernel.forward(workspace, given(input), finish, &mut output);
                 }
                 (Operation::Dense { input, .. }, Kernel::Dense(kernel)) => {
-                    kernel.forward(&mut self.workspace, given(input), finish, &mut output);
+                    kernel.forward(workspace, given(input), finish, &mut output);
                 }
                 (Operation::Pool { input }, _) => pool(given(input), &mut output),
                 (Operation::Join { inputs }, _) => {
@@ -184,9 +177,9 @@ impl Pass {
                 // The inputs are already in place.
                 _ => {}
             }
-            self.buffers[place] = output;
+            buffers[place] = output;
         }
-        Outputs(&self.buffers[shared[shared.len() - 1]])
+        Outputs(&buffers[shared[shared.len() - 1]])
     }
 }
 

@@ -1,9 +1,8 @@
 //! A network's layers on the CPU, forward and backward.
 //!
 //! Values are `f32` with the channels last, and every size may be any number. For play, the
-//! convolutions also come in a faster form that works in integers. Each kernel is
-//! written once, over a vector type, and compiled for each [`KernelPath`]. A slice of the wrong
-//! length is a panic.
+//! convolutions also come in a faster form that works in integers. Each kernel is written once,
+//! over a vector type, and compiled for each [`KernelPath`]. A slice of the wrong length is a panic.
 //!
 //! This crate is internal to Pathozero, and its API may change in any release.
 

@@ -175,16 +175,16 @@ impl Accumulators {
         let reciprocal = (1_u64 << 40) / corners.len() as u64 + 1;
         let words = self.bits.iter_mut().zip(bits.chunks(2).map(word));
         for (first, (known, wanted)) in (0..).step_by(WORD).zip(words) {
-            let mut changed = known[nearest] ^ wanted;
+            let mut differing = known[nearest] ^ wanted;
             known[self.oldest] = wanted;
-            while changed != 0
+            while differing != 0
                 && let Some(change) = changes.next()
             {
-                let bit = changed.trailing_zeros() as usize;
+                let bit = differing.trailing_zeros() as usize;
                 let plane = (((first + bit) as u64 * reciprocal) >> 40) as u32;
                 let corner = corners[first + bit - plane as usize * corners.len()];
                 *change = Change { plane, corner, sign: 2 * (wanted >> bit & 1) as i16 - 1 };
-                changed &= changed - 1;
+                differing &= differing - 1;
             }
         }
         nearest

@@ -33,9 +33,12 @@ impl QuantisedConvolution {
         let steps = std::array::from_fn(|point| {
             let (matrix, stride) = (exact.matrix(point), exact.layout().row_stride);
             let column = |output: usize| matrix.iter().skip(output).step_by(stride);
-            let size = |output| column(output).map(|weight| weight.abs()).sum();
-            // Then a column's products with any shorts fit 32 bits, with room for the rounding.
-            let scale = scale_to(i16::MAX.into(), (0..shape.outputs).map(size).fold(0.0, f32::max));
+            let sizes = |output| column(output).map(|weight| weight.abs());
+            let largest = (0..shape.outputs).flat_map(sizes).fold(0.0, f32::max);
+            let total = (0..shape.outputs).map(|output| sizes(output).sum()).fold(0.0, f32::max);
+            // Then a column's products with any shorts fit 32 bits, even if each weight is rounded up.
+            let room = f32::from(u16::MAX) - shape.inputs as f32;
+            let scale = scale_to(room, total).min(scale_to(i16::MAX.into(), largest));
             for output in 0..shape.outputs {
                 let filters = &mut filters[(point * lines + output / LINE) * pairs..];
                 for (input, weight) in column(output).enumerate() {
