@@ -8,7 +8,7 @@ use pathozero_rules::Game;
 use super::means::{Means, Part};
 
 /// The share of a pattern's mean error that is taken off an estimate.
-const CORRECTION: f32 = 0.7;
+const CORRECTION: f32 = 0.55;
 
 /// What search has added to the estimates of each pattern.
 #[derive(Debug, Default)]
@@ -55,7 +55,7 @@ mod tests {
         biases.revise(one, 0.8, 50);
         biases.revise(one, -0.4, 1);
 
-        assert!((biases.corrected(other, 0.5) - 0.36).abs() < 1e-5);
+        assert!((biases.corrected(other, 0.5) - 0.39).abs() < 1e-5);
         assert!((biases.corrected(unlike, 0.5) - 0.5).abs() < 1e-5);
     }
 }
