@@ -84,7 +84,8 @@ impl<G: Game> Evaluator<G> for Plain {
 
 #[test]
 fn a_node_budget_counts_the_root_and_a_reused_tree_saves_it() {
-    let start = Position::start(&mut seeded_rng(&[1]));
+    // No leaf this early is proved, which would cost a node and no call.
+    let start = Position::start_in_setup(&mut seeded_rng(&[1]));
     let mut evaluator = Constant { value: 0.0, calls: 0 };
     let mut search = Search::new(Selection::PUCT, 1);
     let first = search.run(&start, nodes(50), &mut evaluator);
@@ -170,7 +171,7 @@ fn threads_that_postpone_moves_leave_a_whole_tree_for_the_next_search() {
 fn other_ideas_are_tried_before_the_variants_of_one() {
     let start = Position::start(&mut seeded_rng(&[1]));
     let mut search = Search::new(Selection::PUCT, 1);
-    search.run(&start, nodes(10), &mut Constant { value: 0.0, calls: 0 });
+    search.run(&start, nodes(30), &mut Constant { value: 0.0, calls: 0 });
     let candidates = search.analysis().unwrap().candidates;
     let tried: Vec<_> = candidates.iter().filter(|it| it.visits > 0).map(|it| it.choice).collect();
     let variants_in = |moves: &[_], one| {
