@@ -79,7 +79,8 @@ pub trait Evaluator<G: Game> {
 pub struct Network {
     weights: Arc<Weights>,
     precision: Precision,
-    prepared: Arc<OnceLock<Arc<Prepared>>>,
+    /// For each precision.
+    prepared: Arc<[OnceLock<Arc<Prepared>>; 2]>,
     pass: Option<Box<Pass>>,
     inputs: PackedInputs,
     indices: PolicyIndices,
@@ -110,7 +111,7 @@ impl Network {
         let gains =
             self.weights.as_external().is_none() && KernelPath::chosen() != KernelPath::PORTABLE;
         let precision = if gains { Precision::Quantised } else { Precision::Exact };
-        Self { precision, ..Self::new(Arc::clone(&self.weights)) }
+        Self { precision, pass: None, ..self.clone() }
     }
 
     /// Whether it differs from what a [`Batcher`] would make of its weights.
@@ -151,9 +152,8 @@ impl Network {
         }
         let pass = pass.get_or_insert_with(|| {
             assert_eq!(weights.game(), G::NAME);
-            Box::new(Pass::new(Arc::clone(
-                prepared.get_or_init(|| Prepared::new(weights, *precision)),
-            )))
+            let prepare = || Prepared::new(weights, *precision);
+            Box::new(Pass::new(Arc::clone(prepared[*precision as usize].get_or_init(prepare))))
         });
         (pass.run(inputs), indices)
     }
