@@ -211,7 +211,7 @@ mod tests {
     #[test]
     fn quantising_changes_the_outputs_little() {
         let [in_value, in_any] = errors(positions().map(|it| PackedInputs::of(&it)));
-        assert!(in_value > 0.0 && in_value < 0.02 && in_any < 0.2, "{in_value} {in_any}");
+        assert!(in_value > 0.0 && in_value < 0.01 && in_any < 0.1, "{in_value} {in_any}");
     }
 
     #[test]

@@ -35,7 +35,8 @@ impl Evaluation {
         position: &G,
         moves: &[G::Move],
     ) {
-        let (Some(network), Some(batcher)) = (evaluator.as_network(), batcher) else {
+        let network = evaluator.as_network().filter(|network| network.can_be_batched());
+        let (Some(network), Some(batcher)) = (network, batcher) else {
             return evaluator.evaluate(position, moves, self);
         };
         let row = batcher.evaluate(&network.weights, position).await;
@@ -74,7 +75,7 @@ pub trait Evaluator<G: Game> {
 }
 
 /// A network as an [`Evaluator`]. It runs on the calling thread, unless a search has a
-/// [`Batcher`](crate::Batcher) to send its leaves to. Clones share the weights.
+/// [`Batcher`] to send its leaves to and it is not [quantised](Self::quantise). Clones share the weights.
 #[derive(Clone, Debug)]
 pub struct Network {
     weights: Arc<Weights>,
@@ -105,18 +106,17 @@ impl Network {
         }
     }
 
-    /// The same network with its convolutions in 16-bit integers, if that is faster on this processor.
+    /// Computes its convolutions in 16-bit integers from now on, if that is faster on this processor.
     /// Its outputs are then good to about two places.
-    pub fn quantised(&self) -> Self {
-        let gains =
-            self.weights.as_external().is_none() && KernelPath::chosen() != KernelPath::PORTABLE;
-        let precision = if gains { Precision::Quantised } else { Precision::Exact };
-        Self { precision, pass: None, ..self.clone() }
+    pub fn quantise(&mut self) {
+        if self.weights.as_external().is_none() && KernelPath::chosen() != KernelPath::PORTABLE {
+            (self.precision, self.pass) = (Precision::Quantised, None);
+        }
     }
 
-    /// Whether it differs from what a [`Batcher`] would make of its weights.
-    pub fn is_quantised(&self) -> bool {
-        self.precision == Precision::Quantised
+    /// Whether a [`Batcher`] may run it, which knows only its weights.
+    pub(crate) fn can_be_batched(&self) -> bool {
+        self.precision == Precision::Exact
     }
 
     /// Its weights.

@@ -148,6 +148,22 @@ impl ConvolutionShape {
         self.inputs * TAPS * self.outputs
     }
 
+    /// Panics unless `output` is one board, which `finish` fits.
+    pub(crate) fn check_one_board(self, finish: Finish<'_>, output: &[f32]) {
+        assert_eq!(output.len(), self.cells() * self.outputs, "the output is not one board");
+        finish.check(1, self.outputs, output.len());
+    }
+
+    /// What each input adds to the outputs of the cells around it: its number, their row and column, and
+    /// the weights. It reaches the cell above it through the filter's lowest tap.
+    pub(crate) fn scattered(self, weights: &[f32]) -> impl Iterator<Item = ([usize; 3], &[f32])> {
+        assert_eq!(weights.len(), self.weights(), "the weights have the wrong length");
+        weights.chunks_exact(self.outputs).enumerate().map(|(place, weights)| {
+            let (input, tap) = (place / TAPS, TAPS - 1 - place % TAPS);
+            ([input, tap / TILE, tap % TILE], weights)
+        })
+    }
+
     fn boards_in(self, output: &[f32]) -> usize {
         let board = self.cells() * self.outputs;
         assert!(output.len().is_multiple_of(board), "the output is not whole boards");

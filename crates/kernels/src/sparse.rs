@@ -59,15 +59,10 @@ impl SparseConvolution {
     /// If they do not fit the shape.
     pub fn new(shape: ConvolutionShape, weights: &[f32]) -> Self {
         let ConvolutionShape { inputs, outputs, .. } = shape;
-        assert_eq!(weights.len(), shape.weights(), "the weights have the wrong length");
         let (mut strips, cell) = (Stack::default(), outputs.next_multiple_of(LINE));
         strips.reshape(TILE, inputs, TILE * cell);
-        for (input, filters) in weights.chunks_exact(TILE * TILE * outputs).enumerate() {
-            // An input reaches the cell above it through the filter's lowest tap.
-            for (tap, filter) in filters.chunks_exact(outputs).rev().enumerate() {
-                strips.row_mut(tap / TILE, input)[tap % TILE * cell..][..outputs]
-                    .copy_from_slice(filter);
-            }
+        for ([input, row, column], filter) in shape.scattered(weights) {
+            strips.row_mut(row, input)[column * cell..][..outputs].copy_from_slice(filter);
         }
         Self { shape, strips }
     }
@@ -85,8 +80,7 @@ impl SparseConvolution {
     ) {
         let shape = self.shape;
         assert_eq!((input.counts.len(), input.channels), (shape.cells(), shape.inputs));
-        assert_eq!(output.len(), shape.cells() * shape.outputs, "the output is not one board");
-        finish.check(1, shape.outputs, output.len());
+        shape.check_one_board(finish, output);
         // A spare cell at each end of a row takes what falls off the board.
         let sums = &mut workspace.outputs;
         sums.reshape(1, shape.height * (shape.width + 2), shape.outputs);

@@ -142,13 +142,13 @@ impl<G: Game> Search<G> {
             match (evaluator.as_network(), batcher) {
                 (None, _) => self.ask(leaf, evaluator),
                 _ if self.recall(leaf, batcher) => {}
-                (Some(network), None) => {
+                (Some(network), Some(batcher)) if network.can_be_batched() => {
+                    self.ask_together(network.weights(), batcher).await;
+                }
+                (Some(network), _) => {
                     let outputs = network.outputs(&self.tree[leaf].position);
                     let value = self.keep(leaf, outputs, None);
                     self.tree.complete(&mut self.path, value, &[], &[]);
-                }
-                (Some(network), Some(batcher)) => {
-                    self.ask_together(network.weights(), batcher).await;
                 }
             }
         }

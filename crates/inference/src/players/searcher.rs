@@ -53,7 +53,7 @@ impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
         E: Clone,
     {
         if let Some(network) = evaluator.as_network().filter(|_| spec.budget.time.is_some()) {
-            *network = network.quantised();
+            network.quantise();
         }
         Self {
             evaluators: vec![evaluator.clone(); spec.threads.max(1)],
@@ -70,8 +70,7 @@ impl<G: Game, E: Evaluator<G>> MctsPlayer<G, E> {
     where
         E: Send,
     {
-        let is_quantised = self.evaluators[0].as_network().is_some_and(|it| it.is_quantised());
-        let (mut goal, batcher) = (self.goal, batcher.filter(|_| !is_quantised));
+        let mut goal = self.goal;
         if let Goal::Play(Budget { time, .. }) = &mut goal {
             *time = time.iter().copied().chain(self.clock).min();
         }

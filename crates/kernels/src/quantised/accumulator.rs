@@ -56,20 +56,15 @@ impl BitConvolution {
     /// If they do not fit the shape.
     pub fn new(shape: ConvolutionShape, weights: &[f32]) -> Self {
         let ConvolutionShape { width, inputs, outputs, .. } = shape;
-        assert_eq!(weights.len(), shape.weights(), "the weights have the wrong length");
         let size = |output| weights.iter().skip(output).step_by(outputs).map(|it| it.abs()).sum();
         // Each weight may be rounded up by a half.
         let room = f32::from(i16::MAX) - (inputs * TILE * TILE) as f32 / 2.0;
         let scale = scale_to(room, (0..outputs).map(size).fold(0.0, f32::max));
 
         let mut filters = vec![Filter::default(); outputs.div_ceil(LINE) * inputs];
-        for (plane, taps) in weights.chunks_exact(TILE * TILE * outputs).enumerate() {
-            // A bit reaches the cell above it through the filter's lowest tap.
-            for (tap, weights) in taps.chunks_exact(outputs).rev().enumerate() {
-                for (line, weights) in weights.chunks(LINE).enumerate() {
-                    filters[line * inputs + plane][tap / TILE][tap % TILE] =
-                        Shorts::rounded(weights, scale);
-                }
+        for ([plane, row, column], weights) in shape.scattered(weights) {
+            for (line, weights) in weights.chunks(LINE).enumerate() {
+                filters[line * inputs + plane][row][column] = Shorts::rounded(weights, scale);
             }
         }
         let corner = |cell: usize| (cell / width * (width + 2) + cell % width) as u32;
@@ -95,8 +90,7 @@ impl BitConvolution {
             (shape.inputs * shape.cells()).div_ceil(32),
             "the input is not one board"
         );
-        assert_eq!(output.len(), shape.cells() * shape.outputs, "the output is not one board");
-        finish.check(1, shape.outputs, output.len());
+        shape.check_one_board(finish, output);
         convolve(workspace.path, self, recent, bits, finish, output);
     }
 

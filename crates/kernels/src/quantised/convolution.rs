@@ -64,8 +64,7 @@ impl QuantisedConvolution {
     ) {
         let (Workspace { path, patches, outputs, .. }, shape) = (workspace, self.shape);
         assert_eq!(input.len(), shape.cells() * shape.inputs, "the input is not one board");
-        assert_eq!(output.len(), shape.cells() * shape.outputs, "the output is not one board");
-        finish.check(1, shape.outputs, output.len());
+        shape.check_one_board(finish, output);
         spread_patches(*path, shape, input, patches);
         multiply(*path, self, patches, outputs);
         let tiles = shape.tiles(&(0..Tiles::per_board(shape.height, shape.width)), shape.outputs);

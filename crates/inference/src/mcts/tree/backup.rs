@@ -106,8 +106,11 @@ impl<G: Game> Tree<G> {
         let (mover, below) = (node.position.mover(), total / weights.max(f32::MIN_POSITIVE));
         let estimate = self.biases.corrected(node.bias, node.estimate.0);
         let own = estimate - refuted_prior * (1.0 + estimate);
-        let sharp_weight = ESTIMATE_WEIGHT + ESTIMATE_GROWTH * (visits as f32).sqrt();
-        let own_weight = if self.is_sharp { sharp_weight } else { 1.0 };
+        let own_weight = if self.is_sharp {
+            ESTIMATE_WEIGHT + ESTIMATE_GROWTH * (visits as f32).sqrt()
+        } else {
+            1.0
+        };
         let mean = (visits as f32 * below + own_weight * own) / (visits as f32 + own_weight);
         (node.proof, node.visits) = (proof, visits + 1);
         node.value = proof.map_or(MoverValue(mean).for_first_seat(mover), |it| it.outcome.value());
