@@ -48,7 +48,8 @@ impl Request<'_> {
 
         let text = text.unwrap_or_default();
         let with = |overrides: &[Override]| {
-            let defaults = defaults.clone().in_version_of(&text.text)?;
+            let texts = std::iter::once(&*text.text).chain(overrides.iter().map(|line| &*line.0));
+            let defaults = defaults.clone().in_version_of(texts)?;
             let recipe = init.into_iter().fold(defaults, R::continuing).with_keys(&text.text)?;
             let recipe = recipe.with_paths(|path| text.base().join(path));
             let recipe = overrides.iter().try_fold(recipe, |it, line| it.with_keys(&line.0))?;

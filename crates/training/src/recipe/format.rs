@@ -35,19 +35,18 @@ pub trait Recipe: Clone + Default + PartialEq + Serialize + DeserializeOwned {
 
     /// Lays the keys of `text` over the built-in defaults, and checks them.
     fn parse(text: &str) -> Result<Self, Invalid> {
-        let recipe = Self::default().overlaid(text)?;
+        let recipe = Self::default().in_version_of([text])?.with_keys(text)?;
         recipe.validate().map(|()| recipe)
     }
 
-    /// Lays a whole recipe over these defaults.
-    fn overlaid(self, text: &str) -> Result<Self, Invalid> {
-        self.in_version_of(text)?.with_keys(text)
-    }
-
-    /// These defaults, for a whole recipe. Its version is read first, since a newer one may have
-    /// any keys.
-    fn in_version_of(self, text: &str) -> Result<Self, Invalid> {
-        match text.parse::<Table>()?.remove("version").map(Value::try_into::<u32>) {
+    /// These defaults, for a recipe made of `texts`, each laid over the last. Its version is read first,
+    /// since a newer one may have any keys.
+    fn in_version_of<'a>(self, texts: impl IntoIterator<Item = &'a str>) -> Result<Self, Invalid> {
+        let mut version = None;
+        for text in texts {
+            version = text.parse::<Table>()?.remove("version").or(version);
+        }
+        match version.map(Value::try_into::<u32>) {
             Some(Ok(found)) if found > VERSION => {
                 Err(Invalid(Version(VERSION.into()).newer(found.into()).to_string()))
             }

@@ -90,6 +90,15 @@ fn an_override_is_toml_or_a_bare_word_and_changes_only_its_own_key() {
 }
 
 #[test]
+fn a_version_brings_its_defaults_from_an_override_as_from_the_file() {
+    for (in_file, version) in [("", 1), ("version = 2", 1), ("version = 1", 2)] {
+        let (text, line) = (written_in("".as_ref(), in_file), format!("version = {version}"));
+        let recipe = resolve::<RunRecipe>(Some(&text), &[&line], None);
+        assert_eq!(recipe.unwrap(), RunRecipe::parse(&line).unwrap());
+    }
+}
+
+#[test]
 fn a_mistake_is_blamed_on_the_file_or_on_the_override_that_made_it() {
     let outcome = |text, line| {
         let recipe = resolve::<RunRecipe>(Some(&written_in("".as_ref(), text)), &[line], None);
