@@ -1,6 +1,7 @@
 //! Tree search against exhaustive minimax, and against its own promises.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use pathozero_inference::mcts::{Budget, Goal, Gumbel, Search, Selection};
 use pathozero_inference::{Evaluation, Evaluator, Network, Playout, bundled_network};
@@ -93,6 +94,18 @@ fn a_node_budget_counts_the_root_and_a_reused_tree_saves_it() {
 
     search.run(&start.after(first.chosen), nodes(50), &mut evaluator);
     assert_eq!(evaluator.calls, 99);
+}
+
+#[test]
+fn a_tree_is_kept_only_if_there_is_time_to_cut_it_down() {
+    let start = Position::start_in_setup(&mut seeded_rng(&[1]));
+    for (time, expected) in [(Duration::from_secs(60), 50), (Duration::from_micros(1), 1)] {
+        let evaluator = &mut Constant { value: 0.0, calls: 0 };
+        let mut search = Search::new(Selection::PUCT, 1);
+        search.run(&start, nodes(50), evaluator);
+        search.run(&start, Goal::Play(Budget { nodes: Some(1), time: Some(time) }), evaluator);
+        assert_eq!(search.analysis().unwrap().nodes, expected);
+    }
 }
 
 #[test]

@@ -41,6 +41,8 @@ use tree::{NodeId, ROOT, Tree};
 
 /// A search ends when it holds this much.
 const MOST_BYTES: usize = 700_000_000;
+/// A slow machine copies this much of a tree in a second.
+const BYTES_A_SECOND: f64 = 5e8;
 
 /// When a search for the best move stops. A proof of the root stops it sooner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -170,6 +172,9 @@ impl<G: Game> Search<G> {
         match goal {
             _ if !self.path.is_empty() || !self.sent.is_empty() => self.forget(),
             Goal::Play(_) if self.tree.is_sharp != was_sharp => self.forget(),
+            Goal::Play(Budget { time: Some(time), .. }) if !self.is_worth_keeping(time) => {
+                self.forget()
+            }
             Goal::Play(_) => self.keep_subtree(position),
             // Its statistics must be fresh, but not its evaluations.
             Goal::Explore(_) => {
@@ -225,6 +230,11 @@ impl<G: Game> Search<G> {
         self.sent.clear();
         self.sent_ends.clear();
         self.postponed.clear();
+    }
+
+    /// A long search's tree can take longer to cut down than a short search has. A proof is worth the delay.
+    fn is_worth_keeping(&self, time: Duration) -> bool {
+        self.tree.bytes() as f64 <= BYTES_A_SECOND * time.as_secs_f64() || self.is_proven()
     }
 
     fn keep_subtree(&mut self, position: &G) {

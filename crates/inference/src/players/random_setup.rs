@@ -12,11 +12,18 @@ use crate::mcts::Analysis;
 pub(super) struct RandomSetup {
     setup: RandomPlayer,
     turns: Box<dyn Player<Position>>,
+    /// Whether its last choice was one of the set-up's.
+    is_setting_up: bool,
 }
 
 impl RandomSetup {
     pub fn before(turns: Box<dyn Player<Position>>) -> Self {
-        Self { setup: RandomPlayer::default(), turns }
+        Self { setup: RandomPlayer::default(), turns, is_setting_up: false }
+    }
+
+    fn chooser(&mut self, game: &History<Position>) -> &mut dyn Player<Position> {
+        self.is_setting_up = game.current().setup_step().is_some();
+        if self.is_setting_up { &mut self.setup } else { &mut *self.turns }
     }
 }
 
@@ -27,10 +34,7 @@ impl Player<Position> for RandomSetup {
     }
 
     fn choose(&mut self, game: &History<Position>) -> Result<Choice<Move>, PlayerError> {
-        match game.current().setup_step() {
-            Some(_) => self.setup.choose(game),
-            None => self.turns.choose(game),
-        }
+        self.chooser(game).choose(game)
     }
 
     fn think<'a>(
@@ -38,10 +42,7 @@ impl Player<Position> for RandomSetup {
         game: &'a History<Position>,
         batcher: &'a Batcher<'_>,
     ) -> Thinking<'a, Position> {
-        match game.current().setup_step() {
-            Some(_) => self.setup.think(game, batcher),
-            None => self.turns.think(game, batcher),
-        }
+        self.chooser(game).think(game, batcher)
     }
 
     fn limit_time(&mut self, per_move: Option<Duration>) {
@@ -53,6 +54,25 @@ impl Player<Position> for RandomSetup {
     }
 
     fn analysis(&self) -> Option<Analysis<Move>> {
-        self.turns.analysis()
+        self.turns.analysis().filter(|_| !self.is_setting_up)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pathozero_rules::{Game, seeded_rng};
+
+    use super::*;
+    use crate::MctsPlayer;
+    use crate::mcts::Budget;
+
+    #[test]
+    fn a_random_choice_has_no_analysis_even_after_a_search() {
+        let mut player = RandomSetup::before(Box::new(MctsPlayer::rollout(Budget::nodes(4))));
+        let rng = &mut seeded_rng(&[1]);
+        for (start, is_searched) in [(Position::start(rng), true), (Position::bare(rng), false)] {
+            player.choose(&History::new(start)).unwrap();
+            assert_eq!(player.analysis().is_some(), is_searched);
+        }
     }
 }

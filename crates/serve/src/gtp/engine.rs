@@ -140,7 +140,7 @@ impl Engine {
         self.choose(if colour.is_empty() { position.side_to_move() } else { side(colour)? })?;
         let found = self.player.analysis();
         let found =
-            found.ok_or("cannot analyze: only `net` and `rollout` players search a tree")?;
+            found.ok_or("cannot analyze: this player searches no tree here, as `net` would")?;
         analysis::json(&position, &found).ok_or_else(|| "the player found an illegal move".into())
     }
 
