@@ -17,7 +17,7 @@ use super::entrant::Identity;
 
 /// Its name in the folder of a match.
 pub(super) const JOURNAL: &str = "match.jsonl";
-const VERSION: Version = Version(1);
+const VERSION: Version = Version(2);
 /// A pair of the longest games takes about 15 KB.
 const LONGEST_LINE: u64 = 1 << 20;
 
@@ -52,6 +52,7 @@ pub(super) struct Journal {
     path: PathBuf,
     file: BufReader<File>,
     lines_read: u64,
+    is_outdated: bool,
 }
 
 impl Journal {
@@ -63,10 +64,16 @@ impl Journal {
         }
         // Windows cannot cut back a file that is open for appending.
         let file = open_in_place(path, File::options().read(true).write(true))?;
-        let mut journal = Self { path: path.to_owned(), file: BufReader::new(file), lines_read: 0 };
+        let mut journal = Self::of(path, file);
+        let mut begun = journal.read_settings()?;
+        for (was, now) in begun.players.iter_mut().zip(&settings.players) {
+            if was != now && was.has_become(now) {
+                (*was, journal.is_outdated) = (now.clone(), true);
+            }
+        }
         JobKind::new("match", VERSION.0).check_unchanged(
             path,
-            &journal.read_settings()?.named(),
+            &begun.named(),
             &settings.named(),
         )?;
         Ok(journal)
@@ -74,10 +81,15 @@ impl Journal {
 
     /// Whether there is a journal of a match from random set-ups.
     pub(super) fn has_no_book(path: &Path) -> bool {
-        let journal =
-            |file| Self { path: path.to_owned(), file: BufReader::new(file), lines_read: 0 };
-        let settings = File::open(path).ok().and_then(|file| journal(file).read_settings().ok());
+        let settings =
+            File::open(path).ok().and_then(|file| Self::of(path, file).read_settings().ok());
         settings.is_some_and(|settings| settings.book.is_none())
+    }
+
+    /// Says so if one of its players has changed with a release. New games must not join such old ones.
+    pub(super) fn check_current(&self) -> Result<(), FileError> {
+        let cause = "has the games of another release, whose network or search was different";
+        if self.is_outdated { Err(FileError::new(&self.path, cause)) } else { Ok(()) }
     }
 
     /// The next pair, until there are no more.
@@ -99,6 +111,15 @@ impl Journal {
         let line = serde_json::to_string(entry).at(&self.path)? + "\n";
         self.file.seek(SeekFrom::End(0)).at(&self.path)?;
         self.file.get_mut().write_all(line.as_bytes()).at(&self.path)
+    }
+
+    fn of(path: &Path, file: File) -> Self {
+        Self {
+            path: path.to_owned(),
+            file: BufReader::new(file),
+            lines_read: 0,
+            is_outdated: false,
+        }
     }
 
     fn read_settings(&mut self) -> Result<Settings, FileError> {

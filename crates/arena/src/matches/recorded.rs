@@ -39,6 +39,9 @@ pub enum MatchError {
     /// A file is at fault.
     #[error(transparent)]
     File(#[from] FileError),
+    /// The folder holds this many pairs, which the players of this release cannot add to.
+    #[error("{0}; choose a new folder, or give `--pairs {1}` for their result")]
+    Outdated(FileError, u64),
     /// The GPU failed.
     #[error(transparent)]
     Device(#[from] DeviceError),
@@ -92,6 +95,14 @@ impl RecordedMatch<'_> {
             write_records(&entry)?;
             tally.add(entry.results.each_ref());
             progress.advance(1);
+        }
+
+        if let Some(Err(outdated)) = journal.as_ref().map(Journal::check_current) {
+            if !games.is_over(&tally) && !progress.interrupted() {
+                return Err(MatchError::Outdated(outdated, tally.pairs()));
+            }
+            progress.note(&outdated.to_string());
+            return Ok(tally);
         }
 
         let mut forfeits_told = tally.forfeits().len();

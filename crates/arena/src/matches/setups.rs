@@ -106,7 +106,15 @@ impl Book<Position> {
     ) -> Result<Option<Self>, FileError> {
         let has_no_book = |folder: &Path| Journal::has_no_book(&folder.join(JOURNAL));
         Ok(match name {
-            Some(name) => match name.to_str().filter(|_| !name.exists()) {
+            Some(name) => match name.to_str() {
+                Some(word @ ("even" | "random"))
+                    if name.exists() && sgf::files_in(name).is_ok() =>
+                {
+                    let cause = format!(
+                        "is also the name of built-in starts; write `./{word}` for these records, or else rename them"
+                    );
+                    return Err(FileError::new(name, cause));
+                }
                 Some("even") => Some(EVEN.clone()),
                 Some("random") => None,
                 _ => Some(Self::read(name)?),

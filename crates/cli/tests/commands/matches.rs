@@ -1,3 +1,4 @@
+use pathozero_inference::bundled_network;
 use pathozero_inference::mcts::Selection;
 use pathozero_rules::{Game, Rules, Seat, sgf};
 use serde_json::{Value, json};
@@ -83,7 +84,7 @@ fn a_version_1_journal_is_read_and_a_damaged_or_newer_one_is_named() {
     assert_eq!(desk.read("state/match.jsonl"), golden);
 
     for (text, hint) in [
-        (golden.replace("\"version\":1", "\"version\":2"), "format version 2"),
+        (golden.replace("\"version\":1", "\"version\":3"), "format version 3"),
         (golden.replace("\"pair\":1", "\"pair\":2"), "line 2 is damaged"),
         (golden.replace("results", "\0"), "line 2 is damaged"),
         (String::new(), "match.jsonl: line 1 is damaged"),
@@ -92,6 +93,27 @@ fn a_version_1_journal_is_read_and_a_damaged_or_newer_one_is_named() {
         desk.refuses(line, 1, hint);
         assert_eq!(desk.read("state/match.jsonl"), text);
     }
+}
+
+#[test]
+fn the_games_of_an_older_network_or_search_are_summed_up_and_never_added_to() {
+    let desk = Desk::new();
+    let golden = include_str!("match-v1-net.jsonl");
+    let same_weights =
+        golden.replace("17825042255829818256", &bundled_network().fingerprint().to_string());
+    let line = |rest| format!("match net:nodes=2 random --out state --pairs {rest}");
+    desk.write("state/.pathozero-match", "");
+    for journal in [golden, &same_weights] {
+        desk.write("state/match.jsonl", journal);
+        assert_eq!(desk.json(&line("1"))["games"], 2);
+        assert!(desk.run(&line("1"), 0).1.contains("another release"));
+        desk.refuses(&line("2"), 1, "or give `--pairs 1` for their result");
+        desk.refuses(&line("1 --seed 1"), 1, "seed was 0");
+        assert_eq!(desk.read("state/match.jsonl"), journal);
+    }
+    desk.save_network("other", 1);
+    desk.write("state/match.jsonl", golden);
+    desk.refuses("match net:model=other,nodes=2 random --out state --pairs 1", 1, "weights was");
 }
 
 #[test]
@@ -137,6 +159,16 @@ fn a_match_plays_on_from_the_turns_of_even_openings_unless_it_began_from_set_ups
     assert_eq!(from_the_book("--pairs 3 --book usual/game-00001.sgf", "ended"), 0);
     assert_eq!(from_the_book("--pairs 1 --book random --out state", "begun"), 0);
     assert_eq!(from_the_book("--pairs 3 --out state", "begun"), 0);
+}
+
+#[test]
+fn records_are_never_mistaken_for_the_built_in_starts_of_their_name() {
+    let desk = Desk::new();
+    let line = |rest| format!("match random random --pairs 1 --book {rest}");
+    assert_eq!(totals(&desk, &line("random --out random")), totals(&desk, &line("random")));
+    desk.run(&line("even --sgf even"), 0);
+    desk.refuses(&line("even"), 1, "write `./even` for these records");
+    desk.run(&line("./even"), 0);
 }
 
 #[test]

@@ -23,6 +23,9 @@ pub enum LoadPlayerError {
     Engine(#[from] StartEngineError),
 }
 
+/// Raised by each release in which a network's search plays differently.
+const SEARCH_REVISION: u32 = 2;
+
 type Make = Box<dyn Fn() -> Box<dyn Player<Position>> + Send + Sync>;
 
 /// Makes players of one kind, which share whatever had to be loaded.
@@ -33,6 +36,7 @@ pub struct PlayerFactory {
     /// The nodes that a player keeps, unless it needs a thread or a process to itself.
     shared_nodes: Option<u32>,
     fingerprint: Option<u64>,
+    search_revision: Option<u32>,
 }
 
 impl PlayerFactory {
@@ -96,6 +100,11 @@ impl PlayerFactory {
         self.fingerprint
     }
 
+    /// Tells apart players of one name whose search has changed. The baselines' searches never have.
+    pub const fn search_revision(&self) -> Option<u32> {
+        self.search_revision
+    }
+
     /// These players, which keep no tree and no clock, so that they can share a thread.
     pub(super) fn sharing_threads(self) -> Self {
         Self { shared_nodes: Some(0), ..self }
@@ -114,7 +123,9 @@ impl PlayerFactory {
         } else {
             Self::new(weights, make)
         };
-        Self { shared_nodes: search.shared_nodes(), ..players }
+        let search_revision =
+            matches!(selection, Selection::Puct { .. }).then_some(SEARCH_REVISION);
+        Self { shared_nodes: search.shared_nodes(), search_revision, ..players }
     }
 
     pub(super) fn new<P: Player<Position> + 'static>(
@@ -126,6 +137,7 @@ impl PlayerFactory {
             counted: None,
             shared_nodes: None,
             fingerprint: weights.map(Weights::fingerprint),
+            search_revision: None,
         }
     }
 }
