@@ -173,7 +173,7 @@ impl<G: Game> Search<G> {
             _ if !self.path.is_empty() || !self.sent.is_empty() => self.forget(),
             Goal::Play(_) if self.tree.is_sharp != was_sharp => self.forget(),
             Goal::Play(Budget { time: Some(time), .. }) if !self.is_worth_keeping(time) => {
-                self.forget()
+                self.forget();
             }
             Goal::Play(_) => self.keep_subtree(position),
             // Its statistics must be fresh, but not its evaluations.
