@@ -40,7 +40,7 @@ pub enum MatchError {
     #[error(transparent)]
     File(#[from] FileError),
     /// The folder holds this many pairs, which the players of this release cannot add to.
-    #[error("{0}; choose a new folder, or give `--pairs {1}` for their result")]
+    #[error("{0}; choose a new folder for more pairs than the {1} there")]
     Outdated(FileError, u64),
     /// The GPU failed.
     #[error(transparent)]

@@ -107,7 +107,7 @@ fn the_games_of_an_older_network_or_search_are_summed_up_and_never_added_to() {
         desk.write("state/match.jsonl", journal);
         assert_eq!(desk.json(&line("1"))["games"], 2);
         assert!(desk.run(&line("1"), 0).1.contains("another release"));
-        desk.refuses(&line("2"), 1, "or give `--pairs 1` for their result");
+        desk.refuses(&line("2"), 1, "a new folder for more pairs than the 1 there");
         desk.refuses(&line("1 --seed 1"), 1, "seed was 0");
         assert_eq!(desk.read("state/match.jsonl"), journal);
     }

@@ -139,8 +139,9 @@ impl Engine {
         let position = *self.game.current();
         self.choose(if colour.is_empty() { position.side_to_move() } else { side(colour)? })?;
         let found = self.player.analysis();
-        let found =
-            found.ok_or("cannot analyze: this player searches no tree here, as `net` would")?;
+        let found = found.ok_or(
+            "cannot analyze: that needs `net` or `rollout`, without `setup=random` in the set-up",
+        )?;
         analysis::json(&position, &found).ok_or_else(|| "the player found an illegal move".into())
     }
 
