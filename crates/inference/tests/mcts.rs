@@ -99,7 +99,7 @@ fn a_node_budget_counts_the_root_and_a_reused_tree_saves_it() {
 #[test]
 fn a_tree_is_kept_only_if_there_is_time_to_cut_it_down() {
     let start = Position::start_in_setup(&mut seeded_rng(&[1]));
-    for (time, expected) in [(Duration::from_secs(60), 50), (Duration::from_micros(1), 1)] {
+    for (time, expected) in [(Duration::from_mins(1), 50), (Duration::from_micros(1), 1)] {
         let evaluator = &mut Constant { value: 0.0, calls: 0 };
         let mut search = Search::new(Selection::PUCT, 1);
         search.run(&start, nodes(50), evaluator);

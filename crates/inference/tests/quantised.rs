@@ -44,5 +44,5 @@ fn a_budget_of_time_takes_integers_even_in_a_batch_and_one_of_nodes_takes_floats
     let [exact, quantised] = [false, true].map(|it| network(it).outputs(&start()).value());
     assert_eq!(exact == quantised, KernelPath::chosen() == KernelPath::PORTABLE);
     assert_eq!(driven(None), [exact; 2]);
-    assert_eq!(driven(Some(Duration::from_secs(60))), [quantised; 2]);
+    assert_eq!(driven(Some(Duration::from_mins(1))), [quantised; 2]);
 }
