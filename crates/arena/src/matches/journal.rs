@@ -86,10 +86,10 @@ impl Journal {
         settings.is_some_and(|settings| settings.book.is_none())
     }
 
-    /// Says so if one of its players has changed with a release. New games must not join such old ones.
-    pub(super) fn check_current(&self) -> Result<(), FileError> {
+    /// Why new games must not join its own, if one of its players has changed with a release.
+    pub(super) fn outdated(&self) -> Option<FileError> {
         let cause = "has the games of another release, whose network or search was different";
-        if self.is_outdated { Err(FileError::new(&self.path, cause)) } else { Ok(()) }
+        self.is_outdated.then(|| FileError::new(&self.path, cause))
     }
 
     /// The next pair, until there are no more.

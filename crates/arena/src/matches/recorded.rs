@@ -97,7 +97,7 @@ impl RecordedMatch<'_> {
             progress.advance(1);
         }
 
-        if let Some(Err(outdated)) = journal.as_ref().map(Journal::check_current) {
+        if let Some(outdated) = journal.as_ref().and_then(Journal::outdated) {
             if !games.is_over(&tally) && !progress.interrupted() {
                 return Err(MatchError::Outdated(outdated, tally.pairs()));
             }

@@ -107,9 +107,7 @@ impl Book<Position> {
         let has_no_book = |folder: &Path| Journal::has_no_book(&folder.join(JOURNAL));
         Ok(match name {
             Some(name) => match name.to_str() {
-                Some(word @ ("even" | "random"))
-                    if name.exists() && sgf::files_in(name).is_ok() =>
-                {
+                Some(word @ ("even" | "random")) if sgf::files_in(name).is_ok() => {
                     let cause = format!(
                         "is also the name of built-in starts; write `./{word}` for these records, or else rename them"
                     );
